@@ -1,0 +1,43 @@
+// Fails when a source file imports from its own row or a higher one. Usage: check-layers.mjs [SOURCE_FOLDER]
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join, normalize } from "node:path";
+
+const ROWS = [
+  ["cli", "index.ts", "supervisor.ts"],
+  ["ops"],
+  ["attempts"],
+  ["brief"],
+  ["sessions"],
+  ["personas"],
+  ["runtimes", "environments"],
+  ["tasks", "fullread", "search"],
+  ["notes"],
+  ["workspace"],
+  ["repo"],
+  ["git"],
+  ["base"],
+];
+
+const source = process.argv[2] ?? join(import.meta.dirname, "../src");
+const layerOf = (path) => path.split("/")[0];
+const rowOf = (layer) => ROWS.findIndex((row) => row.includes(layer));
+
+const faults = [];
+const files = readdirSync(source, { recursive: true }).filter((path) => path.endsWith(".ts"));
+for (const file of files) {
+  const layer = layerOf(file);
+  if (rowOf(layer) < 0) {
+    faults.push(`${file}: "${layer}" has no row in scripts/check-layers.mjs`);
+    continue;
+  }
+  const text = readFileSync(join(source, file), "utf8");
+  for (const [, specifier] of text.matchAll(/\b(?:from|import)\s*\(?\s*"(\.[^"]+)"/g)) {
+    const imported = layerOf(normalize(join(dirname(file), specifier)));
+    if (imported !== layer && rowOf(imported) <= rowOf(layer)) {
+      faults.push(`${file}: ${layer} may not import ${specifier}, which is not below it`);
+    }
+  }
+}
+
+console.log(faults.join("\n") || `Imports point down in all ${files.length} source files.`);
+process.exitCode = faults.length > 0 ? 1 : 0;

@@ -1,0 +1,36 @@
+export function sum<T>(items: Iterable<T>, value: (item: T) => number): number {
+  let total = 0;
+  for (const item of items) total += value(item);
+  return total;
+}
+
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/**
+ * The largest count up to `most` that fits, or 0. It doubles from below, so the cost follows the
+ * answer, not `most`. Any count that it returns has been tried.
+ */
+export function largestFitting(most: number, fits: (count: number) => boolean): number {
+  let low = 0;
+  let high = most + 1;
+  while (high - low > 1) {
+    const count = high > most ? Math.min(most, low * 2 + 1) : (low + high) >>> 1;
+    if (fits(count)) low = count;
+    else high = count;
+  }
+  return low;
+}
+
+/** Only the fields that are set, so that spreading them overrides nothing else. */
+export function defined<T extends object>(fields: T): { [Key in keyof T]?: Exclude<T[Key], undefined> } {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as never;
+}

@@ -1,0 +1,29 @@
+import { resolve } from "node:path";
+import envPaths from "env-paths";
+import { DatabasePool } from "./sqlite.ts";
+
+export type Variables = Readonly<Record<string, string | undefined>>;
+
+export interface Progress {
+  label: string;
+  done: number;
+  total: number;
+}
+
+/** All that the domains know of the outside world. A front makes one for each operation. */
+export interface Host {
+  /** Where workspace names, personas and environments are kept. */
+  home: string;
+  cwd: string;
+  /** The variables that git and agents inherit. */
+  env: Variables;
+  databases: DatabasePool;
+  warn(message: string): void;
+  progress(progress: Progress): void;
+}
+
+export function createHost(options: Pick<Host, "cwd" | "env"> & Partial<Pick<Host, "warn" | "progress">>): Host {
+  const { cwd, env, warn = () => {}, progress = () => {} } = options;
+  const home = resolve(cwd, env.AUWAI_HOME || envPaths("auwai", { suffix: "" }).data);
+  return { home, cwd, env, warn, progress, databases: new DatabasePool() };
+}

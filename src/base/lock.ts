@@ -1,0 +1,46 @@
+// Locks between processes. Each is an open SQLite transaction on an empty file, which the
+// kernel releases however its holder dies, so no lock is ever left behind.
+import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { AuwaiError } from "./errors.ts";
+import { type Connection, connect, isBusy } from "./sqlite.ts";
+
+const WAIT_MS = 30 * 60_000;
+const POLL_MS = 15;
+
+function attempt(connection: Connection, sql: string): boolean {
+  try {
+    connection.exec(sql);
+    return true;
+  } catch (error) {
+    if (isBusy(error)) return false;
+    throw error;
+  }
+}
+
+export async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T> {
+  const connection = connect(path, 0);
+  try {
+    const deadline = Date.now() + WAIT_MS;
+    while (!attempt(connection, "PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE")) {
+      if (Date.now() > deadline) {
+        throw new AuwaiError("failed", `another process has held ${path} for 30 minutes`, "stop it, then try again");
+      }
+      await sleep(POLL_MS);
+    }
+    return await work();
+  } finally {
+    connection.close();
+  }
+}
+
+/** Only reads, so two processes that ask at once never mistake each other for the holder. */
+export function isLocked(path: string): boolean {
+  if (!existsSync(path)) return false;
+  const connection = connect(path, 0);
+  try {
+    return !attempt(connection, "SELECT count(*) FROM sqlite_schema");
+  } finally {
+    connection.close();
+  }
+}

@@ -1,0 +1,13 @@
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+
+const require = createRequire(import.meta.url);
+
+/** The path of a file that ships with Auwai, the same from the bundle and from the source. */
+export function packageFile(path: string): string {
+  return join(dirname(require.resolve("auwai/package.json")), path);
+}
+
+export function packageVersion(): string {
+  return require("auwai/package.json").version;
+}

@@ -1,0 +1,71 @@
+// Finds secrets with secretlint's rules. They are called directly: its engine is asynchronous, and keeps
+// a profile of every file whose cost grows with the square of their number.
+import { extname } from "node:path";
+import { rules } from "@secretlint/secretlint-rule-preset-recommend";
+import type { SecretLintRuleContext, SecretLintRuleCreator, SecretLintSourceCode } from "@secretlint/types";
+
+/** Offsets into a text, the end excluded. */
+export type Span = readonly [start: number, end: number];
+
+interface Report {
+  message: Record<string, unknown> | undefined;
+  range: Span;
+}
+
+const MASK = "[masked]";
+
+// The first lets a comment in the scanned text turn masking off. The second opens files by itself,
+// and the private-key rule finds the same keys.
+const UNUSED_RULES = ["@secretlint/secretlint-rule-filter-comments", "@secretlint/secretlint-rule-gcp"];
+
+const reports: Report[] = [];
+const context = {
+  createTranslator: () => (_id: string, values: unknown) => values,
+  report: (report: Report) => reports.push(report),
+} as unknown as SecretLintRuleContext;
+
+const scanners = (rules as SecretLintRuleCreator<unknown>[])
+  .filter(({ meta }) => !UNUSED_RULES.includes(meta.id))
+  .map((rule) => rule.create(context, { enableIDScanRule: true }));
+
+/** Sorted spans that do not overlap. `path` lets rules know files such as .npmrc. */
+export function findSecrets(text: string, path = "text.txt"): Span[] {
+  const source = { content: text, filePath: path, ext: extname(path) } as SecretLintSourceCode;
+  for (const scanner of scanners) void scanner.file?.(source);
+
+  const spans: Array<[number, number]> = [];
+  const found = reports.splice(0).map((report) => locate(text, report));
+  for (const [start, end] of found.sort(([a], [b]) => a - b)) {
+    const last = spans.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else spans.push([start, end]);
+  }
+  return spans;
+}
+
+/** Some rules report the secret's length from where its label starts, which would leave its end showing. */
+function locate(text: string, { message = {}, range: [start, end] }: Report): Span {
+  const secret = Object.values(message).find((value) => typeof value === "string" && value.length === end - start);
+  const found = typeof secret === "string" ? text.indexOf(secret, start) : -1;
+  return found < 0 ? [start, end] : [found, found + end - start];
+}
+
+/** The part of `text` in `span`, with secrets replaced line by line, so that line numbers hold. */
+export function maskSpan(text: string, [start, end]: Span, secrets: readonly Span[]): string {
+  let masked = "";
+  let at = start;
+  for (const secret of secretsIn([start, end], secrets)) {
+    const hidden = text.slice(Math.max(secret[0], start), Math.min(secret[1], end));
+    masked += text.slice(at, secret[0]) + hidden.replace(/[^\r\n]+/g, MASK);
+    at = secret[1];
+  }
+  return masked + text.slice(at, end);
+}
+
+export function secretsIn([start, end]: Span, secrets: readonly Span[]): Span[] {
+  return secrets.filter((secret) => secret[0] < end && secret[1] > start);
+}
+
+export function maskSecrets(text: string): string {
+  return maskSpan(text, [0, text.length], findSecrets(text));
+}

@@ -1,0 +1,193 @@
+import { mkdirSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname } from "node:path";
+import type * as Sqlite from "@photostructure/sqlite";
+import { AuwaiError, newerFormat } from "./errors.ts";
+
+export type Connection = Sqlite.DatabaseSyncInstance;
+type Value = string | number | null;
+type Fields = Readonly<Record<string, Value | boolean | readonly unknown[]>>;
+type Statement = Sqlite.StatementSyncInstance;
+
+/** Migration N takes a file from version N - 1 to N. A released migration is never edited. */
+export type Migrations = readonly string[];
+
+const BUSY_TIMEOUT_MS = 60_000;
+const SQLITE_BUSY = 5;
+const SQLITE_CORRUPT = 11;
+const SQLITE_NOTADB = 26;
+
+export function connect(path: string, timeout: number): Connection {
+  const { DatabaseSync }: typeof Sqlite = createRequire(import.meta.url)("@photostructure/sqlite");
+  mkdirSync(dirname(path), { recursive: true });
+  return new DatabaseSync(path, { timeout });
+}
+
+function resultCode(error: unknown): number | undefined {
+  return error instanceof Error && "errcode" in error ? Number(error.errcode) & 0xff : undefined;
+}
+
+export function isBusy(error: unknown): boolean {
+  return resultCode(error) === SQLITE_BUSY;
+}
+
+export function isDamaged(error: unknown): boolean {
+  const code = resultCode(error instanceof AuwaiError ? error.cause : error);
+  return code === SQLITE_CORRUPT || code === SQLITE_NOTADB;
+}
+
+/** A list is stored as JSON, and a boolean as 0 or 1. */
+function toColumns(fields: Fields): { columns: string[]; values: Value[] } {
+  return {
+    columns: Object.keys(fields).map((name) => name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)),
+    values: Object.values(fields).map((value) => {
+      if (typeof value === "boolean") return Number(value);
+      return typeof value === "object" && value !== null ? JSON.stringify(value) : value;
+    }),
+  };
+}
+
+/** A 0 or 1 column as a JSON boolean, for `Database.objects`. */
+export function asBoolean(column: string): string {
+  return `json(iif(${column}, 'true', 'false'))`;
+}
+
+/** A versioned SQLite file that many processes may write at once. */
+export class Database {
+  readonly #connection: Connection;
+  readonly #statements = new Map<string, Statement>();
+
+  constructor(path: string, migrations: Migrations) {
+    this.#connection = connect(path, BUSY_TIMEOUT_MS);
+    try {
+      this.#migrate(path, migrations);
+    } catch (error) {
+      this.close();
+      if (!isDamaged(error)) throw error;
+      const hint = "restore it from a backup, or move it aside to start with an empty one";
+      throw new AuwaiError("invalid", `${path} is damaged, or is not a database`, hint, { cause: error });
+    }
+  }
+
+  get<Row>(sql: string, ...values: Value[]): Row | undefined {
+    return this.all<Row>(sql, ...values)[0];
+  }
+
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    return this.#prepare(sql).all(...values) as Row[];
+  }
+
+  /** The first column of every row. */
+  column<T extends Value>(sql: string, ...values: Value[]): T[] {
+    return this.all<Record<string, T>>(sql, ...values).map((row) => Object.values(row)[0] as T);
+  }
+
+  /**
+   * Rows as objects that SQLite builds from `fields`, the arguments of json_object(). Nested JSON comes
+   * parsed, and one text value crosses into JavaScript several times faster than many rows do.
+   */
+  objects<T>(fields: string, from: string, ...values: Value[]): T[] {
+    const [json] = this.column<string>(
+      `SELECT '[' || group_concat(item) || ']' FROM (SELECT json_object(${fields}) AS item ${from})`,
+      ...values,
+    );
+    return JSON.parse(json ?? "[]");
+  }
+
+  /** Field names are camelCase, and columns snake_case. Returns the new row's id. */
+  insert(table: string, fields: Fields): number {
+    const { columns, values } = toColumns(fields);
+    return this.run(`INSERT INTO ${table} (${columns}) VALUES (${columns.map(() => "?")})`, ...values).rowid;
+  }
+
+  update(table: string, key: Fields, fields: Fields): void {
+    const [set, where] = [toColumns(fields), toColumns(key)];
+    const equals = (column: string): string => `${column} = ?`;
+    const sql = `UPDATE ${table} SET ${set.columns.map(equals)} WHERE ${where.columns.map(equals).join(" AND ")}`;
+    this.run(sql, ...set.values, ...where.values);
+  }
+
+  run(sql: string, ...values: Value[]): { changes: number; rowid: number } {
+    const { changes, lastInsertRowid } = this.#prepare(sql).run(...values);
+    return { changes: Number(changes), rowid: Number(lastInsertRowid) };
+  }
+
+  /** Takes the write lock first: a transaction that upgrades from reading fails at once when another writer won. */
+  transaction<T>(work: () => T): T {
+    return this.#within("BEGIN IMMEDIATE", work);
+  }
+
+  /** For several reads that must see one moment. `work` may not write. */
+  snapshot<T>(work: () => T): T {
+    return this.#within("BEGIN", work);
+  }
+
+  close(): void {
+    this.#connection.close();
+  }
+
+  #within<T>(begin: string, work: () => T): T {
+    if (this.#connection.isTransaction) return work();
+    this.#connection.exec(begin);
+    try {
+      const result = work();
+      this.#connection.exec("COMMIT");
+      return result;
+    } finally {
+      if (this.#connection.isTransaction) this.#connection.exec("ROLLBACK");
+    }
+  }
+
+  #prepare(sql: string): Statement {
+    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+
+  #migrate(path: string, migrations: Migrations): void {
+    const version = (): number => {
+      const [found = 0] = this.column<number>("PRAGMA user_version");
+      if (found > migrations.length) throw newerFormat(path, found, migrations.length);
+      return found;
+    };
+    if (version() === migrations.length) return;
+    this.#switchToWal();
+    this.transaction(() => {
+      for (const migration of migrations.slice(version())) this.#connection.exec(migration);
+      this.#connection.exec(`PRAGMA user_version = ${migrations.length}`);
+    });
+  }
+
+  /** The switch ignores the busy timeout when two processes create one file together. */
+  #switchToWal(): void {
+    const deadline = Date.now() + BUSY_TIMEOUT_MS;
+    for (;;) {
+      try {
+        this.#connection.exec("PRAGMA journal_mode = WAL");
+        return;
+      } catch (error) {
+        if (!isBusy(error) || Date.now() > deadline) throw error;
+      }
+    }
+  }
+}
+
+/** The databases that one operation has opened, so that its front can close them together. */
+export class DatabasePool {
+  readonly #open = new Map<string, Database>();
+
+  open(path: string, migrations: Migrations): Database {
+    const database = this.#open.get(path) ?? new Database(path, migrations);
+    this.#open.set(path, database);
+    return database;
+  }
+
+  close(path: string): void {
+    this.#open.get(path)?.close();
+    this.#open.delete(path);
+  }
+
+  closeAll(): void {
+    for (const path of this.#open.keys()) this.close(path);
+  }
+}

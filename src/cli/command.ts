@@ -1,0 +1,30 @@
+import type * as z from "zod";
+import type { Operation } from "../ops/operation.ts";
+import { alone } from "../ops/subjects.ts";
+
+/** How an operation looks on the command line. Its words come from its name, and its flags from its input. */
+export interface Command<Input extends z.ZodObject = z.ZodObject, Result = unknown> {
+  operation: Operation<string, Input, Result>;
+  /** The input's fields that are given by position. */
+  positional?: ReadonlyArray<keyof z.input<Input> & string>;
+  /** What follows the command's words, one entry for each example. */
+  examples: readonly string[];
+  print(result: Result): string;
+  /** For a result that is printed as usual but means exit status 1. */
+  failed?(result: Result, input: z.input<Input>): boolean;
+}
+
+/** Infers the types, then forgets them, so that commands fit in one list. */
+export function command<Input extends z.ZodObject, Result>(definition: Command<Input, Result>): Command {
+  return definition as unknown as Command;
+}
+
+export function wordsOf({ operation }: Command): string[] {
+  return operation.name.split(".");
+}
+
+/** The same command without `workspace`, for the repository around the current folder. */
+export function aloneCommand(original: Command): Command {
+  const examples = original.examples.map((example) => example.replace(/\s*--workspace \S+/, "").trim());
+  return { ...original, examples, operation: alone(original.operation) };
+}

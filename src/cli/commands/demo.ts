@@ -1,0 +1,27 @@
+import { shellWord } from "../../base/text.ts";
+import { demo } from "../../ops/demo.ts";
+import { command } from "../command.ts";
+import { lines, paragraphs, table } from "../layout.ts";
+import { printTree } from "../task-text.ts";
+
+export const commands = [
+  command({
+    operation: demo,
+    examples: [""],
+    print: ({ folder, home, steps, tasks, brief }) =>
+      paragraphs(
+        lines(
+          "In this demo the persona is a script, not a model, and the findings were written beforehand.",
+          "The rest is real: the index, the ledger, the supervisors, the worktrees and the commits.",
+        ),
+        table(steps.map((step, at) => [`${at + 1}.`, step])),
+        lines("# Tasks", printTree(tasks)),
+        brief.text,
+        lines(
+          `All of it is in ${folder}, which you can delete. To look around:`,
+          `  export AUWAI_HOME=${shellWord(home)}`,
+          `  auwai task show ${tasks[1]?.id}`,
+        ),
+      ),
+  }),
+];

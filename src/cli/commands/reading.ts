@@ -1,0 +1,69 @@
+import { displayPath, formatNumber, plural } from "../../base/text.ts";
+import { printPage } from "../../fullread/page.ts";
+import { describeCoverage } from "../../fullread/status.ts";
+import * as ops from "../../ops/reading.ts";
+import type { WorkspaceView } from "../../ops/workspace.ts";
+import { command } from "../command.ts";
+import { fields, lines, paragraphs, table } from "../layout.ts";
+import { printSurvey } from "../reports.ts";
+import { printWorkspace } from "./workspace.ts";
+
+export const commands = [
+  command({
+    operation: ops.workspaceStatus,
+    examples: ["--workspace shop"],
+    print: (status) =>
+      paragraphs(
+        status.slug === undefined ? `Repository ${status.name}` : printWorkspace(status as WorkspaceView),
+        table(
+          status.repos.map(({ name, path, available, files, chunks }) => [
+            name,
+            available ? `${plural(files, "file")}, ${plural(chunks, "chunk")}` : "missing",
+            path,
+          ]),
+        ),
+        fields({
+          Reading: describeCoverage(status.reading),
+          Notes: `${plural(status.findings, "finding")}, ${plural(status.decisions, "decision")}`,
+          Tasks: Object.entries(status.tasks)
+            .flatMap(([name, count]) => (count > 0 ? `${formatNumber(count)} ${name.replace("_", " ")}` : []))
+            .join(", "),
+          Next: status.reading.next[0],
+        }),
+      ),
+  }),
+  command({
+    operation: ops.workspaceSurvey,
+    examples: ["--workspace shop --context-window 262144"],
+    print: printSurvey,
+  }),
+  command({
+    operation: ops.workspaceMap,
+    positional: ["repos"],
+    examples: ["--workspace shop --max-tokens 1000"],
+    print: ({ text }) => text,
+  }),
+  command({
+    operation: ops.workspaceSearch,
+    positional: ["query"],
+    examples: ['"session token" --workspace shop'],
+    print: ({ hits }) =>
+      lines(
+        hits.map(
+          ({ id, path, startLine, endLine, line, snippet }) =>
+            `${id}  ${displayPath(path)}:${startLine}-${endLine}\n  ${line}: ${snippet}`,
+        ),
+      ) || "No hits.",
+  }),
+  command({
+    operation: ops.workspaceRead,
+    positional: ["refs"],
+    examples: ["api:3f9c2a71d04be8 --workspace shop", "api:src/sessions.js:10-40 --workspace shop"],
+    print: printPage,
+  }),
+  command({
+    operation: ops.workspaceBrief,
+    examples: ["--workspace shop --max-tokens 2000"],
+    print: ({ text }) => text,
+  }),
+];

@@ -1,0 +1,74 @@
+import { plural, someOf } from "../../base/text.ts";
+import { taskLogs, taskStart, taskStop } from "../../ops/session.ts";
+import * as ops from "../../ops/task.ts";
+import { command } from "../command.ts";
+import { lines, paragraphs } from "../layout.ts";
+import { printEvent, printTask, printTree } from "../task-text.ts";
+
+export const commands = [
+  command({
+    operation: ops.taskCreate,
+    positional: ["title"],
+    examples: [
+      '"Make sessions expire" --workspace shop --can-decompose',
+      '"Expire tokens" --parent shop-1 --repo api --desc "After 30 minutes"',
+      '"Test expiry" --parent shop-1 --depends-on shop-2',
+    ],
+    print: printTask,
+  }),
+  command({
+    operation: ops.taskList,
+    positional: ["workspace"],
+    examples: ["shop", "shop --ready"],
+    print: ({ tasks }) => printTree(tasks) || "No tasks.",
+  }),
+  command({ operation: ops.taskShow, positional: ["id"], examples: ["shop-2"], print: printTask }),
+  command({
+    operation: ops.taskUpdate,
+    positional: ["id"],
+    examples: ["shop-3 --depends-on shop-4 --remove-dependency shop-2", "shop-2 --can-decompose"],
+    print: printTask,
+  }),
+  command({
+    operation: taskStart,
+    positional: ["id"],
+    examples: ["shop-2", "shop-2 --dry-run", 'shop-2 --persona senior-reviewer --notes "Mind the clock skew" --wait'],
+    print: ({ prompt, context, tokens, ...task }) =>
+      tokens === undefined
+        ? printTask(task)
+        : paragraphs(
+            `=== Prompt\n${prompt}`,
+            `=== Context\n${context}`,
+            `=== ${plural(tokens, "token")}, for ${task.persona} in ${task.env}. Nothing was started.`,
+          ),
+    failed: ({ status }, { wait, dryRun }) => wait === true && !dryRun && status === "failed",
+  }),
+  command({ operation: taskStop, positional: ["id"], examples: ["shop-2"], print: printTask }),
+  command({
+    operation: taskLogs,
+    positional: ["id"],
+    examples: ["shop-2", "shop-2 --attempt 1"],
+    print: ({ events, omittedBytes, path }) =>
+      lines(
+        omittedBytes > 0 && `[${plural(omittedBytes, "earlier byte")} left out; all of it is in ${path}]`,
+        events.map(printEvent),
+      ),
+  }),
+  command({ operation: ops.taskComplete, positional: ["id"], examples: ["shop-2"], print: printTask }),
+  command({
+    operation: ops.taskReject,
+    positional: ["id"],
+    examples: ['shop-2 --notes "Old tokens must stay valid for a minute"'],
+    print: printTask,
+  }),
+  command({
+    operation: ops.taskDelete,
+    positional: ["id"],
+    examples: ["shop-5"],
+    print: ({ id, kept }) =>
+      lines(
+        `Deleted ${id}.`,
+        kept.map(({ path, branch, holds }) => `Kept ${path} and the branch ${branch}, for ${someOf(holds)}`),
+      ),
+  }),
+];

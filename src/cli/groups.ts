@@ -1,0 +1,42 @@
+// Commands are loaded by their first word, so that a call pays only for what it uses.
+import { aloneCommand, type Command } from "./command.ts";
+
+const reading = async (): Promise<Command[]> => [
+  ...(await import("./commands/reading.ts")).commands,
+  ...(await import("./commands/fullread.ts")).commands,
+  ...(await import("./commands/notes.ts")).batchCommands,
+];
+
+const LOADERS: Record<string, () => Promise<Command[]>> = {
+  up: async () => (await import("./commands/up.ts")).commands,
+  demo: async () => (await import("./commands/demo.ts")).commands,
+  workspace: async () => [...(await import("./commands/workspace.ts")).commands, ...(await reading())],
+  task: async () => (await import("./commands/task.ts")).commands,
+  finding: async () => (await import("./commands/notes.ts")).findingCommands,
+  decision: async () => (await import("./commands/notes.ts")).decisionCommands,
+  persona: async () => (await import("./commands/persona.ts")).commands,
+  env: async () => (await import("./commands/env.ts")).commands,
+};
+
+/** The words that hold other commands. */
+export const GROUP_SUMMARIES: Record<string, string> = {
+  workspace: "Join repositories into one, and read it",
+  fullread: "Read everything, segment by segment, with a ledger",
+  task: "Plan work as a graph, and run agents on it",
+  finding: "What readers and agents found",
+  decision: "What was decided",
+  persona: "Which agents run tasks",
+  env: "Where agents run",
+};
+
+export function isAloneVerb(word: string): boolean {
+  return !Object.hasOwn(LOADERS, word);
+}
+
+/** Those that may start with `word`; all of them when none does. */
+export async function loadCommands(word = ""): Promise<Command[]> {
+  if (!isAloneVerb(word)) return LOADERS[word]?.() ?? [];
+  const verbs = (await reading()).map(aloneCommand);
+  if (verbs.some(({ operation }) => operation.name.split(".")[0] === word)) return verbs;
+  return [...(await Promise.all(Object.values(LOADERS).map((load) => load()))).flat(), ...verbs];
+}

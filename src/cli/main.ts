@@ -1,0 +1,69 @@
+#!/usr/bin/env node
+import { CommanderError } from "commander";
+import { AuwaiError, systemCode, toAuwaiError } from "../base/errors.ts";
+import { perform } from "../ops/operation.ts";
+import { type Command, wordsOf } from "./command.ts";
+import { loadCommands } from "./groups.ts";
+import { buildProgram } from "./program.ts";
+import { labelOf } from "./syntax.ts";
+import { showProgress, warn, writeError, writeJson, writeText } from "./terminal.ts";
+
+const DONE = 0;
+const FAILED = 1;
+const WRONG_USAGE = 2;
+
+async function execute(command: Command, input: Record<string, unknown>, json: boolean): Promise<number> {
+  const result = await perform(
+    command.operation,
+    {
+      cwd: process.cwd(),
+      env: process.env,
+      format: json ? "json" : "text",
+      stdin: () => process.stdin,
+      label: (field) => labelOf(command, field),
+      warn,
+      progress: showProgress,
+    },
+    input,
+    (value) => (json ? writeJson(value) : writeText(command.print(value))),
+  );
+  return command.failed?.(result, input) ? FAILED : DONE;
+}
+
+async function main(typed: readonly string[]): Promise<number> {
+  const args = typed[0] === "--json" ? [...typed.slice(1), "--json"] : typed;
+  const commands = await loadCommands(args[0]);
+  // Declaring a command's syntax takes time, so the others are left out when the call is plain.
+  const called = commands.find((command) => wordsOf(command).every((word, at) => word === args[at]));
+  let json = args.includes("--json");
+  let status = DONE;
+  try {
+    const program = buildProgram(called ? [called] : commands, async (command, input, wantsJson) => {
+      json = wantsJson;
+      status = await execute(command, input, json);
+    });
+    await program.parseAsync(args, { from: "user" });
+    return status;
+  } catch (thrown) {
+    if (!(thrown instanceof CommanderError)) return report(toAuwaiError(thrown), json);
+    if (thrown.exitCode === 0) return DONE;
+    if (thrown.code === "commander.help") return WRONG_USAGE;
+    const message = thrown.message.replace(/^error: /, "").replace("\n", " ");
+    const words = called
+      ? wordsOf(called)
+      : args.slice(0, 1).filter((word) => commands.every((each) => wordsOf(each)[0] === word));
+    return report(new AuwaiError("usage", message, ["auwai", ...words, "--help"].join(" ")), json);
+  }
+}
+
+async function report(error: AuwaiError, json: boolean): Promise<number> {
+  const { code, message, hint, cause } = error;
+  // The reader went away, as `| head` does. There is nobody to tell.
+  if (systemCode(cause) === "EPIPE") return FAILED;
+  if (json) await writeJson({ error: { code, message, hint } }).catch(() => writeError(error));
+  else writeError(error);
+  if (process.env.AUWAI_DEBUG) console.error(cause ?? error);
+  return code === "usage" ? WRONG_USAGE : FAILED;
+}
+
+process.exitCode = await main(process.argv.slice(2));

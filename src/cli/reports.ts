@@ -1,0 +1,76 @@
+// Reports on reading that several commands print.
+import { groupBy, sum } from "../base/collections.ts";
+import { displayPath, formatNumber, plural, someOf } from "../base/text.ts";
+import { describeSelection, type FileName, fileKey, type SkippedFile } from "../fullread/inventory.ts";
+import type { SegmentOutline, Survey } from "../fullread/survey.ts";
+import { fields, lines, paragraphs, table } from "./layout.ts";
+
+const LISTED_SEGMENTS = 12;
+
+export function printFiles(files: readonly FileName[], shown: number): string {
+  return someOf(
+    files.map((file) => displayPath(fileKey(file))),
+    shown,
+  );
+}
+
+export function printSkipped(skipped: readonly SkippedFile[]): string {
+  const rows = [...groupBy(skipped, ({ reason }) => reason)].map(([reason, files]) => [
+    `  ${reason}`,
+    formatNumber(files.length),
+    printFiles(files, 2),
+  ]);
+  return lines(
+    rows.length > 0 &&
+      `Skipped ${plural(skipped.length, "file")}${skipped.length > rows.length ? " (--json lists each)" : ""}:`,
+    table(rows),
+  );
+}
+
+export function printSegments(
+  { segments, budget, contextWindow, scope }: Pick<Survey, "segments" | "budget" | "contextWindow" | "scope">,
+  open = segments,
+): string {
+  const row = ({ id, tokens, chunks, covers, span }: SegmentOutline): string[] =>
+    span
+      ? [
+          `  ${id}`,
+          plural(tokens, "token"),
+          plural(chunks.length, "chunk"),
+          [...new Set(span)].map(displayPath).join(" … "),
+        ]
+      : [`  ${id}`, "", "", `reviews ${covers.length > 2 ? `${covers[0]} … ${covers.at(-1)}` : covers.join(", ")}`];
+  const hidden = open.length - LISTED_SEGMENTS;
+  const rows =
+    hidden > 1
+      ? [
+          ...open.slice(0, LISTED_SEGMENTS - 2).map(row),
+          ["  …", "", "", `${formatNumber(hidden)} more`],
+          ...open.slice(-2).map(row),
+        ]
+      : open.map(row);
+  const selection = describeSelection(scope);
+  return lines(
+    `${plural(segments.length, "segment")} of up to ${plural(budget, "token")}, for a window of ${formatNumber(contextWindow)}${open.length < segments.length ? `; ${formatNumber(open.length)} open` : ""}`,
+    selection && `Scope: ${selection}`,
+    table(rows),
+  );
+}
+
+export function printSurvey(survey: Survey): string {
+  const { name, repos, tree, skipped, notices, masked } = survey;
+  const total = (key: "files" | "chunks" | "tokens"): number => sum(repos, (repo) => repo[key]);
+  return paragraphs(
+    `${name}: ${plural(repos.length, "repository", "repositories")}, ${plural(total("files"), "file")}, ${plural(total("chunks"), "chunk")}, ${plural(total("tokens"), "token")}`,
+    tree,
+    printSegments(survey),
+    printSkipped(skipped),
+    fields({
+      Masked: masked > 0 && plural(masked, "secret"),
+      Altered: someOf(
+        notices.map((file) => `${displayPath(fileKey(file))} (${file.notice})`),
+        3,
+      ),
+    }),
+  );
+}

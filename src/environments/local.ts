@@ -1,0 +1,34 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { delimiter } from "node:path";
+import which from "which";
+import type { Variables } from "../base/host.ts";
+import { type Exit, endMarkedProcesses } from "../base/processes.ts";
+import { withoutGitLocation } from "../git/run.ts";
+import type { Environment } from "./environment.ts";
+
+export const MARKER_VARIABLE = "AUWAI_SESSION_MARKER";
+
+/** This machine, with the user's own variables and logins. */
+export function localEnvironment(env: Variables): Environment {
+  const entry = (marker: string): string => `${MARKER_VARIABLE}=${marker}`;
+  return {
+    has: async (program) => (await which(program, { path: env.PATH ?? "", nothrow: true })) !== null,
+    endStrays: (marker) => endMarkedProcesses(entry(marker)),
+    async start({ program, args, cwd, variables, pathFolders, marker }) {
+      const PATH = [...pathFolders, ...(env.PATH ? [env.PATH] : [])].join(delimiter);
+      const child = spawn(program, args, {
+        cwd,
+        env: { ...withoutGitLocation(env), ...variables, PATH, PWD: cwd, [MARKER_VARIABLE]: marker },
+        detached: true,
+      });
+      const exited = new Promise<Exit>((resolve) => child.once("exit", (code, signal) => resolve({ code, signal })));
+      await once(child, "spawn");
+      // A program may exit without reading its input.
+      child.stdin.on("error", () => {});
+      const { stdin, stdout, stderr, pid } = child;
+      let ending: Promise<void> | undefined;
+      return { stdin, stdout, stderr, exited, end: () => (ending ??= endMarkedProcesses(entry(marker), pid)) };
+    },
+  };
+}

@@ -1,0 +1,183 @@
+// The verbs of the read loop: next, read, ack and done. None of them calls a model.
+import { AuwaiError } from "../base/errors.ts";
+import { displayPath, plural, someOf } from "../base/text.ts";
+import { commandFor, type Scope } from "../workspace/scope.ts";
+import { locateChunk, openSources, resolveRef, type SourceChunk } from "../workspace/sources.ts";
+import type { Selection } from "./inventory.ts";
+import {
+  acknowledge,
+  coverageUnder,
+  type PlanProgress,
+  readProgress,
+  type SegmentProgress,
+  WHOLE,
+  writeProgress,
+} from "./ledger.ts";
+import { doneCommand, readCommand, receiptFlag } from "./page.ts";
+import { type Paging, pagingFlags, type Reading, readChunks } from "./paging.ts";
+import { findSegment, type Plan, readPlan, requirePlan, type Segment, withPlanLock } from "./plan.ts";
+import { readReview } from "./review.ts";
+
+export interface Next {
+  segment: Pick<Segment, "id" | "kind" | "tokens"> | null;
+  /** With no segment and not finished, all that can be read now is leased to other readers. */
+  finished: boolean;
+  scope: Selection;
+  open: number;
+  leaseEndsAt: string | null;
+  next: string | null;
+}
+
+export const DEFAULT_LEASE_SECONDS = 1800;
+const NAMED_CHUNKS = 50;
+
+/** Who holds a segment now. */
+export function holderOf({ closedAt, claimedBy, leaseEnds }: SegmentProgress): string | null {
+  return !closedAt && (leaseEnds ?? 0) > Date.now() ? claimedBy : null;
+}
+
+/** The open segments that wait for no other, in order. */
+export function readySegments(plan: Plan, progress: PlanProgress): Segment[] {
+  return plan.segments.filter(
+    ({ id, covers }) => !progress(id).closedAt && covers.every((below) => progress(below).closedAt),
+  );
+}
+
+/** With `claim`, leases the segment. Asking again under the same name renews the lease on the same segment. */
+export function nextSegment(scope: Scope, claim?: { name: string; seconds: number }): Promise<Next> {
+  return withPlanLock(scope, () => {
+    const plan = requirePlan(scope);
+    const progress = readProgress(scope, plan);
+    const ready = readySegments(plan, progress);
+    const free = ready.find(({ id }) => holderOf(progress(id)) === null);
+    const segment = claim
+      ? (ready.find(({ id }) => progress(id).claimedBy === claim.name) ?? free)
+      : (free ?? ready[0]);
+
+    const leaseEnds = claim && segment ? Date.now() + claim.seconds * 1000 : null;
+    if (claim && segment) writeProgress(scope, plan, [[segment.id, { claimedBy: claim.name, leaseEnds }]]);
+    const finished = ready.length === 0;
+    return {
+      segment: segment ? { id: segment.id, kind: segment.kind, tokens: segment.tokens } : null,
+      finished,
+      scope: plan.selection,
+      open: plan.segments.filter(({ id }) => !progress(id).closedAt).length,
+      leaseEndsAt: leaseEnds === null ? null : new Date(leaseEnds).toISOString(),
+      next: segment ? readCommand(scope, segment.id) : finished ? commandFor(scope, "fullread verify") : null,
+    };
+  });
+}
+
+export async function readSegment(scope: Scope, id: string, paging: Paging): Promise<Reading> {
+  const plan = requirePlan(scope);
+  const segment = findSegment(scope, plan, id);
+  if (segment.kind === "synthesis") {
+    const progress = readProgress(scope, plan);
+    refuseIfWaiting(scope, segment, progress);
+    return readReview(scope, plan, progress, segment, paging);
+  }
+  const hasReceipts = plan.receiptKey !== null;
+  return readChunks(scope, plan, await currentChunks(scope, segment), paging, (more) => ({
+    segment: { id: segment.id, kind: segment.kind },
+    next: more
+      ? readCommand(scope, segment.id, ...pagingFlags(paging), ...receiptFlag(hasReceipts))
+      : doneCommand(scope, segment.id, hasReceipts),
+  }));
+}
+
+/** Reads chunks, files or ranges outside the plan's order. It earns coverage all the same. */
+export async function readRefs(scope: Scope, refs: readonly string[], paging: Paging): Promise<Reading> {
+  const plan = readPlan(scope);
+  const sources = await openSources(scope);
+  const chunks = new Map(refs.flatMap((ref) => resolveRef(sources, ref).chunks).map((chunk) => [chunk.id, chunk]));
+  const receipts = receiptFlag(Boolean(plan?.receiptKey));
+  const afterLast = receipts.length > 0 ? commandFor(scope, "fullread ack", ...receipts) : null;
+  return readChunks(scope, plan, [...chunks.values()], paging, (more) => ({
+    next: more ? commandFor(scope, "read", ...refs, ...pagingFlags(paging), ...receipts) : afterLast,
+  }));
+}
+
+export function returnReceipts(scope: Scope, receipts: readonly string[]): void {
+  const unknown = receipts.length === 0 ? [] : acknowledge(scope, receipts);
+  if (unknown.length === 0) return;
+  throw new AuwaiError(
+    "invalid",
+    `no delivered chunk has the receipt ${someOf(unknown)}`,
+    'none was counted; copy each code from the "=== receipt" line that ends its chunk',
+  );
+}
+
+export async function closeSegment(
+  scope: Scope,
+  id: string,
+  summary: string | undefined,
+  receipts: readonly string[],
+): Promise<Segment> {
+  const plan = requirePlan(scope);
+  const segment = findSegment(scope, plan, id);
+  const chunks = await currentChunks(scope, segment);
+  // Receipts prove delivery whether or not the segment then closes, so they count first.
+  returnReceipts(scope, receipts);
+
+  return withPlanLock(scope, () => {
+    if (requirePlan(scope).id !== plan.id) {
+      throw new AuwaiError("stale", "the plan was replaced meanwhile", commandFor(scope, "fullread next"));
+    }
+    const progress = readProgress(scope, plan);
+    const was = progress(segment.id);
+    if (segment.kind === "read") refuseIfUncovered(scope, plan, segment, chunks);
+    else {
+      refuseIfWaiting(scope, segment, progress);
+      if (!was.reviewed) {
+        throw new AuwaiError(
+          "refused",
+          `the findings review of ${segment.id} has not been read to its end`,
+          readCommand(scope, segment.id),
+        );
+      }
+    }
+    const closed = { closedAt: was.closedAt ?? new Date().toISOString(), ...(summary && { summary, outdated: false }) };
+    writeProgress(scope, plan, [[segment.id, closed]]);
+    return segment;
+  });
+}
+
+/** The segment's chunks, each checked against its file as it is now. */
+async function currentChunks(scope: Scope, segment: Segment): Promise<SourceChunk[]> {
+  const sources = await openSources(
+    scope,
+    scope.repos.filter(({ name }) => segment.files.some(({ repo }) => repo === name)),
+  );
+  const stale: string[] = [];
+  const found = segment.files.flatMap(({ path, chunks }) =>
+    chunks.flatMap((id) => {
+      const chunk = locateChunk(sources, id);
+      if (!chunk) stale.push(`${id} (${displayPath(path)})`);
+      return chunk ?? [];
+    }),
+  );
+  if (stale.length === 0) return found;
+  throw new AuwaiError(
+    "stale",
+    `${segment.id} has ${plural(stale.length, "stale chunk")}, changed since it was planned: ${someOf(stale, NAMED_CHUNKS)}`,
+    commandFor(scope, "fullread plan", "--refresh"),
+  );
+}
+
+function refuseIfUncovered(scope: Scope, plan: Plan, segment: Segment, chunks: readonly SourceChunk[]): void {
+  const coverage = coverageUnder(scope, plan);
+  const missing = chunks.filter(({ id }) => coverage.get(id) !== WHOLE).map(({ id }) => id);
+  if (missing.length === 0) return;
+  const lack = plan.receiptKey ? "without a receipt" : "not delivered in full";
+  throw new AuwaiError(
+    "refused",
+    `${segment.id} has ${missing.length} of ${plural(chunks.length, "chunk")} ${lack}: ${someOf(missing, NAMED_CHUNKS)}`,
+    readCommand(scope, segment.id, "--missing"),
+  );
+}
+
+function refuseIfWaiting(scope: Scope, segment: Segment, progress: PlanProgress): void {
+  const open = segment.covers.filter((id) => !progress(id).closedAt);
+  if (open.length === 0) return;
+  throw new AuwaiError("refused", `${segment.id} waits for ${someOf(open)}`, commandFor(scope, "fullread next"));
+}

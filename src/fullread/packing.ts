@@ -1,0 +1,140 @@
+// Fills segments with chunks, in tree order and within a budget.
+import { groupBy, sum } from "../base/collections.ts";
+import { AuwaiError } from "../base/errors.ts";
+import { secretsIn } from "../base/secrets.ts";
+import { formatNumber } from "../base/text.ts";
+import { countTokens } from "../base/tokens.ts";
+import { tokenCounts } from "../repo/chunk-text.ts";
+import type { TokenCount } from "../repo/index-store.ts";
+import type { Scope } from "../workspace/scope.ts";
+import type { Sources } from "../workspace/sources.ts";
+import { type FileName, fileKey, type Inventory } from "./inventory.ts";
+import { chunkHeader, chunkTrailer, doneCommand, printPage, RECEIPT_DIGITS } from "./page.ts";
+import { budgetOf, type PlanSettings, type Segment } from "./plan.ts";
+
+export interface WeighedChunk extends FileName {
+  id: string;
+  /** Of its text alone. */
+  tokens: number;
+  /** With its header. */
+  printedTokens: number;
+  secrets: number;
+}
+
+/** Edits above a chunk can lengthen the two line numbers in its header after planning. */
+const DRIFT_TOKENS = 2;
+/** A segment this full ends before a file that it would have to split. */
+const FULL_ENOUGH = 0.75;
+/** What one segment's summary and findings are expected to take. */
+const SUMMARY_TOKENS = 500;
+const MIN_FAN_IN = 4;
+
+export function weighChunks({ scope, indexes }: Sources, { files }: Inventory): WeighedChunk[] {
+  return indexes.flatMap((index) => {
+    const own = files.filter(({ repo }) => repo === index.repo.name);
+    const counts = tokenCounts(
+      scope.host,
+      index,
+      own.flatMap(({ chunks }) => chunks.map(({ chunk }) => chunk)),
+    );
+    return own.flatMap(({ repo, path, notice, secrets, chunks }) =>
+      chunks.map(({ id, chunk }) => {
+        const { tokens, framedTokens } = counts.get(chunk.id) as TokenCount;
+        const header = chunkHeader({ ...chunk, id, repo, notice: notice ?? undefined });
+        const inChunk = secretsIn([chunk.start, chunk.end], secrets).length;
+        return { id, repo, path, tokens, printedTokens: countTokens(header) + framedTokens, secrets: inChunk };
+      }),
+    );
+  });
+}
+
+/** Every group of three digits is one token, so all receipts cost the same. */
+function receiptTokens({ receiptKey }: PlanSettings): number {
+  return receiptKey ? countTokens(chunkTrailer("0".repeat(RECEIPT_DIGITS))) : 0;
+}
+
+function frameTokens(scope: Scope, settings: PlanSettings, id: string, masked: number): number {
+  const next = doneCommand(scope, id, settings.receiptKey !== null);
+  return countTokens(printPage({ segment: { id, kind: "read" }, chunks: [], masked, more: false, next }));
+}
+
+export function readSegment(
+  scope: Scope,
+  settings: PlanSettings,
+  id: string,
+  chunks: readonly WeighedChunk[],
+): Segment {
+  const files = [...groupBy(chunks, fileKey).values()].map((inFile) => {
+    const { repo, path } = inFile[0] as WeighedChunk;
+    return { repo, path, chunks: inFile.map((chunk) => chunk.id) };
+  });
+  const tokens =
+    frameTokens(
+      scope,
+      settings,
+      id,
+      sum(chunks, ({ secrets }) => secrets),
+    ) +
+    sum(chunks, ({ printedTokens }) => printedTokens) +
+    chunks.length * receiptTokens(settings);
+  return { id, kind: "read", tokens, files, covers: [] };
+}
+
+export function packChunks(scope: Scope, settings: PlanSettings, chunks: readonly WeighedChunk[]): WeighedChunk[][] {
+  const reserved = frameTokens(scope, settings, "read-999999", 999_999);
+  const room = budgetOf(settings) - reserved;
+  const overhead = DRIFT_TOKENS + receiptTokens(settings);
+  const cost = (chunk: WeighedChunk): number => chunk.printedTokens + overhead;
+
+  const largest = chunks.reduce((most, chunk) => Math.max(most, cost(chunk)), 0);
+  if (largest > room) {
+    const needed = Math.ceil(((largest + reserved) * 100) / settings.fill);
+    throw new AuwaiError(
+      "refused",
+      `a context window of ${formatNumber(settings.contextWindow)} tokens is too small: a segment may fill ${settings.fill}% of it, and the largest chunk needs ${formatNumber(largest + reserved)}`,
+      `pass --context-window ${needed} or more`,
+    );
+  }
+
+  const packs: WeighedChunk[][] = [];
+  let used = room;
+  for (const inFile of groupBy(chunks, fileKey).values()) {
+    const size = sum(inFile, cost);
+    if (used + size > room && size <= room && used >= room * FULL_ENOUGH) used = room;
+    for (const chunk of inFile) {
+      if (used + cost(chunk) > room) {
+        packs.push([]);
+        used = 0;
+      }
+      packs.at(-1)?.push(chunk);
+      used += cost(chunk);
+    }
+  }
+  return packs;
+}
+
+/** Levels of synthesis over the read segments, up to one that sums up everything. */
+export function synthesisSegments(settings: PlanSettings, reads: readonly Segment[]): Segment[] {
+  const budget = budgetOf(settings);
+  const fanIn = Math.max(MIN_FAN_IN, Math.floor(budget / SUMMARY_TOKENS));
+  const segments: Segment[] = [];
+  let level = reads.map(({ id }) => id);
+  while (level.length > (segments.length === 0 ? 0 : 1)) {
+    const below = level;
+    const groups = Math.ceil(below.length / fanIn);
+    const edge = (group: number): number => Math.round((group * below.length) / groups);
+    level = Array.from({ length: groups }, (_, group) => {
+      const covers = below.slice(edge(group), edge(group + 1));
+      const id = `synthesis-${segments.length + 1}`;
+      segments.push({
+        id,
+        kind: "synthesis",
+        tokens: Math.min(budget, covers.length * SUMMARY_TOKENS),
+        files: [],
+        covers,
+      });
+      return id;
+    });
+  }
+  return segments;
+}

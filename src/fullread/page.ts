@@ -1,0 +1,76 @@
+// What a read prints. Planning counts these same strings, which is why a segment's size is exact.
+import { displayPath, plural, printable } from "../base/text.ts";
+import { frame } from "../repo/chunk-text.ts";
+import { commandFor, type Scope } from "../workspace/scope.ts";
+import type { Segment } from "./plan.ts";
+
+export interface PageChunk {
+  id: string;
+  repo: string;
+  path: string;
+  startLine: number;
+  endLine: number;
+  text: string;
+  /** This is only part of the chunk, because the page was too small for all of it. */
+  partial?: true;
+  notice?: string;
+  receipt?: string;
+}
+
+export interface Page {
+  segment?: Pick<Segment, "id" | "kind">;
+  chunks: PageChunk[];
+  /** The summaries and findings of a synthesis segment. */
+  review?: string;
+  /** How many secrets in it are masked. */
+  masked: number;
+  more: boolean;
+  /** The command that comes after this page. */
+  next: string | null;
+}
+
+export const RECEIPT_DIGITS = 9;
+
+/** Ends in a digit, as `frame` needs. */
+export function chunkHeader({ id, path, startLine, endLine, partial, notice }: Omit<PageChunk, "text">): string {
+  const remarks = [notice, partial && "part of the chunk"].flatMap((remark) => (remark ? `(${remark}) ` : [])).join("");
+  return printable(`=== ${id} ${remarks}${displayPath(path)}:${startLine}-${endLine}`);
+}
+
+export function chunkTrailer(receipt: string | undefined): string {
+  return receipt === undefined ? "" : `=== receipt ${receipt}\n`;
+}
+
+export function printPage({ segment, chunks, review, masked, more, next }: Page): string {
+  const body = chunks.map((chunk) => chunkHeader(chunk) + frame(chunk.text) + chunkTrailer(chunk.receipt)).join("");
+  const footer = [
+    more ? "=== More follows." : "=== End.",
+    masked > 0 && `${plural(masked, "secret")} masked.`,
+    next && `Next: ${next}`,
+  ];
+  return [
+    segment ? `=== Segment ${segment.id}\n` : "",
+    review === undefined ? body : frame(review).slice(1),
+    printable(`${footer.filter(Boolean).join(" ")}\n`),
+  ].join("");
+}
+
+export function receiptFlag(hasReceipts: boolean): string[] {
+  return hasReceipts ? ["--receipt", "CODE,CODE"] : [];
+}
+
+export function readCommand(scope: Scope, segment: string, ...flags: string[]): string {
+  return commandFor(scope, "fullread read", "--segment", segment, ...flags);
+}
+
+export function doneCommand(scope: Scope, segment: string, hasReceipts = false): string {
+  return commandFor(
+    scope,
+    "fullread done",
+    "--segment",
+    segment,
+    ...receiptFlag(hasReceipts),
+    "--summary",
+    "WHAT_YOU_LEARNED",
+  );
+}

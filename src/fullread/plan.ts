@@ -1,0 +1,74 @@
+// The plan: which chunks make up each segment. It is never edited; a new one replaces it, under a new id.
+import { join } from "node:path";
+import * as z from "zod";
+import { type DocumentFormat, readDocument, writeDocument } from "../base/documents.ts";
+import { AuwaiError } from "../base/errors.ts";
+import { withLock } from "../base/lock.ts";
+import { commandFor, type Scope } from "../workspace/scope.ts";
+
+const segment = z.object({
+  id: z.string(),
+  kind: z.enum(["read", "synthesis"]),
+  /** As printed. For a synthesis segment, an estimate. */
+  tokens: z.number(),
+  files: z.array(z.object({ repo: z.string(), path: z.string(), chunks: z.array(z.string()) })),
+  /** The segments that a synthesis segment sums up. */
+  covers: z.array(z.string()),
+});
+
+const plan = z.object({
+  id: z.string(),
+  createdAt: z.string(),
+  contextWindow: z.number(),
+  /** The share of the window, in percent, that a segment may fill. */
+  fill: z.number(),
+  selection: z.object({ include: z.array(z.string()), exclude: z.array(z.string()), allFiles: z.boolean() }),
+  /** Set when text counts only once its receipt comes back. Receipts are derived from it. */
+  receiptKey: z.string().nullable(),
+  segments: z.array(segment),
+});
+
+export type Segment = z.output<typeof segment>;
+export type Plan = z.output<typeof plan>;
+export type PlanSettings = Pick<Plan, "contextWindow" | "fill" | "selection" | "receiptKey">;
+
+function formatFor(scope: Scope): DocumentFormat<Plan> {
+  return { version: 1, schema: plan, hint: `delete it, then: ${commandFor(scope, "fullread plan")}; coverage is kept` };
+}
+
+function planPath(scope: Scope): string {
+  return join(scope.folder, "fullread.json");
+}
+
+export function readPlan(scope: Scope): Plan | undefined {
+  return readDocument(planPath(scope), formatFor(scope));
+}
+
+export function requirePlan(scope: Scope): Plan {
+  const found = readPlan(scope);
+  if (found) return found;
+  throw new AuwaiError("not_found", `${scope.name} has no reading plan yet`, commandFor(scope, "fullread plan"));
+}
+
+export function writePlan(scope: Scope, content: Plan): void {
+  writeDocument(planPath(scope), formatFor(scope), content);
+}
+
+/** Held while a plan is replaced or its progress changes, so that progress never goes to a plan that has just gone. */
+export function withPlanLock<T>(scope: Scope, work: () => T | Promise<T>): Promise<T> {
+  return withLock(join(scope.folder, "locks", "plan"), work);
+}
+
+export function findSegment(scope: Scope, { segments }: Plan, id: string): Segment {
+  const found = segments.find((each) => each.id === id.toLowerCase());
+  if (found) return found;
+  throw new AuwaiError("not_found", `the plan has no segment "${id}"`, commandFor(scope, "fullread next"));
+}
+
+export function chunkIds({ files }: Segment): string[] {
+  return files.flatMap(({ chunks }) => chunks);
+}
+
+export function budgetOf({ contextWindow, fill }: PlanSettings): number {
+  return Math.floor((contextWindow * fill) / 100);
+}

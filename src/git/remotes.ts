@@ -1,0 +1,38 @@
+import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { AuwaiError } from "../base/errors.ts";
+import { maskSecrets } from "../base/secrets.ts";
+import { type GitFolder, gitComplaint, tryGit } from "./run.ts";
+
+/** `scheme://…`, or scp's `user@host:path`. */
+export function isRemoteUrl(source: string): boolean {
+  return /^[a-z][a-z0-9+.-]*:\/\//i.test(source) || /^[^/\s]+@[^/\s]+:/.test(source);
+}
+
+/** Clones beside the destination and renames, so that a clone which exists is complete. The caller holds a lock. */
+export async function clone(url: string, destination: GitFolder, branch: string | undefined): Promise<void> {
+  if (existsSync(destination.path)) return;
+  const partial = `${destination.path}.partial`;
+  rmSync(partial, { recursive: true, force: true });
+  mkdirSync(dirname(partial), { recursive: true });
+  const options = branch === undefined ? [] : [`--branch=${branch}`];
+  const parent = { ...destination, path: dirname(partial) };
+  const result = await tryGit(parent, ["clone", "--quiet", ...options, "--", url, partial]);
+  if (result.status !== 0) {
+    const message = maskSecrets(`could not clone ${url}: ${gitComplaint(result)}`);
+    throw new AuwaiError("failed", message, "check the URL and your access to it, then run auwai workspace sync");
+  }
+  renameSync(partial, destination.path);
+}
+
+/** Fetches, then advances the checked-out branch if that needs no merge. Returns what stood in the way, if anything. */
+export async function fastForward(folder: GitFolder): Promise<string | undefined> {
+  for (const args of [
+    ["fetch", "--quiet", "--prune", "origin"],
+    ["merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", "@{upstream}"],
+  ]) {
+    const result = await tryGit(folder, args);
+    if (result.status !== 0) return maskSecrets(gitComplaint(result));
+  }
+  return undefined;
+}

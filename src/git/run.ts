@@ -1,0 +1,76 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
+import { AuwaiError, systemCode } from "../base/errors.ts";
+import { isFolder } from "../base/files.ts";
+import type { Variables } from "../base/host.ts";
+
+/** A folder in which git runs. */
+export interface GitFolder {
+  path: string;
+  env: Variables;
+}
+
+export interface GitResult {
+  status: number;
+  stdout: string;
+  stderr: string;
+}
+
+// Git sets these for its hooks. Inherited, they would aim every call at that hook's repository.
+const LOCATION_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|NAMESPACE)$/;
+
+export function withoutGitLocation(env: Variables): Variables {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !LOCATION_VARIABLES.test(name)));
+}
+
+/** For calls whose exit status is an answer. */
+export async function tryGit(folder: GitFolder, args: readonly string[], input = ""): Promise<GitResult> {
+  // A repository's own configuration can name any program as its file monitor.
+  const child = spawn("git", ["-c", "core.fsmonitor=false", ...args], {
+    cwd: folder.path,
+    env: { ...withoutGitLocation(folder.env), GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" },
+  });
+  child.stdin.on("error", () => {}).end(input);
+  try {
+    const [[status], stdout, stderr] = await Promise.all([
+      once(child, "close"),
+      text(child.stdout),
+      text(child.stderr),
+    ]);
+    return { status: status ?? 128, stdout, stderr };
+  } catch (error) {
+    if (systemCode(error) !== "ENOENT") throw error;
+    throw isFolder(folder.path)
+      ? new AuwaiError("not_found", "git is not on the PATH", "install git 2.39 or newer")
+      : new AuwaiError("not_found", `${folder.path} does not exist`, "put the folder back, then try again");
+  }
+}
+
+/** Standard output, less its final newline. */
+export async function git(folder: GitFolder, args: readonly string[], input?: string): Promise<string> {
+  const result = await tryGit(folder, args, input);
+  if (result.status !== 0) throw gitFailure(folder, result);
+  return result.stdout.replace(/\n$/, "");
+}
+
+/** Standard output, or undefined when git answers no. */
+export async function askGit(folder: GitFolder, args: readonly string[]): Promise<string | undefined> {
+  const { status, stdout } = await tryGit(folder, args);
+  return status === 0 ? stdout.replace(/\n$/, "") : undefined;
+}
+
+export function gitFailure(folder: GitFolder, result: GitResult): AuwaiError {
+  const message = `git failed in ${folder.path}: ${gitComplaint(result)}`;
+  return new AuwaiError("failed", message, "fix what git reports, then try again");
+}
+
+export function gitComplaint({ stdout, stderr }: GitResult): string {
+  const output = (stderr || stdout).trim();
+  return /^(?:fatal|error): (.*)/m.exec(output)?.[1] ?? output;
+}
+
+/** The entries of output written with -z. */
+export function splitNul(output: string): string[] {
+  return output.split("\0").slice(0, -1);
+}

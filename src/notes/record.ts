@@ -1,0 +1,91 @@
+import { AuwaiError } from "../base/errors.ts";
+import type { Database } from "../base/sqlite.ts";
+import { digest } from "../base/text.ts";
+import type { Scope } from "../workspace/scope.ts";
+import { openAvailableSources, resolveRef } from "../workspace/sources.ts";
+import { stateOf } from "../workspace/state.ts";
+import { Anchoring } from "./anchors.ts";
+import type { Draft, NoteKind } from "./model.ts";
+import { idWithFingerprint, insertNote, markResolved, standingOf } from "./store.ts";
+
+export interface Recorded {
+  /** One for each entry, in order. An entry that was there already has its earlier id. */
+  ids: string[];
+  added: number;
+  /** The added notes that cite lines which were never delivered. */
+  unread: string[];
+}
+
+export interface Recording {
+  kind: NoteKind;
+  entries: ReadonlyArray<{ draft: Draft; place?: string }>;
+  author: string | null;
+  wasDelivered(chunkId: string): boolean;
+}
+
+/** Records all of the entries or none. Repeating one adds nothing. */
+export async function recordNotes(scope: Scope, { kind, entries, author, wasDelivered }: Recording): Promise<Recorded> {
+  const db = stateOf(scope);
+  const sources = await openAvailableSources(scope, entries.some(({ draft }) => draft.refs?.length) ? scope.repos : []);
+  const anchoring = new Anchoring();
+  const recorded: Recorded = { ids: [], added: 0, unread: [] };
+
+  const record = (draft: Draft): string => {
+    const fingerprint = fingerprintOf(kind, draft);
+    // Before refs are resolved: a repeated batch may cite chunks that have changed since.
+    const earlier = idWithFingerprint(db, fingerprint);
+    if (earlier) return earlier;
+    const supersedes = draft.supersedes === undefined ? null : replaceable(db, kind, draft.supersedes);
+    const refs = (draft.refs ?? []).map((ref) => {
+      const passage = resolveRef(sources, ref);
+      return { ...anchoring.anchor(passage), unread: !passage.chunks.every(({ id }) => wasDelivered(id)) };
+    });
+    const id = insertNote(db, { kind, draft, fingerprint, supersedes, author, refs });
+    recorded.added++;
+    if (refs.some(({ unread }) => unread)) recorded.unread.push(id);
+    return id;
+  };
+
+  db.transaction(() => {
+    for (const { draft, place } of entries) {
+      try {
+        recorded.ids.push(record(draft));
+      } catch (error) {
+        if (!(error instanceof AuwaiError) || place === undefined) throw error;
+        throw new AuwaiError(error.code, `${place}: ${error.message}`, `nothing was recorded; ${error.hint}`);
+      }
+    }
+  });
+  return recorded;
+}
+
+export function resolveNote(scope: Scope, kind: NoteKind, id: string, resolution: string | null): string {
+  const db = stateOf(scope);
+  return db.transaction(() => {
+    const found = replaceable(db, kind, id);
+    markResolved(db, found, resolution);
+    return found;
+  });
+}
+
+/** The id of a note that exists and that no other has replaced. */
+function replaceable(db: Database, kind: NoteKind, id: string): string {
+  const standing = standingOf(db, kind, id);
+  if (!standing)
+    throw new AuwaiError("not_found", `there is no ${kind} "${id}"`, `auwai ${kind} list --all shows their ids`);
+  if (standing.supersededBy === null) return standing.id;
+  throw new AuwaiError(
+    "refused",
+    `${standing.id} is superseded by ${standing.supersededBy}`,
+    `name ${standing.supersededBy} instead`,
+  );
+}
+
+function fingerprintOf(kind: NoteKind, draft: Draft): string {
+  const { title, content, rationale, category, tags = [], refs = [], alternatives = [], supersedes } = draft;
+  const body = content ?? rationale ?? "";
+  return digest(
+    JSON.stringify([kind, title, body, category, tags.toSorted(), refs, alternatives, supersedes?.toUpperCase()]),
+    32,
+  );
+}

@@ -1,0 +1,23 @@
+// Every operation that a program may call by name.
+import * as env from "./env.ts";
+import * as fullread from "./fullread.ts";
+import * as notes from "./notes.ts";
+import type { Operation } from "./operation.ts";
+import * as persona from "./persona.ts";
+import * as reading from "./reading.ts";
+import * as session from "./session.ts";
+import * as task from "./task.ts";
+import * as up from "./up.ts";
+import * as workspace from "./workspace.ts";
+
+const exported = { ...up, ...workspace, ...reading, ...fullread, ...notes, ...task, ...session, ...persona, ...env };
+
+type Known = Extract<(typeof exported)[keyof typeof exported], Operation>;
+
+export type Catalog = { [Each in Known as Each["name"]]: Each };
+
+export const catalog: ReadonlyMap<string, Operation> = new Map(
+  Object.values(exported)
+    .filter((value): value is Known => "run" in value)
+    .map((each) => [each.name, each]),
+);

@@ -1,0 +1,110 @@
+// A tour through the real operations, in a scratch folder with an Auwai home of its own. Only the agent is a script.
+import { cpSync, mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import * as z from "zod";
+import { AuwaiError } from "../base/errors.ts";
+import { canonical } from "../base/files.ts";
+import { packageFile } from "../base/package.ts";
+import { plural, shellWord } from "../base/text.ts";
+import { git } from "../git/run.ts";
+import { commitAll } from "../git/worktrees.ts";
+import { fullreadDone, fullreadNext, fullreadPlan, fullreadRead, fullreadVerify } from "./fullread.ts";
+import { workspaceDecide, workspaceRecord } from "./notes.ts";
+import { type Caller, type Operation, operation, perform } from "./operation.ts";
+import { personaCreate } from "./persona.ts";
+import { workspaceBrief } from "./reading.ts";
+import { taskStart } from "./session.ts";
+import { taskComplete, taskCreate, taskList } from "./task.ts";
+import { workspaceCreate } from "./workspace.ts";
+
+type Call = <Input extends z.ZodObject, Result>(
+  target: Operation<string, Input, Result>,
+  input: z.input<Input>,
+) => Promise<Result>;
+
+const REPOS = ["shop-api", "shop-web"];
+
+export const demo = operation({
+  name: "demo",
+  summary: "Read two example repositories and run tasks on them; needs no key and no network",
+  input: z.strictObject({}),
+  async run(context) {
+    const folder = canonical(mkdtempSync(join(tmpdir(), "auwai-demo-")));
+    const home = join(folder, "home");
+    const env = { ...context.env, AUWAI_HOME: home, AUWAI_WORKSPACE: undefined, AUWAI_TASK: undefined };
+    const caller: Caller = { cwd: folder, env, format: "json", warn: context.warn };
+    const call: Call = (target, input) => perform(target, caller, input);
+
+    cpSync(packageFile("examples"), folder, { recursive: true });
+    for (const name of REPOS) {
+      const repo = { path: join(folder, name), env };
+      await git(repo, ["init", "--quiet", "--initial-branch=main"]);
+      await commitAll(repo, "Start the example");
+    }
+    const command = [process.execPath, join(folder, "scripted-agent.mjs")].map(shellWord).join(" ");
+    await call(personaCreate, { name: "script", command, desc: "A script, not a model" });
+    await call(workspaceCreate, { name: "Shop", repo: REPOS, persona: "script" });
+
+    const steps = [
+      `Copied ${REPOS.join(" and ")} into one workspace.`,
+      ...(await readAll(call)),
+      ...(await runTasks(call)),
+    ];
+    return { folder, home, steps, tasks: (await call(taskList, {})).tasks, brief: await call(workspaceBrief, {}) };
+  },
+});
+
+async function readAll(call: Call): Promise<string[]> {
+  const { segments } = await call(fullreadPlan, { contextWindow: 1024 });
+  const readEvery = async (kind: string): Promise<void> => {
+    for (
+      let { segment } = await call(fullreadNext, {});
+      segment?.kind === kind;
+      { segment } = await call(fullreadNext, {})
+    ) {
+      const paths = new Set<string>();
+      for (let more = true; more; ) {
+        const page = await call(fullreadRead, { segment: segment.id });
+        for (const { repo, path } of page.chunks) paths.add(`${repo}:${path}`);
+        more = page.more;
+      }
+      await call(fullreadDone, { segment: segment.id, summary: [...paths].join(", ") || "Reviewed" });
+    }
+  };
+  await readEvery("read");
+  const findings = await call(workspaceRecord, { batch: "findings.jsonl" });
+  const decisions = await call(workspaceDecide, { batch: "decisions.jsonl" });
+  await readEvery("synthesis");
+  const { ok, coverage, problems } = await call(fullreadVerify, {});
+  if (!ok) throw new AuwaiError("internal", `the demo's read is not complete: ${problems.join("; ")}`, "report this");
+  return [
+    `Read ${plural(segments.length, "segment")}; verify finds ${coverage.covered} of ${plural(coverage.chunks, "chunk")} covered.`,
+    `Recorded ${plural(findings.added, "prepared finding")} and ${plural(decisions.added, "decision")}.`,
+  ];
+}
+
+async function runTasks(call: Call): Promise<string[]> {
+  const { id: parent } = await call(taskCreate, { title: "Make sessions expire", canDecompose: true });
+  const api = await call(taskCreate, { title: "Expire session tokens", parent, repo: ["shop-api"] });
+  const web = await call(taskCreate, { title: "Sign in again after a 401", parent, repo: ["shop-web"] });
+  const test = await call(taskCreate, {
+    title: "Test expiry across both repositories",
+    parent,
+    dependsOn: [api.id, web.id],
+  });
+  await call(taskCreate, { title: "Announce the change", dependsOn: [parent] });
+
+  const steps: string[] = [];
+  for (const wave of [[api, web], [test]]) {
+    for (const { id, status, branch, lastAttempt } of await Promise.all(
+      wave.map(({ id }) => call(taskStart, { id, wait: true })),
+    )) {
+      if (status === "failed")
+        throw new AuwaiError("failed", `the demo's task ${id} failed: ${lastAttempt?.summary}`, "report this");
+      await call(taskComplete, { id });
+      steps.push(`Ran and approved ${id}, on ${branch}:\n${lastAttempt?.summary}`);
+    }
+  }
+  return steps;
+}

@@ -1,0 +1,125 @@
+import * as z from "zod";
+import { count, line, prose } from "../base/schemas.ts";
+import { lcovReport } from "../fullread/lcov.ts";
+import { closeSegment, DEFAULT_LEASE_SECONDS, nextSegment, readSegment, returnReceipts } from "../fullread/loop.ts";
+import { budgetOf } from "../fullread/plan.ts";
+import { makePlan } from "../fullread/planning.ts";
+import { type ReadingStatus, readingStatus } from "../fullread/status.ts";
+import { outlineSegment } from "../fullread/survey.ts";
+import { commandFor } from "../workspace/scope.ts";
+import { openAvailableSources } from "../workspace/sources.ts";
+import { operation } from "./operation.ts";
+import { pageFields, planFields, receiptField } from "./reading.ts";
+import { inWorkspace, scopeOf } from "./subjects.ts";
+
+const segment = line.describe("The segment's id, such as read-1");
+
+export const fullreadPlan = operation({
+  name: "workspace.fullread.plan",
+  summary: "Divide the source into segments that each fit a context window",
+  input: z.strictObject({
+    ...planFields,
+    receipts: z.boolean().optional().meta({
+      description: "Count a chunk only when the code at its end comes back",
+      off: "Count a chunk once it is printed (the default)",
+    }),
+    refresh: z.boolean().optional().describe("Follow changed files, keeping coverage and summaries"),
+    force: z.boolean().optional().describe("Clear this ledger's coverage and start again; notes stay"),
+    ...inWorkspace,
+  }),
+  async run(context, input) {
+    const scope = await scopeOf(context, input);
+    const { plan, inventory, progress } = await makePlan(scope, input);
+    return {
+      id: plan.id,
+      contextWindow: plan.contextWindow,
+      budget: budgetOf(plan),
+      receipts: plan.receiptKey !== null,
+      scope: plan.selection,
+      segments: plan.segments.map((each) => ({
+        ...outlineSegment(each),
+        closed: Boolean(progress.get(each.id)?.closedAt),
+      })),
+      skipped: inventory.skipped,
+      next: commandFor(scope, "fullread next"),
+    };
+  },
+});
+
+export const fullreadNext = operation({
+  name: "workspace.fullread.next",
+  summary: "Name the next segment to read",
+  input: z.strictObject({
+    claim: line.optional().describe("Lease the segment under this reader's name"),
+    lease: count.max(604_800).default(DEFAULT_LEASE_SECONDS).describe("How many seconds a lease lasts"),
+    ...inWorkspace,
+  }),
+  run: async (context, { claim, lease, ...input }) =>
+    nextSegment(await scopeOf(context, input), claim === undefined ? undefined : { name: claim, seconds: lease }),
+});
+
+export const fullreadRead = operation({
+  name: "workspace.fullread.read",
+  summary: "Print a segment, and count it as covered",
+  input: z.strictObject({ segment, ...pageFields, ...inWorkspace }),
+  async run(context, input) {
+    const scope = await scopeOf(context, input);
+    returnReceipts(scope, input.receipt ?? []);
+    const { page, credit } = await readSegment(scope, input.segment, { ...input, format: context.format });
+    context.afterDelivery(credit);
+    return page;
+  },
+});
+
+export const fullreadAck = operation({
+  name: "workspace.fullread.ack",
+  summary: "Return receipts, so that their chunks count",
+  input: z.strictObject({
+    receipt: receiptField,
+    segment: segment.optional().describe("Not needed: a code names its chunk"),
+    ...inWorkspace,
+  }),
+  async run(context, input) {
+    returnReceipts(await scopeOf(context, input), input.receipt);
+    return { acknowledged: input.receipt.length };
+  },
+});
+
+export const fullreadDone = operation({
+  name: "workspace.fullread.done",
+  summary: "Close a segment that has been read in full",
+  input: z.strictObject({
+    segment,
+    summary: prose.optional().describe("What it holds; the synthesis is made of these"),
+    receipt: receiptField.optional(),
+    ...inWorkspace,
+  }),
+  async run(context, input) {
+    const scope = await scopeOf(context, input);
+    const { id, kind } = await closeSegment(scope, input.segment, input.summary, input.receipt ?? []);
+    return { segment: { id, kind }, next: commandFor(scope, "fullread next") };
+  },
+});
+
+export const fullreadStatus = operation({
+  name: "workspace.fullread.status",
+  summary: "Show how far the read has come",
+  input: z.strictObject({
+    format: z
+      .enum(["text", "lcov"])
+      .default("text")
+      .describe("With lcov, editors and genhtml show which lines were read"),
+    ...inWorkspace,
+  }),
+  async run(context, input): Promise<ReadingStatus & { lcov?: string }> {
+    const sources = await openAvailableSources(await scopeOf(context, input));
+    return { ...(await readingStatus(sources)), ...(input.format === "lcov" && { lcov: await lcovReport(sources) }) };
+  },
+});
+
+export const fullreadVerify = operation({
+  name: "workspace.fullread.verify",
+  summary: "Check that every file, as it is now, has been read; exit status 1 if not",
+  input: z.strictObject(inWorkspace),
+  run: async (context, input) => readingStatus(await openAvailableSources(await scopeOf(context, input))),
+});

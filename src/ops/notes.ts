@@ -1,0 +1,146 @@
+import { createReadStream, existsSync } from "node:fs";
+import { resolve } from "node:path";
+import * as z from "zod";
+import { AuwaiError } from "../base/errors.ts";
+import { isFolder } from "../base/files.ts";
+import { line, list, path, prose } from "../base/schemas.ts";
+import { readCoverage, WHOLE } from "../fullread/ledger.ts";
+import { readBatch } from "../notes/batch.ts";
+import { category, hasTag, type Note, type NoteKind, tagList } from "../notes/model.ts";
+import { loadNotes, maskNote } from "../notes/notes.ts";
+import { type Recorded, type Recording, recordNotes, resolveNote } from "../notes/record.ts";
+import type { Scope } from "../workspace/scope.ts";
+import { type Context, operation } from "./operation.ts";
+import { inWorkspace, scopeOf } from "./subjects.ts";
+
+type Shared = Omit<Note, "kind" | "body" | "category" | "alternatives">;
+export type Finding = Shared & { content: string; category: string | null };
+export type Decision = Shared & { rationale: string; alternatives: string[] };
+
+export function viewFinding({ kind: _kind, alternatives: _alternatives, body, ...rest }: Note): Finding {
+  return { ...rest, content: body };
+}
+
+export function viewDecision({ kind: _kind, category: _category, body, ...rest }: Note): Decision {
+  return { ...rest, rationale: body };
+}
+
+function record(context: Context, scope: Scope, kind: NoteKind, entries: Recording["entries"]): Promise<Recorded> {
+  const served = readCoverage(scope, "served");
+  return recordNotes(scope, {
+    kind,
+    entries,
+    author: context.env.AUWAI_TASK || null,
+    wasDelivered: (id) => served.get(id) === WHOLE,
+  });
+}
+
+const batchInput = z.strictObject({
+  batch: path.describe("A JSON Lines file, or - for standard input"),
+  ...inWorkspace,
+});
+
+async function recordBatch(context: Context, kind: NoteKind, input: z.output<typeof batchInput>): Promise<Recorded> {
+  const scope = await scopeOf(context, input);
+  const stdin = input.batch === "-" ? context.stdin?.() : undefined;
+  const file = resolve(context.cwd, input.batch);
+  if (!stdin && (!existsSync(file) || isFolder(file))) {
+    throw new AuwaiError("not_found", `there is no file ${file}`, "give a JSON Lines file, or - for standard input");
+  }
+  return record(
+    context,
+    scope,
+    kind,
+    await readBatch(kind, stdin ? "standard input" : input.batch, stdin ?? createReadStream(file)),
+  );
+}
+
+export const workspaceRecord = operation({
+  name: "workspace.record",
+  summary: "Record a batch of findings, all or none",
+  input: batchInput,
+  run: (context, input) => recordBatch(context, "finding", input),
+});
+
+export const workspaceDecide = operation({
+  name: "workspace.decide",
+  summary: "Record a batch of decisions, all or none",
+  input: batchInput,
+  run: (context, input) => recordBatch(context, "decision", input),
+});
+
+const listInput = z.strictObject({
+  ...inWorkspace,
+  tag: tagList.optional().describe("Only those with this tag or category"),
+  stale: z.boolean().optional().describe("Only those whose cited text has changed"),
+  all: z.boolean().optional().describe("Resolved and superseded ones too"),
+});
+
+async function listNotes(context: Context, kind: NoteKind, input: z.output<typeof listInput>): Promise<Note[]> {
+  return (await loadNotes(await scopeOf(context, input)))
+    .filter((note) => note.kind === kind && (input.all || note.status === "current") && (!input.stale || note.stale))
+    .filter((note) => (input.tag ?? []).every((tag) => hasTag(note, tag)))
+    .map(maskNote);
+}
+
+async function noteById(scope: Scope, id: string | undefined): Promise<Note> {
+  return maskNote((await loadNotes(scope)).find((note) => note.id === id) as Note);
+}
+
+export const findingPost = operation({
+  name: "finding.post",
+  summary: "Record one finding",
+  input: z.strictObject({
+    ...inWorkspace,
+    title: line.describe("What you found, in a line"),
+    content: prose.optional().describe("The details"),
+    category: category.optional().describe("Its kind, such as bug or architecture"),
+    tags: tagList.optional().describe("Tags, between commas"),
+    ref: list(path).optional().describe("A chunk id or repo:path[:start-end] that it is about"),
+    supersedes: line.optional().describe("The id of a finding that it replaces"),
+  }),
+  async run(context, { workspace, ref: refs, ...draft }) {
+    const scope = await scopeOf(context, { workspace });
+    const { ids } = await record(context, scope, "finding", [{ draft: { ...draft, refs } }]);
+    return viewFinding(await noteById(scope, ids[0]));
+  },
+});
+
+export const findingList = operation({
+  name: "finding.list",
+  summary: "List findings",
+  input: listInput,
+  run: async (context, input) => ({ findings: (await listNotes(context, "finding", input)).map(viewFinding) }),
+});
+
+export const decisionList = operation({
+  name: "decision.list",
+  summary: "List decisions",
+  input: listInput,
+  run: async (context, input) => ({ decisions: (await listNotes(context, "decision", input)).map(viewDecision) }),
+});
+
+const resolveInput = z.strictObject({
+  id: line.describe("Its id"),
+  notes: prose.optional().describe("Why it no longer holds"),
+  ...inWorkspace,
+});
+
+async function resolveById(context: Context, kind: NoteKind, input: z.output<typeof resolveInput>): Promise<Note> {
+  const scope = await scopeOf(context, input);
+  return noteById(scope, resolveNote(scope, kind, input.id, input.notes ?? null));
+}
+
+export const findingResolve = operation({
+  name: "finding.resolve",
+  summary: "Close a finding, so that briefs leave it out",
+  input: resolveInput,
+  run: async (context, input) => viewFinding(await resolveById(context, "finding", input)),
+});
+
+export const decisionResolve = operation({
+  name: "decision.resolve",
+  summary: "Withdraw a decision without replacing it",
+  input: resolveInput,
+  run: async (context, input) => viewDecision(await resolveById(context, "decision", input)),
+});

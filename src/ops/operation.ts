@@ -1,0 +1,67 @@
+import type * as z from "zod";
+import { AuwaiError, toAuwaiError } from "../base/errors.ts";
+import { createHost, type Host } from "../base/host.ts";
+import { check } from "../base/schemas.ts";
+
+/** What a front supplies for one call. */
+export interface Caller extends Pick<Host, "cwd" | "env">, Partial<Pick<Host, "warn" | "progress">> {
+  /** The form in which the result reaches its reader. Size limits bound that form. */
+  format: "text" | "json";
+  stdin?: () => AsyncIterable<Uint8Array>;
+  /** How the front spells an input field, for errors. */
+  label?: (field: string) => string;
+}
+
+export interface Context extends Host, Pick<Caller, "format" | "stdin"> {
+  /** Reading works on the repository around the current folder, not on a workspace. */
+  alone: boolean;
+  /** Runs `credit` once the result has reached its reader in full, and never if it does not. */
+  afterDelivery(credit: () => void | Promise<void>): void;
+}
+
+/** One thing that Auwai does, for every front. The input's fields are the command's arguments and flags. */
+export interface Operation<Name extends string = string, Input extends z.ZodObject = z.ZodObject, Result = unknown> {
+  name: Name;
+  summary: string;
+  input: Input;
+  run(context: Context, input: z.output<Input>): Promise<Result>;
+}
+
+export type ResultOf<T extends Operation> = Awaited<ReturnType<T["run"]>>;
+
+/** Only infers the types. */
+export function operation<Name extends string, Input extends z.ZodObject, Result>(
+  definition: Operation<Name, Input, Result>,
+): Operation<Name, Input, Result> {
+  return definition;
+}
+
+/** Checks the input, runs the operation and hands over the result. It fails only with an AuwaiError. */
+export async function perform<Result>(
+  { name, input: schema, run }: Operation<string, z.ZodObject, Result>,
+  caller: Caller,
+  input: unknown,
+  deliver: (result: Result) => void | Promise<void> = () => {},
+): Promise<Result> {
+  const invalid = (problem: string): AuwaiError =>
+    new AuwaiError("usage", problem, `auwai ${name.replaceAll(".", " ")} --help`);
+  const credits: Array<() => void | Promise<void>> = [];
+  const host = createHost(caller);
+  const context: Context = {
+    ...host,
+    format: caller.format,
+    stdin: caller.stdin,
+    alone: false,
+    afterDelivery: (credit) => credits.push(credit),
+  };
+  try {
+    const result = await run(context, check(schema, input, invalid, caller.label));
+    await deliver(result);
+    for (const credit of credits) await credit();
+    return result;
+  } catch (error) {
+    throw toAuwaiError(error);
+  } finally {
+    host.databases.closeAll();
+  }
+}

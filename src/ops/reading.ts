@@ -1,0 +1,149 @@
+// Looking at a workspace's source, outside the read loop.
+import * as z from "zod";
+import { AuwaiError } from "../base/errors.ts";
+import { commaList, count, filledProse, line, list, path } from "../base/schemas.ts";
+import { DEFAULT_BRIEF_TOKENS, makeBrief } from "../brief/brief.ts";
+import { readRefs, returnReceipts } from "../fullread/loop.ts";
+import { readingStatus } from "../fullread/status.ts";
+import { survey } from "../fullread/survey.ts";
+import { countCurrent } from "../notes/store.ts";
+import { DEFAULT_MAP_TOKENS, mapSources } from "../search/map.ts";
+import { search } from "../search/search.ts";
+import { STATUSES, type Status } from "../tasks/model.ts";
+import { TaskGraph } from "../tasks/store.ts";
+import { findRepo } from "../workspace/scope.ts";
+import { openAvailableSources, openSources } from "../workspace/sources.ts";
+import { stateOf } from "../workspace/state.ts";
+import { viewDecision, viewFinding } from "./notes.ts";
+import { operation } from "./operation.ts";
+import { inWorkspace, isWorkspace, scopeOf, taskOf } from "./subjects.ts";
+import { viewWorkspace } from "./workspace.ts";
+
+export const planFields = {
+  contextWindow: count.max(100_000_000).optional().describe("The reader's context window in tokens; by default 131072"),
+  fill: count.max(100).optional().describe("The percentage of the window that a segment may fill; by default 70"),
+  include: list(path).optional().describe("Only files that match this glob"),
+  exclude: list(path).optional().describe("No files that match this glob"),
+  allFiles: z.boolean().optional().meta({
+    description: "Lock files, and vendored, generated and minified files too",
+    off: "Skip those files (the default)",
+  }),
+};
+
+export const receiptField = commaList.describe("Codes that ended the chunks you received, between commas");
+
+export const pageFields = {
+  maxBytes: count.optional().describe("Print the next page of what is not covered yet, in this many bytes"),
+  maxTokens: count.optional().describe("The same, in tokens"),
+  missing: z.boolean().optional().describe("Print only what is not covered yet"),
+  receipt: receiptField.optional(),
+};
+
+export const workspaceSurvey = operation({
+  name: "workspace.survey",
+  summary: "Show the tree of files and a preview of the reading plan",
+  input: z.strictObject({ ...planFields, ...inWorkspace }),
+  run: async (context, input) => survey(await scopeOf(context, input), input),
+});
+
+export const workspaceMap = operation({
+  name: "workspace.map",
+  summary: "Outline folders, files and chunks within a token budget",
+  input: z.strictObject({
+    repos: list(line).optional().describe("Only these repositories"),
+    maxTokens: count.default(DEFAULT_MAP_TOKENS).describe("The budget for the whole text"),
+    ...inWorkspace,
+  }),
+  async run(context, input) {
+    const scope = await scopeOf(context, input);
+    const named = new Set(input.repos?.map((name) => findRepo(scope, name)));
+    return mapSources(await openSources(scope, named.size > 0 ? [...named] : scope.repos), input.maxTokens);
+  },
+});
+
+export const workspaceSearch = operation({
+  name: "workspace.search",
+  summary: "Find the chunks that best match some words",
+  input: z.strictObject({
+    query: filledProse.describe("Literal text; identifiers match whole and in parts"),
+    limit: count.max(1000).default(10).describe("How many hits"),
+    ...inWorkspace,
+  }),
+  run: async (context, input) => ({
+    hits: search(await openSources(await scopeOf(context, input)), input.query, input.limit),
+  }),
+});
+
+export const workspaceRead = operation({
+  name: "workspace.read",
+  summary: "Print chunks, and count them as covered",
+  input: z.strictObject({
+    refs: list(path).describe("Chunk ids, or repo:path[:start-end]"),
+    ...pageFields,
+    ...inWorkspace,
+  }),
+  async run(context, input) {
+    const scope = await scopeOf(context, input);
+    returnReceipts(scope, input.receipt ?? []);
+    const { page, credit } = await readRefs(scope, input.refs, { ...input, format: context.format });
+    context.afterDelivery(credit);
+    return page;
+  },
+});
+
+export const workspaceBrief = operation({
+  name: "workspace.brief",
+  summary: "Print the handoff digest: decisions, findings, open tasks and the next reads",
+  input: z.strictObject({
+    maxTokens: count.default(DEFAULT_BRIEF_TOKENS).describe("The budget for the whole text"),
+    task: line.optional().describe("Rank the notes for this task, as its agent gets them"),
+    ...inWorkspace,
+  }),
+  async run(context, input) {
+    const scope =
+      input.task === undefined || context.alone
+        ? await scopeOf(context, input)
+        : (await taskOf(context, { ...input, id: input.task })).workspace;
+    const graph = isWorkspace(scope) ? new TaskGraph(scope) : undefined;
+    if (input.task !== undefined && !graph)
+      throw new AuwaiError("usage", "a repository alone has no tasks", "auwai workspace brief --task ID");
+    const brief = await makeBrief(scope, {
+      maxTokens: input.maxTokens,
+      graph,
+      task: input.task === undefined ? undefined : graph?.find(input.task),
+    });
+    return { ...brief, decisions: brief.decisions.map(viewDecision), findings: brief.findings.map(viewFinding) };
+  },
+});
+
+export const workspaceStatus = operation({
+  name: "workspace.status",
+  summary: "Show repositories, coverage, notes and tasks at a glance",
+  input: z.strictObject(inWorkspace),
+  async run(context, input) {
+    const scope = await scopeOf(context, input);
+    const sources = await openAvailableSources(scope);
+    const { plan, scope: selection, coverage, skipped, finished, repos, next } = await readingStatus(sources);
+    const view = isWorkspace(scope) ? viewWorkspace(scope) : undefined;
+    const tasks = isWorkspace(scope) ? new TaskGraph(scope).all() : [];
+    return {
+      ...view,
+      name: scope.name,
+      repos: scope.repos.map(({ name, path }, position) => ({
+        ...view?.repos[position],
+        name,
+        path,
+        available: sources.indexes.some(({ repo }) => repo.name === name),
+        files: repos[position]?.files ?? 0,
+        chunks: repos[position]?.coverage.chunks ?? 0,
+        covered: repos[position]?.coverage.covered ?? 0,
+      })),
+      reading: { plan, scope: selection, finished, coverage, skipped, next },
+      findings: countCurrent(stateOf(scope), "finding"),
+      decisions: countCurrent(stateOf(scope), "decision"),
+      tasks: Object.fromEntries(
+        STATUSES.map((each) => [each, tasks.filter(({ status }) => status === each).length]),
+      ) as Record<Status, number>,
+    };
+  },
+});

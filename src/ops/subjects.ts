@@ -1,0 +1,76 @@
+// Opens what an operation acts on. Lost sessions are noticed here, so every command sees true statuses.
+import * as z from "zod";
+import { AuwaiError } from "../base/errors.ts";
+import { line, path, simpleName } from "../base/schemas.ts";
+import { environmentsOf } from "../environments/catalog.ts";
+import { personasOf } from "../personas/catalog.ts";
+import { settleSessions } from "../sessions/control.ts";
+import { parseTaskId, type Task } from "../tasks/model.ts";
+import { TaskGraph } from "../tasks/store.ts";
+import { findWorkspace, workspaceWithPrefix } from "../workspace/lookup.ts";
+import { openRepositoryScope, type Scope } from "../workspace/scope.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Context, Operation } from "./operation.ts";
+
+export const inWorkspace = { workspace: path.optional().describe("The workspace's name, slug or path") };
+export const onTask = { id: line.describe("The task's id"), ...inWorkspace };
+
+/** The name of a persona or an environment. Empty text unsets it. */
+export const nameOrUnset = z
+  .string()
+  .pipe(z.union([z.literal("").transform(() => null), simpleName], "is not a valid name"));
+
+export async function workspaceOf(context: Context, input: { workspace?: string | undefined }): Promise<Workspace> {
+  const workspace = findWorkspace(context, input.workspace);
+  await settleSessions(workspace);
+  return workspace;
+}
+
+export function scopeOf(context: Context, input: { workspace?: string | undefined }): Promise<Scope | Workspace> {
+  return context.alone ? openRepositoryScope(context) : workspaceOf(context, input);
+}
+
+export function isWorkspace(scope: Scope): scope is Workspace {
+  return scope.handle !== undefined;
+}
+
+/** A task's id names its workspace, so none need be given. */
+export async function taskOf(
+  context: Context,
+  input: { id: string; workspace?: string | undefined },
+): Promise<{ workspace: Workspace; task: Task }> {
+  const prefix = parseTaskId(input.id)?.prefix;
+  const workspace =
+    input.workspace === undefined
+      ? prefix && workspaceWithPrefix(context, prefix)
+      : findWorkspace(context, input.workspace);
+  if (!workspace) throw new AuwaiError("not_found", `there is no task ${input.id}`, "auwai task list");
+  await settleSessions(workspace);
+  return { workspace, task: new TaskGraph(workspace).find(input.id) };
+}
+
+/** A persona or an environment may be named before it is made. */
+export function warnIfUnknown(
+  context: Context,
+  { persona, env }: { persona?: string | null | undefined; env?: string | null | undefined },
+): void {
+  if (persona && !personasOf(context).has(persona))
+    context.warn(`there is no persona named ${persona} yet: auwai persona create ${persona}`);
+  if (env && !environmentsOf(context).has(env))
+    context.warn(`there is no environment named ${env} yet: auwai env add ${env} --local`);
+}
+
+/** The same operation on the repository around the current folder: `workspace.survey` gives `survey`. */
+export function alone<Result>({
+  name,
+  summary,
+  input,
+  run,
+}: Operation<string, z.ZodObject, Result>): Operation<string, z.ZodObject, Result> {
+  return {
+    name: name.replace(/^workspace\./, ""),
+    summary,
+    input: input.omit({ workspace: true }),
+    run: (context, values) => run({ ...context, alone: true }, values),
+  };
+}

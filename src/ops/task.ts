@@ -1,0 +1,151 @@
+// Making, changing and reviewing tasks. Running them is in session.ts.
+import * as z from "zod";
+import { defined } from "../base/collections.ts";
+import { AuwaiError } from "../base/errors.ts";
+import { commaList, line, prose } from "../base/schemas.ts";
+import { deleteTask } from "../tasks/deletion.ts";
+import { createTask, updateTask } from "../tasks/editing.ts";
+import { isReady } from "../tasks/graph.ts";
+import { withTask } from "../tasks/lifecycle.ts";
+import { STATUSES } from "../tasks/model.ts";
+import { completeTask, rejectTask } from "../tasks/review.ts";
+import { TaskGraph } from "../tasks/store.ts";
+import { stateOf } from "../workspace/state.ts";
+import { operation } from "./operation.ts";
+import { inWorkspace, nameOrUnset, onTask, taskOf, warnIfUnknown, workspaceOf } from "./subjects.ts";
+import { detailTask, viewTasks } from "./task-view.ts";
+
+const title = line.describe("What to do; it is the agent's prompt");
+const notes = prose.optional().describe("What is wrong; every later attempt is told");
+
+const fields = {
+  desc: prose.optional().describe("The details; they go into the agent's context"),
+  dependsOn: commaList.optional().describe("Tasks that must be complete first, between commas"),
+  canDecompose: z
+    .boolean()
+    .optional()
+    .meta({ description: "Allow it to have children", off: "Allow no children (the default)" }),
+  persona: nameOrUnset.optional().describe("Which agent runs it; by default the workspace's"),
+  env: nameOrUnset.optional().describe("Where it runs; by default the workspace's"),
+  repo: commaList.optional().describe("Only this repository; by default all of the workspace's"),
+};
+
+export const taskCreate = operation({
+  name: "task.create",
+  summary: "Make a task",
+  input: z.strictObject({
+    title,
+    parent: line.optional().describe("The task that it is part of"),
+    ...fields,
+    ...inWorkspace,
+  }),
+  async run(context, { workspace: named, title, desc: description, repo: repos, ...rest }) {
+    // A related task's id names the workspace too.
+    const related = rest.parent ?? rest.dependsOn?.[0];
+    const workspace = related
+      ? (await taskOf(context, { id: related, workspace: named })).workspace
+      : await workspaceOf(context, { workspace: named });
+    const task = createTask(workspace, { title, ...defined({ ...rest, description, repos }) });
+    warnIfUnknown(context, task);
+    return detailTask(workspace, task);
+  },
+});
+
+export const taskList = operation({
+  name: "task.list",
+  summary: "Show a workspace's tasks as a tree",
+  input: z.strictObject({
+    ...inWorkspace,
+    ready: z.boolean().optional().describe("Only those that have not started and are not blocked"),
+    status: z.enum(STATUSES).optional().describe("Only those with this status"),
+  }),
+  async run(context, input) {
+    const workspace = await workspaceOf(context, input);
+    return stateOf(workspace).snapshot(() => {
+      const graph = new TaskGraph(workspace);
+      const tasks = graph
+        .all()
+        .filter((task) => (!input.status || task.status === input.status) && (!input.ready || isReady(graph, task)));
+      return { tasks: viewTasks(graph, tasks) };
+    });
+  },
+});
+
+export const taskShow = operation({
+  name: "task.show",
+  summary: "Show one task in full",
+  input: z.strictObject(onTask),
+  async run(context, input) {
+    const { workspace, task } = await taskOf(context, input);
+    return detailTask(workspace, task);
+  },
+});
+
+export const taskUpdate = operation({
+  name: "task.update",
+  summary: "Change a task; empty text unsets its persona or environment",
+  input: z.strictObject({
+    title: title.optional(),
+    ...fields,
+    removeDependency: commaList.optional().describe("Tasks that it should no longer wait for"),
+    status: z
+      .enum(["failed"], "can only be set to failed; task start, stop and complete set the others")
+      .optional()
+      .describe("The same as task reject"),
+    notes,
+    ...onTask,
+  }),
+  async run(context, { id, workspace: named, status, notes, desc: description, repo: repos, ...rest }) {
+    if (notes !== undefined && status === undefined) {
+      throw new AuwaiError(
+        "usage",
+        "--notes goes with --status failed",
+        `for the next attempt alone: auwai task start ${id} --notes TEXT`,
+      );
+    }
+    const { workspace, task } = await taskOf(context, { id, workspace: named });
+    await updateTask(
+      workspace,
+      task,
+      defined({ ...rest, description, repos }),
+      status && (() => rejectTask(workspace, task, notes)),
+    );
+    warnIfUnknown(context, rest);
+    return detailTask(workspace, task);
+  },
+});
+
+export const taskComplete = operation({
+  name: "task.complete",
+  summary: "Approve a task's work, which unblocks what waits for it",
+  input: z.strictObject(onTask),
+  async run(context, input) {
+    const { workspace, task } = await taskOf(context, input);
+    await completeTask(workspace, task);
+    return detailTask(workspace, task);
+  },
+});
+
+export const taskReject = operation({
+  name: "task.reject",
+  summary: "Send a task's work back, with notes for the next attempt",
+  input: z.strictObject({ notes, ...onTask }),
+  async run(context, input) {
+    const { workspace, task } = await taskOf(context, input);
+    await withTask(workspace, task, async () => rejectTask(workspace, task, input.notes));
+    return detailTask(workspace, task);
+  },
+});
+
+export const taskDelete = operation({
+  name: "task.delete",
+  summary: "Delete a task, but never its work",
+  input: z.strictObject({
+    force: z.boolean().optional().describe("Also when tasks depend on it or it holds work; a worktree with work stays"),
+    ...onTask,
+  }),
+  async run(context, input) {
+    const { workspace, task } = await taskOf(context, input);
+    return { id: task.id, kept: await deleteTask(workspace, task, input.force ?? false) };
+  },
+});

@@ -1,0 +1,227 @@
+import { mkdirSync } from "node:fs";
+import { basename, isAbsolute, normalize, resolve } from "node:path";
+import * as z from "zod";
+import { defined } from "../base/collections.ts";
+import { AuwaiError } from "../base/errors.ts";
+import { canonical } from "../base/files.ts";
+import { line, list, path, prose, verbatim } from "../base/schemas.ts";
+import { maskSecrets } from "../base/secrets.ts";
+import { refuseIfAnyWorking, refuseIfRepoInUse } from "../tasks/guards.ts";
+import { allWorkspaces } from "../workspace/lookup.ts";
+import { type Manifest, type RepoEntry, repoName } from "../workspace/manifest.ts";
+import { describeRepo, obtainableRepos, type Synced, syncRepo, withRepos } from "../workspace/members.ts";
+import { findRepo } from "../workspace/scope.ts";
+import { openAvailableSources } from "../workspace/sources.ts";
+import { createWorkspace, editWorkspace, type Workspace } from "../workspace/workspace.ts";
+import { type Context, operation } from "./operation.ts";
+import { inWorkspace, nameOrUnset, warnIfUnknown, workspaceOf } from "./subjects.ts";
+
+export interface WorkspaceView {
+  name: string;
+  slug: string;
+  description: string;
+  root: string;
+  target: string;
+  archived: boolean;
+  defaults: { env: string | null; persona: string | null; worktrees: boolean; workingDirectory: string | null };
+  repos: Array<{ name: string; path: string; url: string | null; base: string | null }>;
+}
+
+export function viewWorkspace({ name, root, target, manifest, repos }: Workspace): WorkspaceView {
+  const { slug, description, archived } = manifest;
+  const { env = null, persona = null, worktrees, workingDirectory = null } = manifest.defaults;
+  return {
+    name,
+    slug,
+    description,
+    root,
+    target,
+    archived,
+    defaults: { env, persona, worktrees, workingDirectory },
+    repos: repos.map(({ name, path, url, base }) => ({
+      name,
+      path,
+      url: url ? maskSecrets(url) : null,
+      base: base ?? null,
+    })),
+  };
+}
+
+const settings = z.strictObject({
+  desc: prose.optional().describe("What the workspace is for; every task's agent is told"),
+  repo: list(path).optional().describe("A repository to add: a folder, or a URL to clone"),
+  env: nameOrUnset.optional().describe("Where its tasks run by default"),
+  persona: nameOrUnset.optional().describe("Which agent runs its tasks by default"),
+  worktrees: z.boolean().optional().meta({
+    description: "Give each task its own branch and worktree (the default)",
+    off: "Run tasks in the checkout itself, one at a time",
+  }),
+  workingDirectory: verbatim
+    .refine(
+      (folder) => isAbsolute(folder) || normalize(folder).split("/")[0] !== "..",
+      "must stay inside the repository",
+    )
+    .optional()
+    .describe("The subfolder where agents start or, if absolute, the checkout to work from"),
+  target: path.optional().describe("The folder for worktrees and reports"),
+});
+
+type Settings = z.output<typeof settings>;
+
+/** Checks what the user named, then gives the function that applies it to a manifest. */
+async function planSettings(
+  context: Context,
+  input: Settings,
+): Promise<(current: Partial<Manifest>) => Partial<Manifest>> {
+  const added: RepoEntry[] = [];
+  for (const source of input.repo ?? []) added.push(await describeRepo(context, source));
+  const { workingDirectory, target } = input;
+  const checkout =
+    workingDirectory &&
+    isAbsolute(workingDirectory) &&
+    (await describeRepo(context, workingDirectory, { mayBeMissing: true }));
+  const kept = <T>(value: T | null | undefined, current: T | undefined): T | undefined =>
+    value === undefined ? current : value || undefined;
+
+  return ({ repos = [], defaults }) => ({
+    ...defined({ description: input.desc, target: target && canonical(resolve(context.cwd, target)) }),
+    repos: withRepos(repos, checkout && repos.length + added.length === 0 ? [checkout] : added),
+    defaults: {
+      env: kept(input.env, defaults?.env),
+      persona: kept(input.persona, defaults?.persona),
+      worktrees: input.worktrees ?? defaults?.worktrees ?? true,
+      workingDirectory: kept(workingDirectory, defaults?.workingDirectory),
+    },
+  });
+}
+
+async function finishSettings(context: Context, workspace: Workspace, input: Settings): Promise<WorkspaceView> {
+  if (input.target) mkdirSync(workspace.target, { recursive: true });
+  warnIfUnknown(context, input);
+  if (input.repo || input.workingDirectory) await obtainableRepos(workspace);
+  return viewWorkspace(workspace);
+}
+
+export const workspaceInit = operation({
+  name: "workspace.init",
+  summary: "Make a workspace in a folder of your choice",
+  input: z.strictObject({
+    path: path.describe("Its folder"),
+    name: line.optional().describe("Its name; by default the folder's"),
+    ...settings.shape,
+  }),
+  async run(context, input) {
+    const root = resolve(context.cwd, input.path);
+    const apply = await planSettings(context, input);
+    return finishSettings(
+      context,
+      createWorkspace(context, { ...apply({}), name: input.name ?? basename(root) }, root),
+      input,
+    );
+  },
+});
+
+export const workspaceCreate = operation({
+  name: "workspace.create",
+  summary: "Make a workspace that Auwai keeps in its own folder",
+  input: z.strictObject({ name: line.describe("Its name"), ...settings.shape }),
+  async run(context, input) {
+    const apply = await planSettings(context, input);
+    return finishSettings(context, createWorkspace(context, { ...apply({}), name: input.name }), input);
+  },
+});
+
+export const workspaceUpdate = operation({
+  name: "workspace.update",
+  summary: "Change a workspace's description or defaults; empty text unsets one",
+  input: z.strictObject({
+    ...inWorkspace,
+    name: line.optional().describe("A new name; its slug and task ids stay"),
+    ...settings.shape,
+  }),
+  async run(context, input) {
+    const workspace = await workspaceOf(context, input);
+    const apply = await planSettings(context, input);
+    const edited = await editWorkspace(workspace, ({ manifest }) => ({
+      ...apply(manifest),
+      name: input.name ?? manifest.name,
+    }));
+    return finishSettings(context, edited, input);
+  },
+});
+
+export const workspaceAdd = operation({
+  name: "workspace.add",
+  summary: "Add repositories to a workspace, and index them",
+  input: z.strictObject({
+    repos: list(path).describe("Folders, or URLs to clone"),
+    name: repoName.optional().describe("The repository's name; by default its folder's"),
+    base: line.optional().describe("The branch that tasks start from; by default the one checked out"),
+    ...inWorkspace,
+  }),
+  async run(context, input) {
+    if (input.name !== undefined && input.repos.length > 1) {
+      throw new AuwaiError("usage", "--name fits only one repository", "add them one at a time");
+    }
+    const workspace = await workspaceOf(context, input);
+    const entries: RepoEntry[] = [];
+    for (const source of input.repos) entries.push(await describeRepo(context, source, input));
+    const edited = await editWorkspace(workspace, ({ manifest }) => ({ repos: withRepos(manifest.repos, entries) }));
+    await openAvailableSources(edited);
+    return viewWorkspace(edited);
+  },
+});
+
+export const workspaceRemove = operation({
+  name: "workspace.remove",
+  summary: "Take repositories out of a workspace; their files stay",
+  input: z.strictObject({ repos: list(path).describe("Their names or folders"), ...inWorkspace }),
+  async run(context, input) {
+    const edited = await editWorkspace(await workspaceOf(context, input), (current) => {
+      const names = input.repos.map((typed) => {
+        const isName = current.repos.some(({ name }) => name === typed);
+        const byPath = current.repos.find((repo) => repo.path === canonical(resolve(context.cwd, typed)));
+        return ((!isName && byPath) || findRepo(current, typed)).name;
+      });
+      for (const name of names) refuseIfRepoInUse(current, name);
+      return { repos: current.manifest.repos.filter(({ name }) => !names.includes(name)) };
+    });
+    return viewWorkspace(edited);
+  },
+});
+
+export const workspaceList = operation({
+  name: "workspace.list",
+  summary: "List workspaces",
+  input: z.strictObject({ all: z.boolean().optional().describe("Archived ones too") }),
+  async run(context, { all }) {
+    return {
+      workspaces: allWorkspaces(context)
+        .filter(({ manifest }) => all || !manifest.archived)
+        .map(viewWorkspace),
+    };
+  },
+});
+
+export const workspaceSync = operation({
+  name: "workspace.sync",
+  summary: "Clone or update the repositories that were added by URL",
+  input: z.strictObject(inWorkspace),
+  async run(context, input) {
+    const workspace = await workspaceOf(context, input);
+    const repos: Synced[] = [];
+    for (const repo of workspace.repos) repos.push(await syncRepo(workspace, repo));
+    return { ok: repos.every(({ result }) => result !== "failed"), repos };
+  },
+});
+
+export const workspaceArchive = operation({
+  name: "workspace.archive",
+  summary: "Hide a workspace and close it to new work; nothing is deleted",
+  input: z.strictObject({ ...inWorkspace, undo: z.boolean().optional().describe("Bring it back") }),
+  async run(context, input) {
+    const workspace = await workspaceOf(context, input);
+    if (!input.undo) refuseIfAnyWorking(workspace);
+    return viewWorkspace(await editWorkspace(workspace, () => ({ archived: !input.undo })));
+  },
+});

@@ -1,0 +1,62 @@
+// Turns one file into the text that readers get, or into the reason why they get none.
+import { isUtf8 } from "node:buffer";
+import { lstatSync, readFileSync, realpathSync, type Stats } from "node:fs";
+import { join } from "node:path";
+import { systemCode } from "../base/errors.ts";
+import { decode } from "../base/files.ts";
+import { digest } from "../base/text.ts";
+import { notebookText } from "./notebook.ts";
+
+export interface Source {
+  text: string;
+  /** Of the text, so it changes exactly when chunks do. */
+  hash: string;
+  /** Something that a reader should know about how the text was made. */
+  notice: string | null;
+}
+
+export type Loaded = Source | { skipped: string };
+
+export const MAX_FILE_BYTES = 32 * 2 ** 20;
+/** Git looks as far for a NUL. */
+const SNIFFED_BYTES = 8000;
+const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY|^PuTTY-User-Key-File/;
+
+/** Undefined when the path is gone, as a tracked file may be. */
+export function statOf(root: string, path: string): Stats | undefined {
+  try {
+    return lstatSync(join(root, path), { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+export function loadSource(root: string, path: string): Loaded {
+  const file = join(root, path);
+  try {
+    const stats = lstatSync(file);
+    if (stats.isDirectory()) return { skipped: path.endsWith("/") ? "nested repository" : "submodule" };
+    // A folder on the way may be a link too, and lead out of the repository.
+    if (stats.isSymbolicLink() || realpathSync(file) !== file) return { skipped: "symbolic link" };
+    if (!stats.isFile()) return { skipped: "not a regular file" };
+    if (stats.size > MAX_FILE_BYTES) return { skipped: "larger than 32 MiB" };
+    return fromBytes(path, readFileSync(file));
+  } catch (error) {
+    const code = systemCode(error);
+    if (code === undefined) throw error;
+    return { skipped: code === "ENOENT" && path.includes("\uFFFD") ? "name is not UTF-8" : `unreadable (${code})` };
+  }
+}
+
+function fromBytes(path: string, bytes: Buffer): Loaded {
+  const head = decode(bytes.subarray(0, SNIFFED_BYTES));
+  if (head.includes("\0")) return { skipped: "binary" };
+  const isKeyFile = /\.(?:pem|key|ppk)$/i.test(path) ? PRIVATE_KEY.test(head) : head.search(PRIVATE_KEY) === 0;
+  if (isKeyFile) return { skipped: "private key" };
+
+  const decoded = bytes.length <= SNIFFED_BYTES ? head : decode(bytes);
+  const isDamaged = decoded.includes("\uFFFD") && !isUtf8(bytes);
+  const plain = { text: decoded, notice: isDamaged ? "invalid bytes are shown as U+FFFD" : null };
+  const { text, notice } = (/\.ipynb$/i.test(path) && notebookText(decoded)) || plain;
+  return { text, notice, hash: digest(text) };
+}

@@ -1,0 +1,31 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { AgentProcess } from "../base/processes.ts";
+import { characterBoundary } from "../base/text.ts";
+import type { Turn } from "./runtime.ts";
+
+const TAIL_LENGTH = 2000;
+const DRAIN_MS = 1000;
+
+/** The end of a text of any length, from the start of a line where there is one. */
+export function tail(text: string): string {
+  if (text.length <= TAIL_LENGTH) return text;
+  const rest = text.slice(characterBoundary(text, text.length - TAIL_LENGTH));
+  return rest.slice(rest.trimEnd().indexOf("\n") + 1);
+}
+
+/** Records a stream as it comes. Call the result once the process has ended, for the stream's last words. */
+export function recordStream(process: AgentProcess, stream: "stdout" | "stderr", turn: Turn): () => Promise<string> {
+  let last = "";
+  const closed = once(process[stream], "close").catch(() => {});
+  process[stream].setEncoding("utf8").on("data", (text: string) => {
+    turn.record({ type: "output", stream, text });
+    last = tail(last + text);
+  });
+  return async () => {
+    // A descendant that got away could hold the pipe open for ever.
+    await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
+    process[stream].destroy();
+    return last.trim();
+  };
+}

@@ -1,0 +1,107 @@
+import { AuwaiError } from "../base/errors.ts";
+import { findRepo } from "../workspace/scope.ts";
+import { refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
+import { branchName, renameBranches } from "./branches.ts";
+import { lineage, refuseCycle } from "./graph.ts";
+import { wayForward, withTask } from "./lifecycle.ts";
+import { MAX_LEVEL, type Task, type TaskFields } from "./model.ts";
+import {
+  addDependency,
+  changeTasks,
+  insertTask,
+  readWorktrees,
+  removeDependency,
+  saveNames,
+  saveTask,
+  TaskGraph,
+} from "./store.ts";
+
+export interface NewTask extends Partial<TaskFields> {
+  title: string;
+  parent?: string;
+  dependsOn?: readonly string[];
+}
+
+export interface TaskEdit extends Partial<TaskFields> {
+  dependsOn?: readonly string[];
+  removeDependency?: readonly string[];
+}
+
+const DEFAULTS = { description: "", canDecompose: false, persona: null, env: null, repos: [] };
+
+export function createTask(workspace: Workspace, { parent: parentId, dependsOn = [], ...fields }: NewTask): Task {
+  refuseIfArchived(workspace);
+  return changeTasks(workspace, (graph, db) => {
+    const parent = parentId === undefined ? undefined : graph.find(parentId);
+    if (parent) refuseIfClosedToChildren(graph, parent);
+    const dependencies = dependsOn.map((id) => graph.find(id));
+    const number = insertTask(db, {
+      ...DEFAULTS,
+      ...withKnownRepos(workspace, fields),
+      parent: parent?.number ?? null,
+    });
+    for (const dependency of dependencies) addDependency(db, number, dependency.number);
+    const task = graph.get(number);
+    // Nothing waits for a new root, so only a child can close a cycle.
+    if (parent) refuseCycle(graph, task);
+    return task;
+  });
+}
+
+function refuseIfClosedToChildren(graph: TaskGraph, parent: Task): void {
+  const [, grandparent, ...above] = lineage(graph, parent);
+  if (grandparent && above.length + 2 >= MAX_LEVEL) {
+    const message = `${parent.id} is at level ${MAX_LEVEL}, and tasks nest no deeper`;
+    throw new AuwaiError("refused", message, `put it beside ${parent.id}: --parent ${grandparent.id}`);
+  }
+  if (!parent.canDecompose) {
+    throw new AuwaiError(
+      "refused",
+      `${parent.id} may not have children`,
+      `auwai task update ${parent.id} --can-decompose`,
+    );
+  }
+  if (parent.status === "complete") throw new AuwaiError("refused", `${parent.id} is complete`, wayForward(parent));
+}
+
+/** Applies all of the edit or none. `alongside` runs in the same transaction. */
+export function updateTask(workspace: Workspace, found: Task, edit: TaskEdit, alongside?: () => void): Promise<void> {
+  return withTask(workspace, found, async (task) => {
+    const { dependsOn = [], removeDependency: dropped = [], ...rest } = edit;
+    const fields = withKnownRepos(workspace, rest);
+    const branch = task.branch && branchName({ ...task, ...fields });
+
+    const apply = (): void =>
+      changeTasks(workspace, (graph, db) => {
+        if (fields.canDecompose === false && graph.children(task).length > 0) {
+          throw new AuwaiError("refused", `${task.id} has children`, "delete them first, or leave --can-decompose on");
+        }
+        const abandoned = readWorktrees(db, task.number).find(({ repo }) => fields.repos?.includes(repo) === false);
+        if (abandoned) {
+          throw new AuwaiError(
+            "refused",
+            `${task.id} already has a worktree in ${abandoned.repo}`,
+            `add --repo ${abandoned.repo}`,
+          );
+        }
+        for (const id of dropped) {
+          if (removeDependency(db, task.number, graph.find(id).number)) continue;
+          throw new AuwaiError("not_found", `${task.id} does not depend on ${id}`, `auwai task show ${task.id}`);
+        }
+        for (const id of dependsOn) addDependency(db, task.number, graph.find(id).number);
+        saveTask(db, task.number, fields);
+        saveNames(db, task.number, { branch });
+        const edited = new TaskGraph(workspace);
+        if (dependsOn.length > 0) refuseCycle(edited, edited.get(task.number));
+        alongside?.();
+      });
+
+    if (task.branch && branch && branch !== task.branch)
+      await renameBranches(workspace, task, task.branch, branch, apply);
+    else apply();
+  });
+}
+
+function withKnownRepos<T extends Partial<TaskFields>>(workspace: Workspace, fields: T): T {
+  return fields.repos ? { ...fields, repos: fields.repos.map((name) => findRepo(workspace, name).name) } : fields;
+}

@@ -1,0 +1,30 @@
+// What a workspace's tasks forbid doing to it.
+import { AuwaiError } from "../base/errors.ts";
+import { someOf } from "../base/text.ts";
+import { stateOf } from "../workspace/state.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { wayForward } from "./lifecycle.ts";
+import { describeTask } from "./model.ts";
+import { readWorktrees, TaskGraph } from "./store.ts";
+
+export function refuseIfAnyWorking(workspace: Workspace): void {
+  const working = new TaskGraph(workspace).all().find(({ status }) => status === "working");
+  if (working)
+    throw new AuwaiError("refused", `${working.id} "${working.title}" is still working`, wayForward(working));
+}
+
+export function refuseIfRepoInUse(workspace: Workspace, repo: string): void {
+  const withWorktree = new Set(
+    readWorktrees(stateOf(workspace)).flatMap((each) => (each.repo === repo ? each.task : [])),
+  );
+  const users = new TaskGraph(workspace)
+    .all()
+    .filter(({ status, number, repos }) => status !== "complete" && (withWorktree.has(number) || repos.includes(repo)));
+  if (users.length > 0) {
+    throw new AuwaiError(
+      "refused",
+      `${repo} is in use by ${someOf(users.map(describeTask))}`,
+      "complete or delete those tasks first",
+    );
+  }
+}

@@ -1,0 +1,73 @@
+// Every change of a task's status goes through this table.
+import { join } from "node:path";
+import { AuwaiError } from "../base/errors.ts";
+import { withLock } from "../base/lock.ts";
+import { someOf } from "../base/text.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { blockersOf } from "./graph.ts";
+import { describeStatus, describeTask, type PauseReason, type Status, type Task } from "./model.ts";
+import { changeTasks, saveTask, TaskGraph } from "./store.ts";
+
+/** How a session can end. */
+export type Outcome = PauseReason | "failed";
+export type TaskEvent = "start" | "complete" | "reject" | Outcome;
+
+interface Transition {
+  from: readonly Status[];
+  to: Status;
+  reason?: PauseReason;
+}
+
+const TRANSITIONS: Record<TaskEvent, Transition> = {
+  start: { from: ["not_started", "paused", "failed"], to: "working" },
+  review: { from: ["working"], to: "paused", reason: "review" },
+  stopped: { from: ["working"], to: "paused", reason: "stopped" },
+  budget: { from: ["working"], to: "paused", reason: "budget" },
+  interrupted: { from: ["working"], to: "paused", reason: "interrupted" },
+  failed: { from: ["working"], to: "failed" },
+  complete: { from: ["not_started", "paused", "failed", "complete"], to: "complete" },
+  reject: { from: ["paused", "complete", "failed"], to: "failed" },
+};
+
+/** The state that `event` leads to. Throws when a rule forbids it, and changes nothing. */
+export function transition(graph: TaskGraph, task: Task, event: TaskEvent): Pick<Task, "status" | "reason"> {
+  const { from, to, reason = null } = TRANSITIONS[event];
+  if (!from.includes(task.status)) {
+    throw new AuwaiError("refused", `cannot ${event} ${task.id}: it is ${describeStatus(task)}`, wayForward(task));
+  }
+  if (event === "start" || event === "complete") refuseIfAny(blockersOf(graph, task), `${task.id} is blocked by`);
+  if (event === "complete") {
+    const unfinished = graph.children(task).filter(({ status }) => status !== "complete");
+    refuseIfAny(unfinished, `${task.id} cannot be completed before its children:`);
+  }
+  return { status: to, reason };
+}
+
+export function applyEvent(workspace: Workspace, number: number, event: TaskEvent): void {
+  changeTasks(workspace, (graph, db) => saveTask(db, number, transition(graph, graph.get(number), event)));
+}
+
+function refuseIfAny(obstacles: readonly Task[], opening: string): void {
+  const [first] = obstacles;
+  if (first) throw new AuwaiError("refused", `${opening} ${someOf(obstacles.map(describeTask))}`, wayForward(first));
+}
+
+/** What moves a task on from where it stands. */
+export function wayForward({ id, status, reason }: Pick<Task, "id" | "status" | "reason">): string {
+  if (status === "working") return `wait for it, or: auwai task stop ${id}`;
+  if (status === "complete") return `to reopen it: auwai task reject ${id} --notes WHY`;
+  if (status === "not_started") return `auwai task start ${id}`;
+  return `auwai task logs ${id}, then auwai task ${reason === "review" ? "complete" : "start"} ${id}`;
+}
+
+/** For changes that involve git as well as the database. `work` gets the task as it stands once the lock is held. */
+export function withTask<T>(
+  workspace: Workspace,
+  { number }: Task,
+  work: (task: Task, graph: TaskGraph) => Promise<T>,
+): Promise<T> {
+  return withLock(join(workspace.folder, "locks", `task-${number}`), () => {
+    const graph = new TaskGraph(workspace);
+    return work(graph.get(number), graph);
+  });
+}

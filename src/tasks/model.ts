@@ -1,0 +1,45 @@
+export const STATUSES = ["not_started", "working", "paused", "complete", "failed"] as const;
+export type Status = (typeof STATUSES)[number];
+
+export type PauseReason = "review" | "stopped" | "budget" | "interrupted";
+
+/** What a user may set. An unset persona, environment or repository list is inherited from the workspace. */
+export interface TaskFields {
+  title: string;
+  description: string;
+  canDecompose: boolean;
+  persona: string | null;
+  env: string | null;
+  repos: string[];
+}
+
+/** Tasks refer to each other by number. The id is the number behind the workspace's prefix. */
+export interface Task extends TaskFields {
+  id: string;
+  number: number;
+  status: Status;
+  reason: PauseReason | null;
+  parent: number | null;
+  dependsOn: number[];
+  /** The name that its branch and its children's branches are built on. Fixed when the first of them starts. */
+  stem: string | null;
+  branch: string | null;
+  createdAt: string;
+  updatedAt: string;
+}
+
+export const MAX_LEVEL = 8;
+
+export function parseTaskId(id: string): { prefix: string; number: number } | undefined {
+  const [, prefix, number] = /^(.+)-(\d{1,9})$/.exec(id.toLowerCase()) ?? [];
+  return prefix === undefined ? undefined : { prefix, number: Number(number) };
+}
+
+export function describeStatus({ status, reason }: Pick<Task, "status" | "reason">): string {
+  if (reason === null) return status.replace("_", " ");
+  return reason === "review" ? "paused for review" : `paused: ${reason}`;
+}
+
+export function describeTask(task: Task): string {
+  return `${task.id} "${task.title}" (${describeStatus(task)})`;
+}

@@ -1,0 +1,154 @@
+import { groupBy } from "../base/collections.ts";
+import { AuwaiError } from "../base/errors.ts";
+import { asBoolean, type Database } from "../base/sqlite.ts";
+import { shellWord } from "../base/text.ts";
+import { stateOf } from "../workspace/state.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { parseTaskId, type Task, type TaskFields } from "./model.ts";
+
+const TASK = `'id', ? || '-' || number, 'number', number, 'title', title, 'description', description,
+  'status', status, 'reason', reason, 'parent', parent, 'canDecompose', ${asBoolean("can_decompose")},
+  'persona', persona, 'env', env, 'repos', json(repos), 'stem', stem, 'branch', branch,
+  'createdAt', created_at, 'updatedAt', updated_at,
+  'dependsOn', json((SELECT json_group_array(dependency) FROM dependencies WHERE task = number))`;
+
+/** A view of the tasks that loads each when it is first asked for, and keeps it. Make a new one to see later writes. */
+export class TaskGraph {
+  readonly workspace: Workspace;
+  readonly #tasks = new Map<number, Task>();
+  #children: Map<number | null, Task[]> | undefined;
+
+  constructor(workspace: Workspace) {
+    this.workspace = workspace;
+  }
+
+  get(number: number): Task {
+    const task = this.#tasks.get(number) ?? this.#load("WHERE number = ?", number)[0];
+    if (task) return task;
+    throw this.#unknown(this.idOf(number));
+  }
+
+  /** By the id that a user typed. */
+  find(id: string): Task {
+    const parsed = parseTaskId(id);
+    if (parsed?.prefix !== this.workspace.manifest.taskPrefix) throw this.#unknown(id);
+    return this.get(parsed.number);
+  }
+
+  idOf(number: number): string {
+    return `${this.workspace.manifest.taskPrefix}-${number}`;
+  }
+
+  all(): Task[] {
+    const tasks = this.#load("");
+    this.#children = groupBy(tasks, ({ parent }) => parent);
+    return tasks;
+  }
+
+  children({ number }: Task): Task[] {
+    return this.#children ? (this.#children.get(number) ?? []) : this.#load("WHERE parent = ?", number);
+  }
+
+  dependents({ number }: Task): Task[] {
+    return this.#load("WHERE number IN (SELECT task FROM dependencies WHERE dependency = ?)", number);
+  }
+
+  #load(where: string, ...values: number[]): Task[] {
+    const { workspace } = this;
+    const from = `FROM tasks ${where} ORDER BY number`;
+    const tasks = stateOf(workspace).objects<Task>(TASK, from, workspace.manifest.taskPrefix, ...values);
+    for (const task of tasks) this.#tasks.set(task.number, task);
+    return tasks;
+  }
+
+  #unknown(id: string): AuwaiError {
+    const { name, handle } = this.workspace;
+    return new AuwaiError("not_found", `${name} has no task ${id}`, `auwai task list --workspace ${shellWord(handle)}`);
+  }
+}
+
+/** Runs `change` on the tasks as they stand under the write lock, so that what it checks still holds when it commits. */
+export function changeTasks<T>(workspace: Workspace, change: (graph: TaskGraph, db: Database) => T): T {
+  const db = stateOf(workspace);
+  return db.transaction(() => change(new TaskGraph(workspace), db));
+}
+
+export function insertTask(db: Database, fields: TaskFields & Pick<Task, "parent">): number {
+  const now = new Date().toISOString();
+  return db.insert("tasks", { ...fields, status: "not_started", createdAt: now, updatedAt: now });
+}
+
+export function saveTask(
+  db: Database,
+  number: number,
+  change: Partial<TaskFields & Pick<Task, "status" | "reason">>,
+): void {
+  db.update("tasks", { number }, { ...change, updatedAt: new Date().toISOString() });
+}
+
+/** Names are bookkeeping, so they leave `updatedAt` alone. */
+export function saveNames(db: Database, number: number, names: Partial<Pick<Task, "stem" | "branch">>): void {
+  db.update("tasks", { number }, names);
+}
+
+export function removeTask(db: Database, number: number): void {
+  db.run("DELETE FROM tasks WHERE number = ?", number);
+}
+
+export function isStemTaken(db: Database, stem: string): boolean {
+  return db.get("SELECT 1 FROM tasks WHERE stem = ?", stem) !== undefined;
+}
+
+export function addDependency(db: Database, task: number, dependency: number): void {
+  db.run("INSERT OR IGNORE INTO dependencies VALUES (?, ?)", task, dependency);
+}
+
+export function removeDependency(db: Database, task: number, dependency: number): boolean {
+  return db.run("DELETE FROM dependencies WHERE task = ? AND dependency = ?", task, dependency).changes > 0;
+}
+
+export interface Feedback {
+  kind: "start" | "rejection";
+  text: string;
+}
+
+export function addFeedback(db: Database, task: number, feedback: Feedback): void {
+  db.insert("feedback", { task, ...feedback, createdAt: new Date().toISOString() });
+}
+
+/** Oldest first. */
+export function readFeedback(db: Database, task: number): Feedback[] {
+  return db.objects("'kind', kind, 'text', text", "FROM feedback WHERE task = ? ORDER BY id", task);
+}
+
+export interface WorktreeRecord {
+  task: number;
+  repo: string;
+  path: string;
+  /** Where the branch began. */
+  baseCommit: string;
+  /** The commit that was reviewed, while the task is complete. */
+  approvedCommit: string | null;
+}
+
+export function readWorktrees(db: Database, task?: number): WorktreeRecord[] {
+  const fields =
+    "'task', task, 'repo', repo, 'path', path, 'baseCommit', base_commit, 'approvedCommit', approved_commit";
+  return task === undefined
+    ? db.objects(fields, "FROM worktrees ORDER BY rowid")
+    : db.objects(fields, "FROM worktrees WHERE task = ? ORDER BY rowid", task);
+}
+
+export function insertWorktree(db: Database, record: WorktreeRecord): void {
+  db.insert("worktrees", { ...record });
+}
+
+export function removeWorktreeRecord(db: Database, task: number, repo: string): void {
+  db.run("DELETE FROM worktrees WHERE task = ? AND repo = ?", task, repo);
+}
+
+/** `commits` is by repository. Any other repository of the task has none approved. */
+export function setApprovedCommits(db: Database, task: number, commits: ReadonlyMap<string, string>): void {
+  db.update("worktrees", { task }, { approvedCommit: null });
+  for (const [repo, approvedCommit] of commits) db.update("worktrees", { task, repo }, { approvedCommit });
+}

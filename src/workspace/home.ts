@@ -1,0 +1,14 @@
+// The format of home.sqlite: what one user shares between workspaces.
+import { join } from "node:path";
+import type { Host } from "../base/host.ts";
+import type { Database, Migrations } from "../base/sqlite.ts";
+
+const MIGRATIONS: Migrations = [
+  `CREATE TABLE workspaces (slug TEXT PRIMARY KEY, task_prefix TEXT NOT NULL UNIQUE, root TEXT NOT NULL UNIQUE) STRICT;
+   CREATE TABLE personas (name TEXT PRIMARY KEY COLLATE NOCASE, definition TEXT NOT NULL) STRICT;
+   CREATE TABLE environments (name TEXT PRIMARY KEY COLLATE NOCASE, definition TEXT NOT NULL) STRICT;`,
+];
+
+export function homeOf(host: Host): Database {
+  return host.databases.open(join(host.home, "home.sqlite"), MIGRATIONS);
+}

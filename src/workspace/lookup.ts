@@ -1,0 +1,65 @@
+// Which workspace a command means.
+import { resolve } from "node:path";
+import { AuwaiError } from "../base/errors.ts";
+import { ancestors, canonical, isInside } from "../base/files.ts";
+import type { Host } from "../base/host.ts";
+import { hasManifest } from "./manifest.ts";
+import { registrations } from "./registry.ts";
+import { openWorkspace, type Workspace, workspaceSlug } from "./workspace.ts";
+
+/** By `reference`, then $AUWAI_WORKSPACE, then the current folder, then because it is the only one. */
+export function findWorkspace(host: Host, reference: string | undefined): Workspace {
+  const named = reference ?? host.env.AUWAI_WORKSPACE;
+  if (named) return workspaceNamed(host, named) ?? missing(host, `there is no workspace named "${named}"`);
+
+  const cwd = canonical(host.cwd);
+  const around = [...ancestors(cwd)].find(hasManifest);
+  if (around) return openWorkspace(host, around);
+
+  const active = allWorkspaces(host).filter(({ manifest }) => !manifest.archived);
+  const holding = active.filter(({ repos }) => repos.some(({ path }) => isInside(path, cwd)));
+  const [only, ...others] = holding.length > 0 ? holding : active;
+  if (only && others.length === 0) return only;
+  return missing(host, only ? "there is more than one workspace" : "there is no workspace yet");
+}
+
+/** By slug, name or path. */
+export function workspaceNamed(host: Host, reference: string): Workspace | undefined {
+  const known = registrations(host);
+  const path = resolve(host.cwd, reference);
+  const root =
+    known.find(({ slug }) => slug === reference)?.root ??
+    (hasManifest(path) ? canonical(path) : known.find(({ slug }) => slug === workspaceSlug(reference))?.root);
+  if (root !== undefined) return openWorkspace(host, root);
+  return allWorkspaces(host).find(({ name }) => name.toLowerCase() === reference.toLowerCase());
+}
+
+/** The workspace whose task ids start with `prefix`. The one at hand comes first: it may be an unregistered copy. */
+export function workspaceWithPrefix(host: Host, prefix: string): Workspace | undefined {
+  const variable = host.env.AUWAI_WORKSPACE;
+  const nearby = [...(variable ? [resolve(host.cwd, variable)] : []), ...ancestors(host.cwd)].find(hasManifest);
+  const atHand = nearby === undefined ? undefined : openWorkspace(host, canonical(nearby));
+  if (atHand?.manifest.taskPrefix === prefix) return atHand;
+  const root = registrations(host).find(({ taskPrefix }) => taskPrefix === prefix)?.root;
+  return root === undefined ? undefined : openWorkspace(host, root);
+}
+
+/** One that cannot be opened is left out with a warning, so that it does not take the others down. */
+export function allWorkspaces(host: Host): Workspace[] {
+  return registrations(host).flatMap(({ root }) => {
+    try {
+      return hasManifest(root) ? openWorkspace(host, root) : [];
+    } catch (error) {
+      if (!(error instanceof AuwaiError)) throw error;
+      host.warn(error.message);
+      return [];
+    }
+  });
+}
+
+function missing(host: Host, message: string): never {
+  const slugs = registrations(host).flatMap(({ slug, root }) => (hasManifest(root) ? slug : []));
+  const hint =
+    slugs.length > 0 ? `pass --workspace with one of: ${slugs.join(", ")}` : "make one: auwai up PATH_TO_REPO";
+  throw new AuwaiError("not_found", message, hint);
+}

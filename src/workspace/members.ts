@@ -1,0 +1,125 @@
+// The repositories of a workspace: adding them, and getting hold of them.
+import { existsSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { AuwaiError } from "../base/errors.ts";
+import { canonical, isFolder } from "../base/files.ts";
+import type { Host } from "../base/host.ts";
+import { withLock } from "../base/lock.ts";
+import { check } from "../base/schemas.ts";
+import { shellWord } from "../base/text.ts";
+import { branchTip, currentBranch, isBareRepository } from "../git/refs.ts";
+import { clone, fastForward, isRemoteUrl } from "../git/remotes.ts";
+import { STATE_FOLDER } from "../repo/repo.ts";
+import { type RepoEntry, repoName } from "./manifest.ts";
+import { commandFor, type Member, type Scope } from "./scope.ts";
+
+export interface EntryOptions {
+  name?: string | undefined;
+  base?: string | undefined;
+  /** For a checkout that may exist only in another environment. */
+  mayBeMissing?: boolean;
+}
+
+/** Checks a path or URL that a user gave, and changes nothing. */
+export async function describeRepo(host: Host, source: string, options: EntryOptions = {}): Promise<RepoEntry> {
+  const folder = { path: canonical(resolve(host.cwd, source)), env: host.env };
+  const isLocal = isFolder(folder.path);
+  if (isLocal ? await isBareRepository(folder) : isRemoteUrl(source)) {
+    const url = isLocal ? folder.path : source;
+    const name = nameFor(options.name ?? (/([^/:]+?)(?:\/?\.git)?\/*$/.exec(url)?.[1] || url));
+    return { name, path: join(STATE_FOLDER, "repos", name), url, base: options.base };
+  }
+  const name = nameFor(options.name ?? basename(folder.path));
+  if (!isLocal) {
+    if (options.mayBeMissing) return { name, path: folder.path };
+    const problem = existsSync(folder.path) ? "is not a folder" : "does not exist";
+    throw new AuwaiError("not_found", `${folder.path} ${problem}`, "give a repository's folder, or a git URL");
+  }
+  if (options.base !== undefined && (await branchTip(folder, options.base)) === undefined) {
+    const hint = `see its branches: git -C ${shellWord(folder.path)} branch`;
+    throw new AuwaiError("not_found", `${name} has no branch named "${options.base}"`, hint);
+  }
+  return { name, path: folder.path, base: options.base ?? (await currentBranch(folder)) };
+}
+
+function nameFor(candidate: string): string {
+  const hint = "give it a name: auwai workspace add PATH --name NAME";
+  return check(
+    repoName,
+    candidate,
+    () => new AuwaiError("invalid", `"${candidate}" cannot be a repository's name`, hint),
+  );
+}
+
+export function originOf(entry: RepoEntry): string {
+  return entry.url ?? entry.path;
+}
+
+/** `existing` with `added` after it. Adding a repository twice adds nothing. */
+export function withRepos(existing: readonly RepoEntry[], added: readonly RepoEntry[]): RepoEntry[] {
+  const entries = [...existing];
+  for (const entry of added) {
+    if (entries.some((other) => originOf(other) === originOf(entry))) continue;
+    const rival = entries.find(({ name }) => name.toLowerCase() === entry.name.toLowerCase());
+    if (rival) {
+      const message = `two repositories would be named ${entry.name}: ${originOf(rival)} and ${originOf(entry)}`;
+      throw new AuwaiError("refused", message, `auwai workspace add ${shellWord(originOf(entry))} --name OTHER_NAME`);
+    }
+    entries.push(entry);
+  }
+  return entries;
+}
+
+/** Makes sure that a repository's folder is there, cloning it if it is ours to clone. */
+export async function obtainRepo(scope: Scope, repo: Member): Promise<void> {
+  if (isFolder(repo.path)) return;
+  const { url } = repo;
+  if (url !== undefined) return withCloneLock(scope, repo, () => clone(url, repo, repo.base));
+  const hint = `put it back, or: ${commandFor(scope, "remove", repo.name)}`;
+  throw new AuwaiError("not_found", `the repository ${repo.name} is not at ${repo.path}`, hint);
+}
+
+/** Those of the repositories that can be had now; each of the others is a warning. */
+export async function obtainableRepos(scope: Scope, repos: readonly Member[] = scope.repos): Promise<Member[]> {
+  const obtained: Member[] = [];
+  for (const repo of repos) {
+    try {
+      await obtainRepo(scope, repo);
+      obtained.push(repo);
+    } catch (error) {
+      if (!(error instanceof AuwaiError)) throw error;
+      scope.host.warn(`${error.message}; Auwai tries again when it is needed`);
+    }
+  }
+  return obtained;
+}
+
+export interface Synced {
+  repo: string;
+  result: "cloned" | "fetched" | "local" | "failed";
+  problem: string | null;
+}
+
+/** Brings a clone of ours up to date. A user's own checkout is never touched. */
+export async function syncRepo(scope: Scope, repo: Member): Promise<Synced> {
+  const done = (result: Synced["result"], problem: string | null = null): Synced => ({
+    repo: repo.name,
+    result,
+    problem,
+  });
+  const existed = isFolder(repo.path);
+  try {
+    await obtainRepo(scope, repo);
+  } catch (error) {
+    if (!(error instanceof AuwaiError)) throw error;
+    return done("failed", error.message);
+  }
+  if (repo.url === undefined) return done("local");
+  if (!existed) return done("cloned");
+  const problem = await withCloneLock(scope, repo, () => fastForward(repo));
+  return problem === undefined ? done("fetched") : done("failed", problem);
+}
+
+function withCloneLock<T>(scope: Scope, repo: Member, work: () => Promise<T>): Promise<T> {
+  return withLock(join(scope.folder, "locks", `clone-${repo.name}`), work);
+}

@@ -1,0 +1,67 @@
+import { basename, join } from "node:path";
+import * as z from "zod";
+import { type DocumentFormat, readDocument, writeDocument } from "../base/documents.ts";
+import { AuwaiError } from "../base/errors.ts";
+import { canonical, makeIgnoredFolder } from "../base/files.ts";
+import type { Host } from "../base/host.ts";
+import { shellWord, slugify } from "../base/text.ts";
+import { checkoutRoot } from "../git/refs.ts";
+import { type Repo, stateFolder } from "../repo/repo.ts";
+import { repoName } from "./manifest.ts";
+
+export interface Member extends Repo {
+  /** Set for a clone that Auwai makes and updates. */
+  url?: string | undefined;
+  base?: string | undefined;
+}
+
+/** What reading and notes need: some repositories, and a folder for state. A workspace is one; so is a repository alone. */
+export interface Scope {
+  host: Host;
+  name: string;
+  folder: string;
+  repos: readonly Member[];
+  /** What to pass to --workspace. Undefined for a repository alone. */
+  handle: string | undefined;
+}
+
+/** A reading command for this scope, ready to paste. */
+export function commandFor(scope: Scope, verb: string, ...args: string[]): string {
+  const words = scope.handle === undefined ? args : ["--workspace", scope.handle, ...args];
+  return [scope.handle === undefined ? "auwai" : "auwai workspace", verb, ...words.map(shellWord)].join(" ");
+}
+
+const IDENTITY: DocumentFormat<{ name: string }> = {
+  version: 1,
+  schema: z.strictObject({ name: repoName }),
+  hint: "correct the file, or delete it to take the folder's name",
+};
+
+/** The repository around the current folder, with its own ledger and notes. */
+export async function openRepositoryScope(host: Host): Promise<Scope> {
+  const root = await checkoutRoot({ path: host.cwd, env: host.env });
+  if (root === undefined) {
+    const hint = "run it inside a repository, or use a workspace: auwai up PATH";
+    throw new AuwaiError("not_found", `${host.cwd} is not in a git repository`, hint);
+  }
+  const path = canonical(root);
+  const folder = stateFolder({ path });
+  makeIgnoredFolder(folder);
+
+  // Chunk ids start with the name, so it is pinned: renaming the folder must not void the ledger.
+  const identityPath = join(folder, "repository.json");
+  let name = readDocument(identityPath, IDENTITY)?.name;
+  if (name === undefined) {
+    name = repoName.safeParse(basename(path)).data ?? (slugify(basename(path), 60) || "repository");
+    writeDocument(identityPath, IDENTITY, { name });
+  }
+  return { host, name, folder, handle: undefined, repos: [{ name, path, env: host.env, outputFolders: [] }] };
+}
+
+export function findRepo(scope: Scope, name: string): Member {
+  const repo = scope.repos.find((each) => each.name.toLowerCase() === name.toLowerCase());
+  if (repo) return repo;
+  const names = scope.repos.map((each) => each.name).join(", ");
+  const hint = names ? `its repositories are: ${names}` : commandFor(scope, "add", "PATH");
+  throw new AuwaiError("not_found", `${scope.name} has no repository named "${name}"`, hint);
+}

@@ -1,0 +1,101 @@
+// The format of state.sqlite. It is one file with one version, so its migrations stand in one list;
+// the queries belong to the domains above.
+import { join } from "node:path";
+import type { Database, Migrations } from "../base/sqlite.ts";
+import type { Scope } from "./scope.ts";
+
+const MIGRATIONS: Migrations = [
+  `CREATE TABLE notes (
+     id TEXT PRIMARY KEY,
+     kind TEXT NOT NULL,
+     number INTEGER NOT NULL,
+     fingerprint TEXT NOT NULL UNIQUE,
+     title TEXT NOT NULL,
+     body TEXT NOT NULL,
+     category TEXT,
+     tags TEXT NOT NULL,
+     alternatives TEXT NOT NULL,
+     supersedes TEXT UNIQUE REFERENCES notes,
+     resolved_at TEXT,
+     resolution TEXT,
+     author TEXT,
+     created_at TEXT NOT NULL,
+     UNIQUE (kind, number)
+   ) STRICT;
+   CREATE TABLE note_refs (
+     id INTEGER PRIMARY KEY,
+     note TEXT NOT NULL REFERENCES notes,
+     repo TEXT NOT NULL,
+     path TEXT NOT NULL,
+     start_line INTEGER NOT NULL,
+     end_line INTEGER NOT NULL,
+     whole_file INTEGER NOT NULL,
+     content_hash TEXT NOT NULL,
+     content_length INTEGER NOT NULL,
+     copies INTEGER NOT NULL,
+     checked_against TEXT NOT NULL,
+     seen_at INTEGER NOT NULL,
+     stale INTEGER NOT NULL,
+     unread INTEGER NOT NULL
+   ) STRICT;
+
+   CREATE TABLE tasks (
+     number INTEGER PRIMARY KEY AUTOINCREMENT,
+     title TEXT NOT NULL,
+     description TEXT NOT NULL,
+     status TEXT NOT NULL,
+     reason TEXT,
+     parent INTEGER REFERENCES tasks,
+     can_decompose INTEGER NOT NULL,
+     persona TEXT,
+     env TEXT,
+     repos TEXT NOT NULL,
+     stem TEXT UNIQUE,
+     branch TEXT,
+     created_at TEXT NOT NULL,
+     updated_at TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX tasks_by_parent ON tasks (parent);
+   CREATE TABLE dependencies (
+     task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+     dependency INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+     PRIMARY KEY (task, dependency)
+   ) STRICT;
+   CREATE INDEX dependencies_by_dependency ON dependencies (dependency);
+   CREATE TABLE worktrees (
+     task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+     repo TEXT NOT NULL,
+     path TEXT NOT NULL,
+     base_commit TEXT NOT NULL,
+     approved_commit TEXT,
+     PRIMARY KEY (task, repo)
+   ) STRICT;
+   CREATE TABLE feedback (
+     id INTEGER PRIMARY KEY,
+     task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+     kind TEXT NOT NULL,
+     text TEXT NOT NULL,
+     created_at TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX feedback_by_task ON feedback (task);
+   CREATE TABLE sessions (
+     id TEXT PRIMARY KEY,
+     task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+     attempt INTEGER NOT NULL,
+     persona TEXT NOT NULL,
+     env TEXT NOT NULL,
+     in_place INTEGER NOT NULL,
+     supervisor_pid INTEGER NOT NULL,
+     marker TEXT NOT NULL,
+     started_at TEXT NOT NULL,
+     ended_at TEXT,
+     outcome TEXT,
+     summary TEXT,
+     UNIQUE (task, attempt)
+   ) STRICT;
+   CREATE UNIQUE INDEX one_live_session ON sessions (task) WHERE ended_at IS NULL;`,
+];
+
+export function stateOf(scope: Scope): Database {
+  return scope.host.databases.open(join(scope.folder, "state.sqlite"), MIGRATIONS);
+}

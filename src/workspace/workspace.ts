@@ -1,0 +1,85 @@
+import { join, resolve } from "node:path";
+import { AuwaiError } from "../base/errors.ts";
+import { canonical, makeIgnoredFolder } from "../base/files.ts";
+import type { Host } from "../base/host.ts";
+import { withLock } from "../base/lock.ts";
+import { digest, slugify } from "../base/text.ts";
+import { STATE_FOLDER } from "../repo/repo.ts";
+import { homeOf } from "./home.ts";
+import { hasManifest, type Manifest, newManifest, readManifest, workspaceFolder, writeManifest } from "./manifest.ts";
+import { freeTaskPrefix, register, registrations } from "./registry.ts";
+import { commandFor, type Scope } from "./scope.ts";
+
+export interface Workspace extends Scope {
+  root: string;
+  manifest: Manifest;
+  handle: string;
+  /** Where worktrees and reports go. */
+  target: string;
+}
+
+export function workspaceSlug(name: string): string {
+  return slugify(name, 40) || `workspace-${digest(name, 6)}`;
+}
+
+export function openWorkspace(host: Host, root: string): Workspace {
+  const manifest = readManifest(root);
+  const { name, slug, taskPrefix } = manifest;
+  const chosen = canonical(resolve(root, manifest.target));
+  const repos = manifest.repos.map((entry) => ({ ...entry, path: canonical(resolve(root, entry.path)) }));
+  // A target that is itself one of the repositories is source, so worktrees stay out of it.
+  const target = repos.some(({ path }) => path === chosen) ? join(root, STATE_FOLDER, "target") : chosen;
+  return {
+    host,
+    name,
+    root,
+    manifest,
+    target,
+    folder: workspaceFolder(root),
+    handle: register(host, { slug, taskPrefix, root }) ? slug : root,
+    repos: repos.map((repo) => ({ ...repo, env: host.env, outputFolders: [target] })),
+  };
+}
+
+export type NewWorkspace = Pick<Manifest, "name"> &
+  Partial<Pick<Manifest, "description" | "target" | "defaults" | "repos">>;
+
+/** Without `root`, the workspace is kept under the user's Auwai folder. */
+export function createWorkspace(host: Host, fields: NewWorkspace, root?: string): Workspace {
+  const slug = workspaceSlug(fields.name);
+  const folder = canonical(root ?? join(host.home, "workspaces", slug));
+  homeOf(host).transaction(() => {
+    const rival = registrations(host).find((other) => other.slug === slug && hasManifest(other.root));
+    if (rival) {
+      const hint = `use it with --workspace ${slug}, or choose another name`;
+      throw new AuwaiError("refused", `a workspace named ${slug} already exists, at ${rival.root}`, hint);
+    }
+    if (hasManifest(folder)) {
+      throw new AuwaiError("refused", `${folder} is already a workspace`, "use it with --workspace and that path");
+    }
+    const manifest = newManifest({ ...fields, slug, taskPrefix: freeTaskPrefix(host, slug) });
+    makeIgnoredFolder(join(folder, STATE_FOLDER));
+    makeIgnoredFolder(workspaceFolder(folder));
+    writeManifest(folder, manifest);
+    register(host, { slug, taskPrefix: manifest.taskPrefix, root: folder });
+  });
+  return openWorkspace(host, folder);
+}
+
+/** Applies `change` to the manifest as it is on disk now, so that simultaneous edits all stay. */
+export function editWorkspace(
+  workspace: Workspace,
+  change: (current: Workspace) => Partial<Manifest>,
+): Promise<Workspace> {
+  const { host, root, folder } = workspace;
+  return withLock(join(folder, "locks", "manifest"), () => {
+    const current = openWorkspace(host, root);
+    writeManifest(root, newManifest({ ...current.manifest, ...change(current) }));
+    return openWorkspace(host, root);
+  });
+}
+
+export function refuseIfArchived(workspace: Workspace): void {
+  if (!workspace.manifest.archived) return;
+  throw new AuwaiError("refused", `${workspace.name} is archived`, commandFor(workspace, "archive", "--undo"));
+}
