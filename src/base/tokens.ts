@@ -20,21 +20,40 @@ const RANK_SHIFT = 2 ** 32;
 let vocabulary: Vocabulary | undefined;
 const remembered = new Map<string, number>();
 
+/** The split pattern as it reads for ASCII text, where it runs several times faster and needs no copies. */
+const ASCII_PIECE =
+  /[^\r\nA-Za-z0-9]?(?:[A-Z]*[a-z]+|[A-Z]+)(?:'(?:[sSdDmMtT]|[lL][lL]|[vV][eE]|[rR][eE]))?|\d{1,3}| ?[^\sA-Za-z0-9]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+/y;
+
 /** Special-token strings count as the ordinary text that they are. */
 export function countTokens(text: string): number {
-  vocabulary ??= loadVocabulary();
-  if (remembered.size > MAX_REMEMBERED) remembered.clear();
+  const bytes = Buffer.from(text);
   let total = 0;
-  for (const piece of text.match(O200K_TOKEN_SPLIT_REGEX) ?? []) {
-    let tokens = remembered.get(piece);
-    if (tokens === undefined) {
-      const bytes = Buffer.from(piece);
-      tokens = rankOf(vocabulary, bytes, 0, bytes.length) === NO_RANK ? countMerged(vocabulary, bytes) : 1;
-      remembered.set(piece, tokens);
+  let start = 0;
+  if (bytes.length === text.length) {
+    for (ASCII_PIECE.lastIndex = 0; ASCII_PIECE.test(text); start = ASCII_PIECE.lastIndex) {
+      total += countPiece(bytes, start, ASCII_PIECE.lastIndex);
     }
-    total += tokens;
+    return total;
+  }
+  for (const piece of text.match(O200K_TOKEN_SPLIT_REGEX) ?? []) {
+    const end = start + Buffer.byteLength(piece);
+    total += countPiece(bytes, start, end);
+    start = end;
   }
   return total;
+}
+
+function countPiece(bytes: Buffer, start: number, end: number): number {
+  vocabulary ??= loadVocabulary();
+  if (rankOf(vocabulary, bytes, start, end) !== NO_RANK) return 1;
+  if (remembered.size > MAX_REMEMBERED) remembered.clear();
+  const key = bytes.toString("latin1", start, end);
+  let tokens = remembered.get(key);
+  if (tokens === undefined) {
+    tokens = countMerged(vocabulary, bytes.subarray(start, end));
+    remembered.set(key, tokens);
+  }
+  return tokens;
 }
 
 /** No token is shorter than a byte, so short text needs no counting. */

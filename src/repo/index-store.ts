@@ -36,6 +36,7 @@ export const INDEX_TABLES: Migrations = [
    ) STRICT;
    CREATE INDEX chunks_by_file ON chunks (file);
    CREATE VIRTUAL TABLE terms USING fts5 (text, content = '', contentless_delete = 1, tokenize = 'ascii');
+   INSERT INTO terms (terms, rank) VALUES ('hashsize', 16000000);
    CREATE VIRTUAL TABLE occurrences USING fts5vocab (terms, instance);`,
 ];
 
@@ -77,9 +78,14 @@ export function hasCurrentLayout(db: Database): boolean {
   return db.column("SELECT layout FROM about")[0] === LAYOUT;
 }
 
-/** Changes whenever any file's content does. */
+/** Changes whenever any file may have. */
 export function generationOf(db: Database): string {
   return db.column<string>("SELECT generation FROM about")[0] ?? "";
+}
+
+/** Once for a whole batch: a statement that may touch several rows makes FTS5 flush. */
+export function startGeneration(db: Database): void {
+  db.run("UPDATE about SET generation = ?", randomUUID());
 }
 
 export function readStamps(db: Database): Map<string, string> {
@@ -103,14 +109,12 @@ export function writeFile(db: Database, entry: FileEntry): void {
 }
 
 export function removeFile(db: Database, path: string): void {
-  // One row at a time: a statement that may touch several makes FTS5 flush, which is slow in bulk.
   for (const row of db.column<number>("SELECT row FROM chunks JOIN files ON files.id = file WHERE path = ?", path)) {
     db.run("DELETE FROM terms WHERE rowid = ?", row);
   }
   for (const id of db.column<number>("SELECT id FROM files WHERE path = ?", path)) {
     db.run("DELETE FROM files WHERE id = ?", id);
   }
-  db.run("UPDATE about SET generation = ?", randomUUID());
 }
 
 export function allFiles(db: Database): IndexedFile[] {

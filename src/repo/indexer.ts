@@ -93,10 +93,12 @@ function updateIndex(host: Host, repo: Repo, db: Database, stamps: ReadonlyMap<s
   if (removed.length > 0) {
     db.transaction(() => {
       for (const path of removed) store.removeFile(db, path);
+      store.startGeneration(db);
     });
   }
   for (let first = 0; first < suspects.length; first += FILES_PER_TRANSACTION) {
     db.transaction(() => {
+      store.startGeneration(db);
       suspects.slice(first, first + FILES_PER_TRANSACTION).forEach(([path, stamp], index) => {
         const loaded = stamp === IGNORED ? { skipped: IGNORE_FILE } : loadSource(repo.path, path);
         if (isUnchanged(store.findFile(db, path), loaded)) store.restamp(db, path, stamp);
@@ -122,7 +124,7 @@ function describeFile(path: string, stamp: string, loaded: Loaded): store.FileEn
   const chunks = cutFile(path, text).map((cut) => {
     const masked = maskSpan(text, [cut.start, cut.end], secrets);
     const heading = printable(shorten(headingOf(masked), MAX_HEADING_LENGTH));
-    return { ...cut, heading, terms: `${pathTerms} ${termText(masked)}` };
+    return { ...cut, heading, terms: pathTerms + termText(masked) };
   });
   return { path, stamp, skipped: null, hash, kind: guessKind(path, text), notice, secrets, chunks };
 }
