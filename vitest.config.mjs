@@ -1,0 +1,26 @@
+import { defineConfig } from "vitest/config";
+
+// A suite that needs outside programs has a folder of its own, and runs as `npm run test:NAME`.
+const SUITES = ["agents"];
+const timeouts = { testTimeout: 120_000, hookTimeout: 120_000 };
+
+export default defineConfig({
+  test: {
+    maxWorkers: "100%",
+    expect: { poll: { timeout: 30_000 } },
+    projects: [
+      {
+        extends: true,
+        test: {
+          ...timeouts,
+          name: "default",
+          include: ["test/**/*.test.ts"],
+          exclude: SUITES.map((name) => `test/${name}/**`),
+          setupFiles: ["test/support/seed.ts"],
+          isolate: false,
+        },
+      },
+      ...SUITES.map((name) => ({ extends: true, test: { ...timeouts, name, include: [`test/${name}/*.test.ts`] } })),
+    ],
+  },
+});
