@@ -11,6 +11,7 @@ mkdirSync(staging);
 try {
   const { metafile } = await build({
     entryPoints: { cli: "src/cli/main.ts", supervisor: "src/supervisor.ts", index: "src/index.ts" },
+    absWorkingDir: process.cwd(),
     outdir: staging,
     bundle: true,
     splitting: true,

@@ -55,3 +55,10 @@ test("an id comes from the path and the content, so it survives edits elsewhere 
   });
   fc.assert(property, { numRuns: 150 });
 });
+
+test("cuts and ids stay as released, because stored coverage is keyed by them", () => {
+  const cuts = cutFile("src/a.js", `${functions(60)}${"long ".repeat(1300)}`);
+  expect(cuts.map(({ id, endLine }) => `${id} ${endLine}`).join(", ")).toMatchInlineSnapshot(
+    `"8c7abbbcb9a70c 230, def929a961d665 460, 8c8dd04dff2627 530, 89520ef7012ad3 570, 95537d1af6a1b0 590, f2289d9e78a33f 599, 6fe2921496ddad 600, d1e0f682e42142 600, 69f2a860ca2f3d 600, 399c2af56d1408 600"`,
+  );
+});

@@ -1,0 +1,63 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { wordsOf } from "../../src/cli/command.ts";
+import { isAloneVerb, loadCommands } from "../../src/cli/groups.ts";
+import { buildProgram, examplesOf } from "../../src/cli/program.ts";
+import { catalog } from "../../src/ops/catalog.ts";
+import { PROJECT } from "../support/sandbox.ts";
+import { printReference } from "./reference.ts";
+
+const commands = await loadCommands();
+const pages = ["README.md", ...readdirSync(join(PROJECT, "docs")).map((name) => `docs/${name}`)].map((path) => ({
+  path: join(PROJECT, path),
+  text: readFileSync(join(PROJECT, path), "utf8"),
+}));
+
+test("the command reference is current", async () => {
+  await expect(printReference(commands)).toMatchFileSnapshot("../../docs/cli.md");
+});
+
+test("every command in the help and the docs is one that Auwai accepts", async () => {
+  const inDocs = pages.flatMap(({ text }) => [...text.matchAll(/^(?:\.\/)?(auwai [^#\n]*)/gm)].map(([, line]) => line));
+  for (const line of new Set([...commands.flatMap(examplesOf), ...inDocs])) {
+    const [, ...args] = execFileSync("sh", ["-fc", `printf '%s\\0' ${line.replace(/ [>|] .*/, "")}`], {
+      encoding: "utf8",
+    })
+      .split("\0")
+      .slice(0, -1);
+    const called = commands.filter((command) => wordsOf(command).every((word, at) => word === args[at]));
+    let problems: unknown = "it names no command";
+    const program = buildProgram(called, async (command, input) => {
+      problems = command.operation.input.safeParse(input).error?.issues;
+    });
+    await program.parseAsync(args, { from: "user" }).catch((error) => expect.unreachable(`${line}: ${error.message}`));
+    expect(problems, line).toBeUndefined();
+  }
+});
+
+test("the library offers every workspace command", () => {
+  const names = commands.filter((command) => !isAloneVerb(wordsOf(command)[0])).map(({ operation }) => operation.name);
+  expect([...catalog.keys(), "demo"].sort()).toEqual(names.sort());
+});
+
+test("links between pages lead somewhere", () => {
+  for (const { path, text } of pages) {
+    for (const [link, file, anchor] of text.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)) {
+      const target = file ? join(dirname(path), file) : path;
+      expect(existsSync(target), `${path}: ${link}`).toBe(true);
+      if (!anchor) continue;
+      const headings = readFileSync(target, "utf8").match(/(?<=^#+ ).*/gm);
+      expect(
+        headings.map((heading) =>
+          heading
+            .toLowerCase()
+            .replace(/[^\w -]/g, "")
+            .replaceAll(" ", "-"),
+        ),
+        `${path}: ${link}`,
+      ).toContain(anchor);
+    }
+  }
+});

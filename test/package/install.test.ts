@@ -1,0 +1,90 @@
+// These install from the npm registry, or from its cache, with the developer's own npm settings.
+import { execFile, execFileSync } from "node:child_process";
+import { cpSync, existsSync, readdirSync, symlinkSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { expect, test } from "vitest";
+import { PROJECT, Sandbox } from "../support/sandbox.ts";
+
+const exec = promisify(execFile);
+
+// Less what `npm test` itself sets, which describes this checkout.
+const NPM_ENV = {
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name]) => !/^(npm_(package|lifecycle|config_local_prefix)|NODE_ENV)/.test(name),
+    ),
+  ),
+  npm_config_prefer_offline: "true",
+};
+
+/** What a clone would hold, uncommitted changes included. */
+function checkoutIn(box: Sandbox) {
+  const listed = execFileSync("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], {
+    cwd: PROJECT,
+    encoding: "utf8",
+  });
+  for (const path of listed.split("\0").filter((each) => each && existsSync(join(PROJECT, each)))) {
+    cpSync(join(PROJECT, path), box.path("checkout", path));
+  }
+  return box.repo("checkout", {});
+}
+
+const npm = (cwd: string, ...args: string[]) => exec("npm", args, { cwd, env: NPM_ENV });
+
+async function expectItWorks(box: Sandbox, program: string) {
+  const options = { cwd: box.repo("api"), env: box.env };
+  expect((await exec(program, ["up"], options)).stdout).toContain("api: 1 repository, 1 file");
+  expect((await exec(program, ["demo"], options)).stdout).toMatch(/ complete .*# Brief: Shop/s);
+}
+
+test("installed from npm pack, with no install scripts, it is a program and a typed library", async () => {
+  const box = new Sandbox();
+  const checkout = checkoutIn(box);
+  symlinkSync(join(PROJECT, "node_modules"), join(checkout, "node_modules"));
+  await npm(checkout, "pack", "--pack-destination", box.root);
+  const tarball = box.path(readdirSync(box.root).find((name) => name.endsWith(".tgz")));
+  box.write("app/package.json", '{"type": "module"}');
+  await npm(box.path("app"), "install", "--ignore-scripts", tarball);
+  await expectItWorks(box, box.path("app/node_modules/.bin/auwai"));
+
+  box.write(
+    "app/main.ts",
+    `import { AuwaiError, createAuwai } from "auwai";
+    const auwai = createAuwai();
+    const id: string = (await auwai.call("task.create", { title: "From a program" })).id;
+    // @ts-expect-error: a task needs a title
+    const refusal = await auwai.call("task.create", {}).catch((error) => error instanceof AuwaiError && error.code);
+    console.log(id, refusal);`,
+  );
+  const types = ["--types", "node", "--typeRoots", join(PROJECT, "node_modules/@types")];
+  const compile = ["main.ts", "--strict", "--skipLibCheck", "--module", "nodenext", "--target", "es2022", ...types];
+  await exec(join(PROJECT, "node_modules/.bin/tsc"), compile, { cwd: box.path("app") });
+  expect((await exec(process.execPath, ["main.js"], { cwd: box.path("app"), env: box.env })).stdout).toBe(
+    "api-1 usage\n",
+  );
+});
+
+test("installed globally from a git URL, it does the same job", async () => {
+  const box = new Sandbox();
+  await npm(box.root, "install", "--global", "--prefix", box.path("global"), `git+${pathToFileURL(checkoutIn(box))}`);
+  await expectItWorks(box, box.path("global/bin/auwai"));
+});
+
+test("./auwai in a fresh checkout installs and builds when needed, from any folder, and keeps stdout for the result", async () => {
+  const box = new Sandbox();
+  const checkout = checkoutIn(box);
+  symlinkSync(join(checkout, "auwai"), box.path("link"));
+  const run = (program: string) =>
+    exec(program, ["up", "--json"], { cwd: box.path("api"), env: { ...NPM_ENV, AUWAI_HOME: box.env.AUWAI_HOME } });
+  box.repo("api");
+
+  const first = await run("../checkout/auwai");
+  expect(JSON.parse(first.stdout).survey.repos).toMatchObject([{ name: "api", files: 1 }]);
+  expect(first.stderr).toMatch(/Installing.*Building/s);
+  expect((await run(box.path("link"))).stderr).toBe("");
+  utimesSync(join(checkout, "src/index.ts"), new Date(), new Date());
+  expect((await run("../checkout/auwai")).stderr).toBe("Building...\n");
+  expect(box.git("checkout", "status", "--porcelain")).toBe("");
+});
