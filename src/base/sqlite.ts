@@ -1,13 +1,24 @@
 import { mkdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
-import type * as Sqlite from "@photostructure/sqlite";
 import { AuwaiError, newerFormat } from "./errors.ts";
+import { packageFile } from "./package.ts";
 
-export type Connection = Sqlite.DatabaseSyncInstance;
 type Value = string | number | null;
 type Fields = Readonly<Record<string, Value | boolean | readonly unknown[]>>;
-type Statement = Sqlite.StatementSyncInstance;
+
+/** The part of the node:sqlite API that is used. @photostructure/sqlite supplies it, since Node 20 has none. */
+export interface Connection {
+  readonly isTransaction: boolean;
+  exec(sql: string): void;
+  prepare(sql: string): Statement;
+  close(): void;
+}
+
+interface Statement {
+  all(...values: Value[]): unknown[];
+  run(...values: Value[]): { changes: number | bigint; lastInsertRowid: number | bigint };
+}
 
 /** Migration N takes a file from version N - 1 to N. A released migration is never edited. */
 export type Migrations = readonly string[];
@@ -18,7 +29,7 @@ const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
 
 export function connect(path: string, timeout: number): Connection {
-  const { DatabaseSync }: typeof Sqlite = createRequire(import.meta.url)("@photostructure/sqlite");
+  const { DatabaseSync } = createRequire(import.meta.url)(packageFile("dist/sqlite/lib/index.cjs"));
   mkdirSync(dirname(path), { recursive: true });
   return new DatabaseSync(path, { timeout });
 }

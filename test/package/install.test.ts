@@ -59,7 +59,7 @@ test("installed from npm pack, with no install scripts, it is a program and a ty
     console.log(id, refusal);`,
   );
   const types = ["--types", "node", "--typeRoots", join(PROJECT, "node_modules/@types")];
-  const compile = ["main.ts", "--strict", "--skipLibCheck", "--module", "nodenext", "--target", "es2022", ...types];
+  const compile = ["main.ts", "--strict", "--module", "nodenext", "--target", "es2022", ...types];
   await exec(join(PROJECT, "node_modules/.bin/tsc"), compile, { cwd: box.path("app") });
   expect((await exec(process.execPath, ["main.js"], { cwd: box.path("app"), env: box.env })).stdout).toBe(
     "api-1 usage\n",
