@@ -19,5 +19,4 @@ function awaitOrders(): Promise<Orders | undefined> {
   });
 }
 
-await supervise(openWorkspace(host, root), id, awaitOrders, stop.signal);
-host.databases.closeAll();
+void supervise(openWorkspace(host, root), id, awaitOrders, stop.signal).then(() => host.databases.closeAll());

@@ -1,14 +1,13 @@
 // The handoff digest: what is decided, what was found, what is open, and what to read next.
-import { describeCoverage, readingStatus, type Tally } from "../fullread/status.ts";
+import { describeCoverage, readingOverview, type Tally } from "../fullread/overview.ts";
 import type { Note, NoteKind } from "../notes/model.ts";
-import { loadNotes, maskNote } from "../notes/notes.ts";
+import { openNotes } from "../notes/notes.ts";
 import { blockersOf } from "../tasks/graph.ts";
 import { describeStatus, type Task } from "../tasks/model.ts";
 import type { TaskGraph } from "../tasks/store.ts";
 import type { Scope } from "../workspace/scope.ts";
 import { openAvailableSources } from "../workspace/sources.ts";
-import { layOutBrief } from "./layout.ts";
-import { rankByRelevance } from "./relevance.ts";
+import { layOutBrief, type NoteList } from "./layout.ts";
 
 /** The lists hold what the text shows. */
 export interface Brief {
@@ -37,11 +36,17 @@ export async function makeBrief(
   { maxTokens = DEFAULT_BRIEF_TOKENS, graph, task }: BriefRequest,
 ): Promise<Brief> {
   const sources = await openAvailableSources(scope);
-  const status = await readingStatus(sources);
-  const notes = (await loadNotes(scope, sources)).reverse();
-  const current = (kind: NoteKind): Note[] => {
-    const ofKind = notes.filter((note) => note.kind === kind && note.status === "current");
-    return task ? rankByRelevance(ofKind, `${task.title} ${task.description}`) : ofKind;
+  const status = await readingOverview(sources);
+  const notes = await openNotes(scope, sources);
+  const current = (kind: NoteKind): NoteList => {
+    const newest = notes.list(kind, "current").reverse();
+    const ids = task ? notes.rank(newest, `${task.title} ${task.description}`) : newest;
+    let loaded: Note[] = [];
+    const first = (count: number): Note[] => {
+      if (count > loaded.length) loaded = loaded.concat(notes.read(ids.slice(loaded.length, count)));
+      return loaded.slice(0, count);
+    };
+    return { length: ids.length, first };
   };
   const [decisions, findings] = [current("decision"), current("finding")];
   const open = (graph?.all() ?? []).filter(({ status, number }) => status !== "complete" && number !== task?.number);
@@ -60,8 +65,8 @@ export async function makeBrief(
   return {
     text,
     tokens,
-    decisions: decisions.slice(0, shown.decisions).map(maskNote),
-    findings: findings.slice(0, shown.findings).map(maskNote),
+    decisions: decisions.first(shown.decisions),
+    findings: findings.first(shown.findings),
     tasks: open.slice(0, shown.tasks).map(({ id, title, status, reason }) => ({ id, title, status, reason })),
     coverage: status.coverage,
     next: status.next,

@@ -4,13 +4,19 @@ import { AuwaiError } from "../base/errors.ts";
 import { plural, printable } from "../base/text.ts";
 import { countTokens, fitsTokens } from "../base/tokens.ts";
 import type { Note } from "../notes/model.ts";
-import { maskNote, noteHeadline, printNote } from "../notes/notes.ts";
+import { noteHeadline, printNote } from "../notes/printing.ts";
+
+/** Notes that are loaded only as far as they are asked for. */
+export interface NoteList {
+  length: number;
+  first(count: number): Note[];
+}
 
 export interface BriefParts {
   title: string;
   /** Each list has the most important entry first. */
-  decisions: readonly Note[];
-  findings: readonly Note[];
+  decisions: NoteList;
+  findings: NoteList;
   tasks: readonly string[];
   coverage: string;
   next: readonly string[];
@@ -61,17 +67,16 @@ export function layOutBrief(parts: BriefParts, maxTokens: number): { text: strin
 }
 
 function printer({ title, decisions, findings, tasks, coverage, next }: BriefParts): (shown: Shown) => string {
-  const masked = new Map<Note, Note>();
-  const entry = (note: Note, inFull: boolean): string => {
-    const safe = masked.get(note) ?? maskNote(note);
-    masked.set(note, safe);
-    return inFull ? printNote(safe, MAX_NOTE_LENGTH) : noteHeadline(safe);
-  };
+  const entry = (note: Note, inFull: boolean): string =>
+    inFull ? printNote(note, MAX_NOTE_LENGTH) : noteHeadline(note);
   const section = (heading: string, total: number, lines: readonly string[]): string | false =>
     (total === 0 || lines.length > 0) && `## ${heading}\n${lines.join("\n") || "None."}`;
 
   return (shown) => {
-    const unexplained = decisions.slice(shown.rationales, shown.decisions).filter(({ body }) => body !== "").length;
+    const unexplained = decisions
+      .first(shown.decisions)
+      .slice(shown.rationales)
+      .filter(({ body }) => body !== "").length;
     const omitted = [
       shown.decisions < decisions.length && plural(decisions.length - shown.decisions, "decision"),
       unexplained > 0 && plural(unexplained, "rationale"),
@@ -84,12 +89,12 @@ function printer({ title, decisions, findings, tasks, coverage, next }: BriefPar
       section(
         "Decisions",
         decisions.length,
-        decisions.slice(0, shown.decisions).map((note, at) => entry(note, at < shown.rationales)),
+        decisions.first(shown.decisions).map((note, at) => entry(note, at < shown.rationales)),
       ),
       section(
         "Findings",
         findings.length,
-        findings.slice(0, shown.findings).map((note) => entry(note, true)),
+        findings.first(shown.findings).map((note) => entry(note, true)),
       ),
       tasks.length > 0 && section("Open tasks", tasks.length, tasks.slice(0, shown.tasks)),
       shown.reading > 0 && `## Coverage\n${coverage}`,

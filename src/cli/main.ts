@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from "commander";
 import { AuwaiError, systemCode, toAuwaiError } from "../base/errors.ts";
 import { perform } from "../ops/operation.ts";
@@ -66,4 +65,6 @@ async function report(error: AuwaiError, json: boolean): Promise<number> {
   return code === "usage" ? WRONG_USAGE : FAILED;
 }
 
-process.exitCode = await main(process.argv.slice(2));
+void main(process.argv.slice(2)).then((status) => {
+  process.exitCode = status;
+});

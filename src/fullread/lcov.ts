@@ -1,21 +1,18 @@
 import { join } from "node:path";
 import type { Sources } from "../workspace/sources.ts";
-import { DEFAULT_SELECTION, takeInventory } from "./inventory.ts";
-import { coverageUnder, WHOLE } from "./ledger.ts";
-import { readPlan } from "./plan.ts";
+import { WHOLE } from "./ledger.ts";
+import { takeStanding } from "./overview.ts";
 
 /** Coverage as an lcov tracefile. A line is hit when every chunk that holds part of it is covered. */
 export async function lcovReport(sources: Sources): Promise<string> {
-  const plan = readPlan(sources.scope);
-  const { files } = await takeInventory(sources, plan?.selection ?? DEFAULT_SELECTION);
-  const coverage = coverageUnder(sources.scope, plan);
-  const records = files.map(({ path, chunks }) => {
+  const { inventory, counted } = await takeStanding(sources);
+  const records = inventory.files.map(({ path, chunks }) => {
     const root = chunks[0]?.index.repo.path;
     // The format has no way to quote a path.
     if (root === undefined || /[\r\n]/.test(path)) return "";
     const hits: boolean[] = [];
     for (const { id, chunk } of chunks) {
-      const isCovered = coverage.get(id) === WHOLE;
+      const isCovered = counted.get(id) === WHOLE;
       for (let line = chunk.startLine; line <= chunk.endLine; line++)
         hits[line - 1] = isCovered && hits[line - 1] !== false;
     }

@@ -2,7 +2,8 @@
 import { maskSecrets } from "../base/secrets.ts";
 import { digest, indent } from "../base/text.ts";
 import type { Note } from "../notes/model.ts";
-import { loadNotes, maskNote, printNote } from "../notes/notes.ts";
+import { openNotes } from "../notes/notes.ts";
+import { printNote } from "../notes/printing.ts";
 import type { Scope } from "../workspace/scope.ts";
 import { fileKey } from "./inventory.ts";
 import { type PlanProgress, writeProgress } from "./ledger.ts";
@@ -18,7 +19,8 @@ export async function readReview(
   segment: Segment,
   paging: Paging,
 ): Promise<Reading> {
-  const review = printReview(scope, plan, progress, segment, await loadNotes(scope));
+  const notes = await openNotes(scope);
+  const review = printReview(scope, plan, progress, segment, notes.read(notes.list("finding", "current")));
   const { reviewOffset, reviewHash, reviewed } = progress(segment.id);
   // If the part already delivered has changed, going on would skip text, so the review starts again.
   const start = digest(review.slice(0, reviewOffset)) === reviewHash ? reviewOffset : 0;
@@ -67,9 +69,8 @@ function printReview(
     files.map(fileKey).concat(covers.flatMap((id) => filesUnder(findSegment(scope, plan, id))));
   const files = new Set(isLast ? [] : filesUnder(segment));
   const findings = notes
-    .filter(({ kind, status }) => kind === "finding" && status === "current")
     .filter(({ refs }) => isLast || refs.some((ref) => files.has(fileKey(ref))))
-    .map((note) => printNote(maskNote(note)));
+    .map((note) => printNote(note));
 
   return [
     "Review these together. Record what they show across segments, and resolve or supersede what is wrong.",

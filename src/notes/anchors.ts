@@ -2,7 +2,7 @@
 import { extname } from "node:path";
 import { digest } from "../base/text.ts";
 import { openFile } from "../repo/chunk-text.ts";
-import { filesAddedSince, generationOf } from "../repo/index-store.ts";
+import { filesAddedSince, findFile } from "../repo/index-store.ts";
 import type { RepoIndex } from "../repo/indexer.ts";
 import type { Passage } from "../workspace/sources.ts";
 
@@ -54,11 +54,9 @@ export class Anchoring {
     };
   }
 
-  /** Where the cited text is now. Returns `anchor` itself when nothing that bears on it has changed. */
-  follow(index: RepoIndex, anchor: Anchor, fileHash: string | null | undefined): Anchor {
-    const checkedAgainst = fileHash ?? generationOf(index.db);
-    if (checkedAgainst === anchor.checkedAgainst) return anchor;
-    for (const path of fileHash ? [anchor.path] : renameCandidates(index, anchor)) {
+  /** Where the cited text is now. */
+  follow(index: RepoIndex, anchor: Anchor, checkedAgainst: string): Anchor {
+    for (const path of findFile(index.db, anchor.path)?.hash ? [anchor.path] : renameCandidates(index, anchor)) {
       const lines = this.#linesOf(index, path);
       const found = occurrences(lines, anchor);
       const distance = (line: number): number => Math.abs(line - anchor.startLine);

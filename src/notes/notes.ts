@@ -1,85 +1,65 @@
-// Findings and decisions as they stand now.
-import { groupBy } from "../base/collections.ts";
-import { maskSecrets } from "../base/secrets.ts";
-import { displayPath, indent, shorten } from "../base/text.ts";
-import { findFile } from "../repo/index-store.ts";
+import type { Database } from "../base/sqlite.ts";
+import { fileHashes, generationOf } from "../repo/index-store.ts";
+import { rarity, termsOf, termText } from "../repo/terms.ts";
 import type { Scope } from "../workspace/scope.ts";
-import { indexNamed, openAvailableSources, type Sources } from "../workspace/sources.ts";
+import { openAvailableSources, type Sources } from "../workspace/sources.ts";
 import { stateOf } from "../workspace/state.ts";
 import { Anchoring } from "./anchors.ts";
-import type { Note } from "./model.ts";
-import { moveRef, readNotes, readRefs, type StoredRef } from "./store.ts";
+import type { Note, NoteKind } from "./model.ts";
+import { maskNote } from "./printing.ts";
+import { type Comparison, moveRef, noteIds, readAnchors, readComparisons, readNotes, readWords } from "./store.ts";
 
-/** Every note, oldest first, with its refs brought up to date. Pass `sources` when they are open already. */
-export async function loadNotes(scope: Scope, sources?: Sources): Promise<Note[]> {
-  const db = stateOf(scope);
-  const stored = readRefs(db);
-  const cited = new Set(stored.map(({ repo }) => repo));
-  const open =
-    sources ??
-    (await openAvailableSources(
-      scope,
-      scope.repos.filter(({ name }) => cited.has(name)),
-    ));
-
-  const anchoring = new Anchoring();
-  const moved: StoredRef[] = [];
-  for (const refs of groupBy(stored, ({ repo, path }) => `${repo}:${path}`).values()) {
-    const { repo, path } = refs[0] as StoredRef;
-    const index = indexNamed(open, repo);
-    const fileHash = index && findFile(index.db, path)?.hash;
-    for (const ref of refs) {
-      // Without its repository a ref cannot be vouched for, but nothing is stored: the repository may come back.
-      const followed = index ? anchoring.follow(index, ref, fileHash) : { stale: true };
-      if (index && followed !== ref) moved.push(ref);
-      Object.assign(ref, followed);
-    }
-  }
-  if (moved.length > 0) {
-    db.transaction(() => {
-      for (const ref of moved) moveRef(db, ref.id, ref);
-    });
-  }
-  return readNotes(db, stored);
+/** Findings and decisions as they stand now. Lists are of ids, so that a reader loads only the notes that it shows. */
+export interface Notes {
+  /** Oldest first. */
+  list(kind: NoteKind, which: "current" | "all"): string[];
+  /** In the order given, with secrets masked. */
+  read(ids: readonly string[]): Note[];
+  /** Most relevant to `subject` first, by the rarity of the words that they share. Equals keep their order. */
+  rank(ids: readonly string[], subject: string): string[];
 }
 
-/** Notes are stored as written. This is how they leave. */
-export function maskNote(note: Note): Note {
-  const { title, body, alternatives, resolution } = note;
+/** Brings every ref up to date first. Pass `sources` when they are open already. */
+export async function openNotes(scope: Scope, sources?: Sources): Promise<Notes> {
+  const db = stateOf(scope);
+  const comparisons = readComparisons(db);
+  const cited = scope.repos.filter(({ name }) => comparisons.some(({ repo }) => repo === name));
+  const open = sources ?? (await openAvailableSources(scope, cited));
+  followRefs(db, open, comparisons);
+  const available = open.indexes.map(({ repo }) => repo.name);
   return {
-    ...note,
-    title: maskSecrets(title),
-    body: maskSecrets(body),
-    alternatives: alternatives.map(maskSecrets),
-    resolution: resolution && maskSecrets(resolution),
+    list: (kind, which) => noteIds(db, kind, which),
+    read: (ids) => readNotes(db, ids, available).map(maskNote),
+    rank: (ids, subject) => rankByRelevance(readWords(db, ids), subject),
   };
 }
 
-type Headline = Pick<Note, "id" | "title" | "tags" | "status" | "stale" | "unread" | "supersededBy" | "author"> &
-  Partial<Pick<Note, "category">>;
-
-export function noteHeadline(note: Headline): string {
-  const { id, title, category, tags, status, stale, unread, supersededBy, author } = note;
-  const standing = supersededBy ? `superseded by ${supersededBy}` : status !== "current" && status;
-  const marks = [standing, stale && "stale", unread && "unread"].flatMap((mark) => (mark ? `[${mark}]` : []));
-  const labels = [...new Set([category, ...tags])].flatMap((tag) => (tag ? `#${tag}` : []));
-  return ["-", id, ...marks, title, ...labels, ...(author ? [`(from ${author})`] : [])].join(" ");
+function followRefs(db: Database, { indexes }: Sources, comparisons: readonly Comparison[]): void {
+  const anchoring = new Anchoring();
+  const moves = indexes.flatMap((index) => {
+    const own = comparisons.filter(({ repo }) => repo === index.repo.name);
+    if (own.length === 0) return [];
+    const [hashes, generation] = [fileHashes(index.db), generationOf(index.db)];
+    return own.flatMap((comparison) => {
+      const now = hashes.get(comparison.path) ?? generation;
+      if (now === comparison.checkedAgainst) return [];
+      return readAnchors(db, comparison).map((ref) => ({ id: ref.id, anchor: anchoring.follow(index, ref, now) }));
+    });
+  });
+  if (moves.length === 0) return;
+  db.transaction(() => {
+    for (const { id, anchor } of moves) moveRef(db, id, anchor);
+  });
 }
 
-/** A list item in Markdown. What its author wrote is quoted, so that it cannot pass for the text around it. */
-export function printNote(
-  note: Headline & Pick<Note, "body" | "refs"> & Partial<Pick<Note, "alternatives">>,
-  maxLength = Number.POSITIVE_INFINITY,
-): string {
-  const written = [note.body, ...(note.alternatives ?? []).map((other) => `Instead of: ${other}`)].filter(Boolean);
-  const refs = note.refs.map(({ repo, path, startLine, endLine }) =>
-    displayPath(`${repo}:${path}:${startLine}-${endLine}`),
-  );
-  return [
-    noteHeadline(note),
-    written.length > 0 && indent(shorten(written.join("\n"), maxLength), "  > "),
-    refs.length > 0 && `  at ${shorten(refs.join(", "), maxLength)}`,
-  ]
-    .filter(Boolean)
-    .join("\n");
+const MAX_SUBJECT_TERMS = 256;
+
+function rankByRelevance(notes: ReadonlyArray<{ id: string; text: string }>, subject: string): string[] {
+  const scored = notes.map(({ id, text }) => ({ id, terms: ` ${termText(text)}`, score: 0 }));
+  for (const term of [...new Set(termsOf(subject))].slice(0, MAX_SUBJECT_TERMS)) {
+    const spaced = ` ${term} `;
+    const holders = scored.filter(({ terms }) => terms.includes(spaced));
+    for (const holder of holders) holder.score += rarity(holders.length, notes.length);
+  }
+  return scored.sort((a, b) => b.score - a.score).map(({ id }) => id);
 }

@@ -1,13 +1,6 @@
-import { groupBy } from "../base/collections.ts";
 import { asBoolean, type Database } from "../base/sqlite.ts";
 import type { Anchor } from "./anchors.ts";
 import type { Draft, Note, NoteKind, NoteStatus } from "./model.ts";
-
-export interface StoredRef extends Anchor {
-  id: number;
-  note: string;
-  unread: boolean;
-}
 
 export interface NewNote {
   kind: NoteKind;
@@ -54,12 +47,23 @@ export function moveRef(db: Database, id: number, anchor: Anchor): void {
   db.update("note_refs", { id }, { path, startLine, endLine, checkedAgainst, seenAt, stale });
 }
 
-export function readRefs(db: Database): StoredRef[] {
-  return db.objects<StoredRef>(
-    `'id', id, 'note', note, 'repo', repo, 'path', path, 'startLine', start_line, 'endLine', end_line,
-     'wholeFile', ${asBoolean("whole_file")}, 'contentHash', content_hash, 'contentLength', content_length, 'copies', copies,
-     'checkedAgainst', checked_against, 'seenAt', seen_at, 'stale', ${asBoolean("stale")}, 'unread', ${asBoolean("unread")}`,
-    "FROM note_refs",
+/** What some refs to one file were last compared with. */
+export type Comparison = Pick<Anchor, "repo" | "path" | "checkedAgainst">;
+
+export function readComparisons(db: Database): Comparison[] {
+  return db.objects(
+    "'repo', repo, 'path', path, 'checkedAgainst', checked_against",
+    "FROM note_refs GROUP BY repo, path, checked_against",
+  );
+}
+
+export function readAnchors(db: Database, { repo, path, checkedAgainst }: Comparison): Array<Anchor & { id: number }> {
+  return db.objects(
+    `'id', id, 'repo', repo, 'path', path, 'startLine', start_line, 'endLine', end_line,
+     'wholeFile', ${asBoolean("whole_file")}, 'contentHash', content_hash, 'contentLength', content_length,
+     'copies', copies, 'checkedAgainst', checked_against, 'seenAt', seen_at, 'stale', ${asBoolean("stale")}`,
+    "FROM note_refs WHERE repo = ? AND path = ? AND checked_against = ?",
+    ...[repo, path, checkedAgainst],
   );
 }
 
@@ -81,26 +85,41 @@ export function standingOf(
 }
 
 /** Oldest first. */
-export function readNotes(db: Database, refs: readonly StoredRef[]): Note[] {
-  const refsByNote = groupBy(refs, ({ note }) => note);
+export function noteIds(db: Database, kind: NoteKind, which: "current" | "all"): string[] {
+  const from = `${WITH_SUCCESSOR} WHERE notes.kind = ? AND ? IN ('all', ${STATUS}) ORDER BY notes.number`;
+  return JSON.parse(
+    db.column<string>(`SELECT json_group_array(id) FROM (SELECT notes.id ${from})`, kind, which)[0] ?? "[]",
+  );
+}
+
+const IN_ORDER_GIVEN = "JOIN json_each(?) AS wanted ON wanted.value = notes.id ORDER BY wanted.key";
+
+/** A ref outside `repos` is stale: it cannot be vouched for until its repository is back. */
+export function readNotes(db: Database, ids: readonly string[], repos: readonly string[]): Note[] {
   const notes = db.objects<Note>(
     `'id', notes.id, 'kind', notes.kind, 'title', notes.title, 'body', notes.body, 'category', notes.category,
      'tags', json(notes.tags), 'alternatives', json(notes.alternatives), 'status', ${STATUS},
      'supersedes', notes.supersedes, 'supersededBy', successor.id, 'resolution', notes.resolution,
-     'author', notes.author, 'createdAt', notes.created_at`,
-    `${WITH_SUCCESSOR} ORDER BY notes.rowid`,
+     'author', notes.author, 'createdAt', notes.created_at,
+     'unread', ${asBoolean("(SELECT max(unread) FROM note_refs WHERE note = notes.id)")},
+     'refs', json((SELECT json_group_array(json_object('repo', repo, 'path', note_refs.path, 'startLine', start_line,
+       'endLine', end_line, 'stale', ${asBoolean("stale")})) FROM note_refs WHERE note = notes.id))`,
+    `${WITH_SUCCESSOR} ${IN_ORDER_GIVEN}`,
+    JSON.stringify(ids),
   );
   for (const note of notes) {
-    const own = refsByNote.get(note.id) ?? [];
-    note.refs = own.map(({ repo, path, startLine, endLine, stale }) => ({ repo, path, startLine, endLine, stale }));
-    note.stale = own.some(({ stale }) => stale);
-    note.unread = own.some(({ unread }) => unread);
+    for (const ref of note.refs) ref.stale ||= !repos.includes(ref.repo);
+    note.stale = note.refs.some(({ stale }) => stale);
   }
   return notes;
 }
 
-export function countCurrent(db: Database, kind: NoteKind): number {
-  return (
-    db.column<number>(`SELECT count(*) ${WITH_SUCCESSOR} WHERE notes.kind = ? AND ${STATUS} = 'current'`, kind)[0] ?? 0
+/** All the words of each note, with the paths that it cites. */
+export function readWords(db: Database, ids: readonly string[]): Array<{ id: string; text: string }> {
+  return db.objects(
+    `'id', notes.id, 'text', concat_ws(' ', title, body, category, tags,
+       (SELECT group_concat(note_refs.path, ' ') FROM note_refs WHERE note = notes.id))`,
+    `FROM notes ${IN_ORDER_GIVEN}`,
+    JSON.stringify(ids),
   );
 }

@@ -7,7 +7,7 @@ import { line, list, path, prose } from "../base/schemas.ts";
 import { readCoverage, WHOLE } from "../fullread/ledger.ts";
 import { readBatch } from "../notes/batch.ts";
 import { category, hasTag, type Note, type NoteKind, tagList } from "../notes/model.ts";
-import { loadNotes, maskNote } from "../notes/notes.ts";
+import { openNotes } from "../notes/notes.ts";
 import { type Recorded, type Recording, recordNotes, resolveNote } from "../notes/record.ts";
 import type { Scope } from "../workspace/scope.ts";
 import { type Context, operation } from "./operation.ts";
@@ -77,14 +77,14 @@ const listInput = z.strictObject({
 });
 
 async function listNotes(context: Context, kind: NoteKind, input: z.output<typeof listInput>): Promise<Note[]> {
-  return (await loadNotes(await scopeOf(context, input)))
-    .filter((note) => note.kind === kind && (input.all || note.status === "current") && (!input.stale || note.stale))
-    .filter((note) => (input.tag ?? []).every((tag) => hasTag(note, tag)))
-    .map(maskNote);
+  const notes = await openNotes(await scopeOf(context, input));
+  return notes
+    .read(notes.list(kind, input.all ? "all" : "current"))
+    .filter((note) => (!input.stale || note.stale) && (input.tag ?? []).every((tag) => hasTag(note, tag)));
 }
 
-async function noteById(scope: Scope, id: string | undefined): Promise<Note> {
-  return maskNote((await loadNotes(scope)).find((note) => note.id === id) as Note);
+async function noteById(scope: Scope, id: string): Promise<Note> {
+  return (await openNotes(scope)).read([id])[0] as Note;
 }
 
 export const findingPost = operation({
@@ -102,7 +102,7 @@ export const findingPost = operation({
   async run(context, { workspace, ref: refs, ...draft }) {
     const scope = await scopeOf(context, { workspace });
     const { ids } = await record(context, scope, "finding", [{ draft: { ...draft, refs } }]);
-    return viewFinding(await noteById(scope, ids[0]));
+    return viewFinding(await noteById(scope, ids[0] as string));
   },
 });
 

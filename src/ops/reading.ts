@@ -6,7 +6,7 @@ import { DEFAULT_BRIEF_TOKENS, makeBrief } from "../brief/brief.ts";
 import { readRefs, returnReceipts } from "../fullread/loop.ts";
 import { readingStatus } from "../fullread/status.ts";
 import { survey } from "../fullread/survey.ts";
-import { countCurrent } from "../notes/store.ts";
+import { noteIds } from "../notes/store.ts";
 import { DEFAULT_MAP_TOKENS, mapSources } from "../search/map.ts";
 import { search } from "../search/search.ts";
 import { STATUSES, type Status } from "../tasks/model.ts";
@@ -139,8 +139,8 @@ export const workspaceStatus = operation({
         covered: repos[position]?.coverage.covered ?? 0,
       })),
       reading: { plan, scope: selection, finished, coverage, skipped, next },
-      findings: countCurrent(stateOf(scope), "finding"),
-      decisions: countCurrent(stateOf(scope), "decision"),
+      findings: noteIds(stateOf(scope), "finding", "current").length,
+      decisions: noteIds(stateOf(scope), "decision", "current").length,
       tasks: Object.fromEntries(
         STATUSES.map((each) => [each, tasks.filter(({ status }) => status === each).length]),
       ) as Record<Status, number>,

@@ -125,6 +125,15 @@ export function findFile(db: Database, path: string): IndexedFile | undefined {
   return db.objects<IndexedFile>(FILE, "FROM files WHERE path = ?", path)[0];
 }
 
+/** By path, for the files that have text. */
+export function fileHashes(db: Database): Map<string, string> {
+  const rows = db.objects<{ path: string; hash: string }>(
+    "'path', path, 'hash', hash",
+    "FROM files WHERE hash NOT NULL",
+  );
+  return new Map(rows.map(({ path, hash }) => [path, hash]));
+}
+
 export function filesAddedSince(db: Database, time: number): IndexedFile[] {
   return db.objects(FILE, "FROM files WHERE added_at >= ? AND skipped IS NULL", time);
 }

@@ -25,7 +25,7 @@ const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY|^PuTTY-User-Key-File/;
 /** Undefined when the path is gone, as a tracked file may be. */
 export function statOf(root: string, path: string): Stats | undefined {
   try {
-    return lstatSync(join(root, path), { throwIfNoEntry: false });
+    return lstatSync(`${root}/${path}`, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }

@@ -38,6 +38,8 @@ const MIGRATIONS: Migrations = [
      stale INTEGER NOT NULL,
      unread INTEGER NOT NULL
    ) STRICT;
+   CREATE INDEX note_refs_by_note ON note_refs (note);
+   CREATE INDEX note_refs_by_file ON note_refs (repo, path, checked_against);
 
    CREATE TABLE tasks (
      number INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -1,7 +1,8 @@
 import { formatNumber, plural } from "../../base/text.ts";
 import { describeSelection } from "../../fullread/inventory.ts";
+import { describeCoverage } from "../../fullread/overview.ts";
 import { printPage } from "../../fullread/page.ts";
-import { describeCoverage, type ReadingStatus, type SegmentStatus } from "../../fullread/status.ts";
+import type { ReadingStatus, SegmentStatus } from "../../fullread/status.ts";
 import * as ops from "../../ops/fullread.ts";
 import { command } from "../command.ts";
 import { fields, lines, paragraphs, table } from "../layout.ts";

@@ -1,5 +1,5 @@
 import { formatNumber, plural, someOf } from "../../base/text.ts";
-import { printNote } from "../../notes/notes.ts";
+import { printNote } from "../../notes/printing.ts";
 import type { Recorded } from "../../notes/record.ts";
 import * as ops from "../../ops/notes.ts";
 import { command } from "../command.ts";

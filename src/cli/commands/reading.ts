@@ -1,6 +1,6 @@
 import { displayPath, formatNumber, plural } from "../../base/text.ts";
+import { describeCoverage } from "../../fullread/overview.ts";
 import { printPage } from "../../fullread/page.ts";
-import { describeCoverage } from "../../fullread/status.ts";
 import * as ops from "../../ops/reading.ts";
 import type { WorkspaceView } from "../../ops/workspace.ts";
 import { command } from "../command.ts";

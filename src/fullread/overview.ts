@@ -1,0 +1,129 @@
+// The plan and the ledger, held against the files as they are now.
+import { formatNumber, percent, plural } from "../base/text.ts";
+import { commandFor, type Scope } from "../workspace/scope.ts";
+import type { Sources } from "../workspace/sources.ts";
+import {
+  DEFAULT_SELECTION,
+  describeSelection,
+  type Inventory,
+  type SelectedFile,
+  type Selection,
+  type SkippedFile,
+  takeInventory,
+} from "./inventory.ts";
+import { type Coverage, NO_PROGRESS, type PlanProgress, readCoverage, readProgress, WHOLE } from "./ledger.ts";
+import { readySegments } from "./loop.ts";
+import { readCommand } from "./page.ts";
+import { budgetOf, chunkIds, type Plan, readPlan } from "./plan.ts";
+
+export interface Tally {
+  chunks: number;
+  /** Chunks that count: served, or with receipts, acknowledged. */
+  covered: number;
+  /** Chunks of which only the start counts. */
+  partial: number;
+  served: number;
+  acknowledged: number;
+}
+
+/** What every report says about reading. */
+export interface ReadingOverview {
+  plan: { id: string; createdAt: string; contextWindow: number; budget: number; receipts: boolean } | null;
+  scope: Selection;
+  finished: boolean;
+  coverage: Tally;
+  skipped: SkippedFile[];
+  /** The commands that take the read further. */
+  next: string[];
+}
+
+export interface Standing {
+  scope: Scope;
+  plan: Plan | undefined;
+  progress: PlanProgress;
+  inventory: Inventory;
+  /** The ids of the chunks in scope now. */
+  current: ReadonlySet<string>;
+  counted: Coverage;
+  tally(ids: Iterable<string>): Tally;
+}
+
+const SUGGESTED_READS = 3;
+
+export function idsIn(files: readonly SelectedFile[]): string[] {
+  return files.flatMap(({ chunks }) => chunks.map(({ id }) => id));
+}
+
+export async function takeStanding(sources: Sources): Promise<Standing> {
+  const { scope } = sources;
+  const plan = readPlan(scope);
+  const inventory = await takeInventory(sources, plan?.selection ?? DEFAULT_SELECTION);
+  const [served, acknowledged] = [readCoverage(scope, "served"), readCoverage(scope, "acknowledged")];
+  const counted = plan?.receiptKey ? acknowledged : served;
+  const tally = (ids: Iterable<string>): Tally => {
+    const total = { chunks: 0, covered: 0, partial: 0, served: 0, acknowledged: 0 };
+    for (const id of ids) {
+      total.chunks++;
+      if (counted.has(id)) total[counted.get(id) === WHOLE ? "covered" : "partial"]++;
+      if (served.get(id) === WHOLE) total.served++;
+      if (acknowledged.get(id) === WHOLE) total.acknowledged++;
+    }
+    return total;
+  };
+  const progress = plan ? readProgress(scope, plan) : () => NO_PROGRESS;
+  return { scope, plan, progress, inventory, current: new Set(idsIn(inventory.files)), counted, tally };
+}
+
+export function overviewOf(standing: Standing): ReadingOverview {
+  const { plan, progress, inventory, current, tally } = standing;
+  return {
+    plan: plan
+      ? {
+          id: plan.id,
+          createdAt: plan.createdAt,
+          contextWindow: plan.contextWindow,
+          budget: budgetOf(plan),
+          receipts: plan.receiptKey !== null,
+        }
+      : null,
+    scope: plan?.selection ?? DEFAULT_SELECTION,
+    finished: plan?.segments.every(({ id }) => progress(id).closedAt) ?? false,
+    coverage: tally(current),
+    skipped: inventory.skipped,
+    next: nextCommands(standing),
+  };
+}
+
+export async function readingOverview(sources: Sources): Promise<ReadingOverview> {
+  return overviewOf(await takeStanding(sources));
+}
+
+/** A plan still serves while its open segments are all there, and hold every chunk that is not covered. */
+function nextCommands({ scope, plan, progress, current, counted }: Standing): string[] {
+  if (!plan) return [commandFor(scope, "fullread plan")];
+  const ahead = new Set(plan.segments.filter(({ id }) => !progress(id).closedAt).flatMap(chunkIds));
+  const serves =
+    [...ahead].every((id) => current.has(id)) && [...current].every((id) => ahead.has(id) || counted.get(id) === WHOLE);
+  if (!serves) return [commandFor(scope, "fullread plan", "--refresh")];
+  return readySegments(plan, progress)
+    .slice(0, SUGGESTED_READS)
+    .map(({ id }) => readCommand(scope, id));
+}
+
+/** One sentence. The share never stands without the files that it leaves out. */
+export function describeCoverage(status: ReadingOverview): string {
+  const { coverage, skipped, scope, plan } = status;
+  const selection = describeSelection(scope);
+  const share = [
+    percent(coverage.covered, coverage.chunks),
+    skipped.length > 0 && `${plural(skipped.length, "file")} skipped`,
+  ];
+  return [
+    `${formatNumber(coverage.covered)} of ${plural(coverage.chunks, "chunk")} covered (${share.filter(Boolean).join(", with ")})`,
+    coverage.partial > 0 && `${formatNumber(coverage.partial)} more in part`,
+    plan?.receipts && `${formatNumber(coverage.served)} served, ${formatNumber(coverage.acknowledged)} acknowledged`,
+    selection && `scope: ${selection}`,
+  ]
+    .filter(Boolean)
+    .join("; ");
+}
