@@ -1,7 +1,7 @@
 // Times the reading side on real repositories. Usage: node bench/reading.mjs REPO...
 // It works on clones in a scratch folder, so every index starts cold and the repositories are left alone.
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -81,9 +81,32 @@ async function chunksVoidedByAnEdit(chunks) {
   return coverage.chunks - coverage.covered;
 }
 
+/** Records 5,000 findings that cite `chunks`, and returns a task whose agent counts those that it is given. */
+function timeBriefs(where, chunks) {
+  const findings = Array.from({ length: 5000 }, (_, number) => {
+    const { id, path } = pick(chunks);
+    return JSON.stringify({
+      title: `Remark ${number} on ${path}`,
+      content: "It deserves a second look. ".repeat(6),
+      refs: [id],
+    });
+  });
+  writeFileSync(join(scratch, "findings.jsonl"), findings.join("\n"));
+  report(
+    `record 5,000 findings on ${where}`,
+    seconds(node(CLI, "workspace", "record", "--batch", "findings.jsonl").ms),
+  );
+  const task = json("task", "create", "Expire session tokens", "--persona", "counter");
+  report("  brief", median(CLI, "workspace", "brief"), "300 ms");
+  report("  brief --task", median(CLI, "workspace", "brief", "--task", task.id), "300 ms");
+  return task;
+}
+
 try {
   console.log(`${cpus().length} cores, ${cpus()[0].model}, Node ${process.version}`);
   for (const source of sources) execFileSync("git", ["clone", "--quiet", source, basename(source)], { cwd: scratch });
+  cpSync(join(import.meta.dirname, "../examples/shop-api"), join(scratch, "small"), { recursive: true });
+  json("persona", "create", "counter", "--command", 'grep -c "^- F" "$AUWAI_CONTEXT_FILE"');
   // Files written in the last two seconds are always compared by content, which a real checkout is spared.
   await sleep(2100);
 
@@ -101,20 +124,7 @@ try {
   report(`plan, next, read, done: ${segments.length} segments`, seconds(performance.now() - started));
   report("verify", `passes: ${coverage.covered} of ${coverage.chunks} chunks, ${skipped.length} files skipped`);
 
-  const findings = Array.from({ length: 5000 }, (_, number) => {
-    const { id, path } = pick(chunks);
-    return JSON.stringify({
-      title: `Remark ${number} on ${path}`,
-      content: "It deserves a second look. ".repeat(6),
-      refs: [id],
-    });
-  });
-  writeFileSync(join(scratch, "findings.jsonl"), findings.join("\n"));
-  report("record 5,000 findings with refs", seconds(node(CLI, "workspace", "record", "--batch", "findings.jsonl").ms));
-  json("persona", "create", "counter", "--command", 'grep -c "^- F" "$AUWAI_CONTEXT_FILE"');
-  const task = json("task", "create", "Expire session tokens", "--persona", "counter");
-  report("brief, with those findings", median(CLI, "workspace", "brief"), "300 ms");
-  report("brief --task", median(CLI, "workspace", "brief", "--task", task.id), "300 ms");
+  const task = timeBriefs("the repositories", chunks);
   const run = node(CLI, "task", "start", task.id, "--wait", "--json");
   report(
     "task start --wait",
@@ -128,6 +138,10 @@ try {
     .sort((a, b) => a - b)
     .map((size) => `${size} in ${voided.filter((each) => each === size).length}`);
   report(`chunks to read again, over ${voided.length} edits`, counts.join(", "), "at most 3");
+
+  env.AUWAI_WORKSPACE = json("up", "small").workspace.slug;
+  json("workspace", "fullread", "plan");
+  timeBriefs("four files", readEverything());
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -29,7 +29,7 @@ export interface Next {
 }
 
 export const DEFAULT_LEASE_SECONDS = 1800;
-const NAMED_CHUNKS = 50;
+const NAMED_CHUNKS = 300;
 
 /** Who holds a segment now. */
 export function holderOf({ closedAt, claimedBy, leaseEnds }: SegmentProgress): string | null {

@@ -43,9 +43,11 @@ export async function readBatch(kind: NoteKind, name: string, bytes: AsyncIterab
 }
 
 function* valuesOf(
-  text: string,
+  saved: string,
   invalidAt: (place: string) => (problem: string) => AuwaiError,
 ): Generator<[place: string, value: unknown]> {
+  // A model often wraps its answer in a Markdown fence. The lines are blanked, so the numbers of the others hold.
+  const text = saved.replace(/^```\w*[ \t]*$/gm, "");
   // An array, or an object that opens on a line of its own, can only be one document.
   if (/^\s*(?:\[|\{\s*[\r\n])/.test(text)) {
     const values = [parseJson(text, invalidAt("read as one JSON document"))].flat();

@@ -67,7 +67,9 @@ function stampFiles(repo: Repo, paths: readonly string[]): Map<string, string> {
   const isOurs = (path: string): boolean =>
     `/${path}`.includes(`/${STATE_FOLDER}/`) || outputs.some((prefix) => path.startsWith(prefix));
   const rules = statOf(repo.path, IGNORE_FILE)?.isFile()
-    ? ignore({ ignorecase: false, allowRelativePaths: true }).add(readText(join(repo.path, IGNORE_FILE)))
+    ? ignore({ ignorecase: false, allowRelativePaths: true }).add(
+        readText(join(repo.path, IGNORE_FILE)).split(/[\r\n]+/),
+      )
     : undefined;
 
   const stamps = new Map<string, string>();

@@ -29,6 +29,7 @@ test("a batch is recorded once, however it was saved", async () => {
     "byte order mark and CRLF": `\uFEFF${CLEAN.replaceAll("\n", "\r\n")}`,
     "blank lines and no final newline": `\n  \n${CLEAN.replace("\n", "\n\n").trimEnd()}`,
     "UTF-16": Buffer.from(`\uFEFF${CLEAN}`, "utf16le"),
+    "a Markdown fence": `\`\`\`json\n${CLEAN}\`\`\`\n`,
     "an array": JSON.stringify(ENTRIES, null, 2),
     "another letter case": CLEAN.replaceAll('"title"', '"Title"')
       .replace("security", "Security")

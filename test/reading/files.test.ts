@@ -60,6 +60,7 @@ describe("the file set", () => {
     const rules = "data/\n\n*.snap\n!keep.snap\n.auwaiignore";
     for (const saved of [
       rules,
+      rules.replaceAll("\n", "\r"),
       `\uFEFF${rules.replaceAll("\n", "\r\n")}\r\n`,
       Buffer.from(`\uFEFF${rules}`, "utf16le"),
     ]) {

@@ -126,7 +126,8 @@ export function isRunning(pid: number) {
     return /^[^Z]/.test(spawnSync("ps", ["-o", "state=", "-p", String(pid)], { encoding: "utf8" }).stdout);
   }
   try {
-    return /\) [^Z]/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+    // A killed process holds its locks until its last thread has gone.
+    return !/^State:\s+Z.*^Threads:\s+1$/ms.test(readFileSync(`/proc/${pid}/status`, "utf8"));
   } catch {
     return false;
   }
