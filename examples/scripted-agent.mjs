@@ -26,34 +26,40 @@ function edit(path, before, after) {
   return `Edited ${path}.`;
 }
 
+const context = readFileSync(process.env.AUWAI_CONTEXT_FILE, "utf8");
+
 const SCRIPTS = {
-  "Expire session tokens": () =>
-    edit(
+  "Make sessions expire": () => "The subtasks did all of it.",
+  "Expire session tokens": () => {
+    if (context.includes("Name this number")) {
+      edit("src/sessions.js", "30 * 60_000", "LIFETIME_MS");
+      edit("src/sessions.js", "const sessions", "const LIFETIME_MS = 30 * 60_000;\nconst sessions");
+      return "Named the number, as the comment in my context asks.";
+    }
+    const [, finding] = /^- F\d+ ([^#\n]+)/m.exec(context) ?? [];
+    console.log(`The first finding in my context: ${finding?.trim()}`);
+    return edit(
       "src/sessions.js",
       "return session?.user;",
       "return session && Date.now() - session.createdAt < 30 * 60_000 ? session.user : undefined;",
-    ),
+    );
+  },
+  // The first attempt forgets a bracket, for the check to catch.
   "Sign in again after a 401": () =>
-    edit(
-      "src/client.js",
-      "const response = await send({ path, token });",
-      "let response = await send({ path, token });\n    if (response.status === 401) response = await signIn().then(() => send({ path, token }));",
-    ),
+    context.includes("SyntaxError")
+      ? edit("src/client.js", "=== 401 response", "=== 401) response")
+      : edit(
+          "src/client.js",
+          "const response = await send({ path, token });",
+          "let response = await send({ path, token });\n    if (response.status === 401 response = await signIn().then(() => send({ path, token }));",
+        ),
   "Test expiry across both repositories": () => {
     writeFileSync("shop-web/expiry.test.js", EXPIRY_TEST);
-    execFileSync(process.execPath, ["shop-web/expiry.test.js"]);
-    execFileSync("auwai", [
-      "finding",
-      "post",
-      "expiry.test.js needs both repositories side by side",
-      "--tags",
-      "tests",
-    ]);
-    return "Wrote a test that needs both earlier tasks' commits. It passes. Posted a finding.";
+    const finding = "expiry.test.js needs both repositories side by side";
+    execFileSync("auwai", ["finding", "post", finding, "--tags", "tests"]);
+    return "Wrote a test that needs both earlier tasks' commits. Posted a finding.";
   },
 };
 
 const script = SCRIPTS[readFileSync(0, "utf8")] ?? (() => "I have no script for this task.");
-const [, firstFinding] = /^- F\d+ ([^#\n]+)/m.exec(readFileSync(process.env.AUWAI_CONTEXT_FILE, "utf8")) ?? [];
-console.log(`The first finding in my context: ${firstFinding?.trim()}`);
 console.log(script());

@@ -5,6 +5,7 @@ import { dirname, join, normalize } from "node:path";
 const ROWS = [
   ["cli", "index.ts", "supervisor.ts"],
   ["ops"],
+  ["scheduler"],
   ["attempts"],
   ["brief"],
   ["sessions"],

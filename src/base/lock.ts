@@ -7,6 +7,7 @@ import { type Connection, connect, isBusy } from "./sqlite.ts";
 
 const WAIT_MS = 30 * 60_000;
 const POLL_MS = 15;
+const TAKE = "PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE";
 
 function attempt(connection: Connection, sql: string): boolean {
   try {
@@ -22,7 +23,7 @@ export async function withLock<T>(path: string, work: () => T | Promise<T>): Pro
   const connection = connect(path, 0);
   try {
     const deadline = Date.now() + WAIT_MS;
-    while (!attempt(connection, "PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE")) {
+    while (!attempt(connection, TAKE)) {
       if (Date.now() > deadline) {
         throw new AuwaiError("failed", `another process has held ${path} for 30 minutes`, "stop it, then try again");
       }
@@ -32,6 +33,14 @@ export async function withLock<T>(path: string, work: () => T | Promise<T>): Pro
   } finally {
     connection.close();
   }
+}
+
+/** Takes the lock only if it is free now, and gives the function that releases it. */
+export function tryLock(path: string): (() => void) | undefined {
+  const connection = connect(path, 0);
+  if (attempt(connection, TAKE)) return () => connection.close();
+  connection.close();
+  return undefined;
 }
 
 /** Only reads, so two processes that ask at once never mistake each other for the holder. */

@@ -50,7 +50,7 @@ export function isDamaged(error: unknown): boolean {
 /** A list is stored as JSON, and a boolean as 0 or 1. */
 function toColumns(fields: Fields): { columns: string[]; values: Value[] } {
   return {
-    columns: Object.keys(fields).map((name) => name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)),
+    columns: Object.keys(fields).map((name) => `"${name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)}"`),
     values: Object.values(fields).map((value) => {
       if (typeof value === "boolean") return Number(value);
       return typeof value === "object" && value !== null ? JSON.stringify(value) : value;

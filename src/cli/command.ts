@@ -2,6 +2,9 @@ import type * as z from "zod";
 import type { Operation } from "../ops/operation.ts";
 import { alone } from "../ops/subjects.ts";
 
+/** How an event shows in text: lines that stay, or a new panel below them, which only a terminal draws. */
+export type Update = { log: string } | { panel: () => string };
+
 /** How an operation looks on the command line. Its words come from its name, and its flags from its input. */
 export interface Command<Input extends z.ZodObject = z.ZodObject, Result = unknown> {
   operation: Operation<string, Input, Result>;
@@ -10,6 +13,8 @@ export interface Command<Input extends z.ZodObject = z.ZodObject, Result = unkno
   /** What follows the command's words, one entry for each example. */
   examples: readonly string[];
   print(result: Result): string;
+  /** For an operation that emits events. With --json they come before the result, one a line. */
+  show?(event: never): Update;
   /** For a result that is printed as usual but means exit status 1. */
   failed?(result: Result, input: z.input<Input>): boolean;
 }

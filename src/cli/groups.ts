@@ -10,7 +10,11 @@ const reading = async (): Promise<Command[]> => [
 const LOADERS: Record<string, () => Promise<Command[]>> = {
   up: async () => (await import("./commands/up.ts")).commands,
   demo: async () => (await import("./commands/demo.ts")).commands,
-  workspace: async () => [...(await import("./commands/workspace.ts")).commands, ...(await reading())],
+  workspace: async () => [
+    ...(await import("./commands/workspace.ts")).commands,
+    ...(await import("./commands/run.ts")).commands,
+    ...(await reading()),
+  ],
   task: async () => (await import("./commands/task.ts")).commands,
   finding: async () => (await import("./commands/notes.ts")).findingCommands,
   decision: async () => (await import("./commands/notes.ts")).decisionCommands,

@@ -5,11 +5,19 @@ import { type Command, wordsOf } from "./command.ts";
 import { loadCommands } from "./groups.ts";
 import { buildProgram } from "./program.ts";
 import { labelOf } from "./syntax.ts";
-import { showProgress, warn, writeError, writeJson, writeText } from "./terminal.ts";
+import { closePanel, showProgress, showUpdate, warn, writeError, writeJson, writeText } from "./terminal.ts";
 
 const DONE = 0;
 const FAILED = 1;
 const WRONG_USAGE = 2;
+
+const interrupt = new AbortController();
+
+/** The first signal asks the operation to wind down. A second finds no listener, and ends the process. */
+function interruption(): AbortSignal {
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => interrupt.abort());
+  return interrupt.signal;
+}
 
 async function execute(command: Command, input: Record<string, unknown>, json: boolean): Promise<number> {
   const result = await perform(
@@ -22,9 +30,18 @@ async function execute(command: Command, input: Record<string, unknown>, json: b
       label: (field) => labelOf(command, field),
       warn,
       progress: showProgress,
+      emit: (event) => {
+        const written = json ? writeJson(event) : command.show && showUpdate(command.show(event as never));
+        // With nobody left to read, as after `| head`, there is no point in going on.
+        written?.catch(() => interrupt.abort());
+      },
+      interruption,
     },
     input,
-    (value) => (json ? writeJson(value) : writeText(command.print(value))),
+    (value) => {
+      closePanel();
+      return json ? writeJson(value) : writeText(command.print(value));
+    },
   );
   return command.failed?.(result, input) ? FAILED : DONE;
 }

@@ -26,7 +26,10 @@ export function labelOf(command: Command, path: string): string {
 }
 
 /** Declares the syntax on `parser`. The result reads the operation's input from it after parsing. */
-export function declareSyntax(parser: Parser, { operation, positional = [] }: Command): () => Record<string, unknown> {
+export function declareSyntax(
+  parser: Parser,
+  { operation, positional = [], show }: Command,
+): () => Record<string, unknown> {
   const schema = z.toJSONSchema(operation.input, { io: "input" });
   const fields = (schema.properties ?? {}) as Record<string, Field>;
   const isRequired = (name: string): boolean => schema.required?.includes(name) ?? false;
@@ -44,7 +47,12 @@ export function declareSyntax(parser: Parser, { operation, positional = [] }: Co
     if (positional.includes(name) && name !== ALWAYS_A_FLAG) continue;
     for (const option of optionsFor(name, field, isRequired(name))) parser.addOption(option);
   }
-  parser.option("--json", "Print the result, or the error, as one JSON document");
+  parser.option(
+    "--json",
+    show
+      ? "Print each event and then the result, or the error, as JSON Lines"
+      : "Print the result, or the error, as one JSON document",
+  );
 
   return () => {
     const given = parser.processedArgs.filter((value) => value !== undefined);

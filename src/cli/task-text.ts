@@ -5,9 +5,26 @@ import type { TranscriptEvent } from "../sessions/transcript.ts";
 import { wayForward } from "../tasks/lifecycle.ts";
 import { describeStatus } from "../tasks/model.ts";
 import { fields, lines, table } from "./layout.ts";
+import { printCheck, printFeedback, shortCommit } from "./review-text.ts";
 
-function blockage({ blockedBy, status }: TaskView): string {
-  return blockedBy.length > 0 && status !== "complete" ? `  (blocked by ${blockedBy.join(", ")})` : "";
+function remarks({ blockedBy, outdatedBy, status, mergedAt }: TaskView): string {
+  const parts = [
+    blockedBy.length > 0 && status !== "complete" && `blocked by ${blockedBy.join(", ")}`,
+    outdatedBy.length > 0 && `outdated by ${outdatedBy.join(", ")}`,
+    mergedAt && "merged",
+  ].filter(Boolean);
+  return parts.length > 0 ? `  (${parts.join("; ")})` : "";
+}
+
+function nextStep(task: TaskDetail): string | false {
+  const { id, status, blockedBy, branch, outdated, merging, mergedAt, lastCheck } = task;
+  if (status === "working") return `auwai task logs ${id}`;
+  if (blockedBy.length > 0) return false;
+  if (status === "paused" && lastCheck?.passed === false) return `auwai task start ${id}, to let the agent fix it`;
+  if (status !== "complete") return wayForward(task);
+  if (outdated) return `auwai task complete ${id}, to take in the new version`;
+  if (merging) return `auwai task merge ${id}, to finish the merge that was cut off`;
+  return branch !== null && `auwai task ${mergedAt ? "clean" : "merge"} ${id}`;
 }
 
 /** A task whose parent is not in the list stands at the top. */
@@ -15,7 +32,7 @@ export function printTree(tasks: readonly TaskView[]): string {
   const listed = new Set(tasks.map(({ id }) => id));
   const byParent = groupBy(tasks, ({ parent }) => (parent !== null && listed.has(parent) ? parent : null));
   const rows = (task: TaskView, own: string, below: string): string[][] => [
-    [task.id, describeStatus(task), own + task.title + blockage(task)],
+    [task.id, describeStatus(task), own + task.title + remarks(task)],
     ...(byParent.get(task.id) ?? []).flatMap((child, at, all) =>
       at === all.length - 1 ? rows(child, `${below}└── `, `${below}    `) : rows(child, `${below}├── `, `${below}│   `),
     ),
@@ -24,12 +41,11 @@ export function printTree(tasks: readonly TaskView[]): string {
 }
 
 export function printTask(task: TaskDetail): string {
-  const { id, title, lastAttempt } = task;
-  const canGoOn = task.status !== "complete" && task.blockedBy.length === 0;
+  const { id, title, lastAttempt, lastCheck } = task;
   return lines(
     `${id}  ${title}`,
     fields({
-      Status: describeStatus(task) + blockage(task),
+      Status: describeStatus(task) + remarks(task),
       Description: task.description,
       Parent: task.parent,
       Children: task.children.join(", ") || (task.canDecompose && "allowed"),
@@ -39,11 +55,18 @@ export function printTask(task: TaskDetail): string {
       Repositories: task.repos.join(", "),
       Branch: task.branch,
       Worktrees: lines(task.worktrees.map(({ path }) => path)),
-      Notes: lines(task.notes.map(({ text }) => text)),
+      Base: table(
+        task.bases.map(({ repo, commit, ahead, behind }) => [
+          repo,
+          `from ${shortCommit(commit)}; now ${ahead} ahead and ${behind} behind`,
+        ]),
+      ),
+      Notes: lines(task.notes.map(printFeedback)),
       Attempt:
         lastAttempt &&
         lines(`${lastAttempt.attempt}, by ${lastAttempt.persona} in ${lastAttempt.env}`, lastAttempt.summary),
-      Next: canGoOn && (task.status === "working" ? `auwai task logs ${id}` : wayForward(task)),
+      Check: lastCheck ? printCheck(lastCheck) : task.check,
+      Next: nextStep(task),
     }),
   );
 }
@@ -61,6 +84,10 @@ export function printEvent(event: TranscriptEvent): string | undefined {
       return `[tool ${event.status}] ${event.title}`;
     case "permission":
       return `[${event.allowed ? "allowed" : "denied"}] ${event.title}`;
+    case "step":
+      return `[${event.step} in ${event.cwd}] ${event.command}`;
+    case "check":
+      return `[check ${event.passed ? "passed" : "failed"}]`;
     case "end":
       return `[ended ${event.time}: ${event.outcome}]${event.outcome === "failed" ? ` ${event.summary}` : ""}`;
     default:

@@ -2,12 +2,17 @@
 import type { AuwaiError } from "../base/errors.ts";
 import type { Progress } from "../base/host.ts";
 import { formatNumber, printable, shorten, toJsonLine } from "../base/text.ts";
+import type { Update } from "./command.ts";
 
 const BAR_WIDTH = 24;
 const REDRAW_MS = 80;
 const CLEAR_LINE = "\r\x1b[K";
+const WRAP_OFF = "\x1b[?7l";
+const WRAP_ON = "\x1b[?7h";
+const PANEL_REDRAW_MS = 1000;
 
 let drawnAt: number | undefined;
+let panel: { text: () => string; height: number; timer: NodeJS.Timeout } | undefined;
 
 // Write errors reach the callback below; without a listener they would also crash the process.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
@@ -15,6 +20,8 @@ for (const stream of [process.stdout, process.stderr]) stream.on("error", () => 
 function clearProgress(): void {
   if (drawnAt !== undefined) process.stderr.write(CLEAR_LINE);
   drawnAt = undefined;
+  if (panel?.height) process.stdout.write(`\x1b[${panel.height}F\x1b[J`);
+  if (panel) panel.height = 0;
 }
 
 /** Resolves once the last byte has been handed to the system, and rejects if the reader went away first. */
@@ -48,4 +55,31 @@ export function showProgress({ label, done, total }: Progress): void {
   const bar = "█".repeat(Math.floor((done / total) * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
   const line = printable(`${bar} ${label}: ${formatNumber(done)} of ${formatNumber(total)} files`);
   process.stderr.write(CLEAR_LINE + shorten(line, (process.stderr.columns || 80) - 1));
+}
+
+export async function showUpdate(update: Update): Promise<void> {
+  const written = "log" in update ? writeText(update.log) : undefined;
+  if ("panel" in update && process.stdout.isTTY && process.env.TERM !== "dumb") {
+    panel ??= { text: update.panel, height: 0, timer: setInterval(drawPanel, PANEL_REDRAW_MS).unref() };
+    panel.text = update.panel;
+  }
+  drawPanel();
+  await written;
+}
+
+/** It is erased by its height, so no line may wrap and it must fit the screen. */
+function drawPanel(): void {
+  if (!panel) return;
+  clearProgress();
+  const rows = printable(panel.text()).split("\n");
+  const most = Math.max(2, (process.stdout.rows || 24) - 2);
+  const shown = rows.length > most ? [...rows.slice(0, most - 1), `and ${rows.length - most + 1} more`] : rows;
+  process.stdout.write(`${WRAP_OFF}${shown.join("\n")}${WRAP_ON}\n`);
+  panel.height = shown.length;
+}
+
+export function closePanel(): void {
+  clearProgress();
+  clearInterval(panel?.timer);
+  panel = undefined;
 }

@@ -1,4 +1,4 @@
-import { askGit, type GitFolder, git } from "./run.ts";
+import { askGit, type GitFolder, git, splitLines } from "./run.ts";
 
 /** The top of the checkout around a folder, if there is one. */
 export function checkoutRoot(folder: GitFolder): Promise<string | undefined> {
@@ -23,10 +23,35 @@ export function branchTip(folder: GitFolder, branch: string): Promise<string | u
 }
 
 export async function listBranches(folder: GitFolder): Promise<string[]> {
-  const names = await git(folder, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"]);
-  return names.split("\n").filter((name) => name !== "");
+  return splitLines(await git(folder, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"]));
 }
 
 export async function isAncestor(folder: GitFolder, commit: string, descendant: string): Promise<boolean> {
   return (await askGit(folder, ["merge-base", "--is-ancestor", commit, descendant])) !== undefined;
+}
+
+export function mergeBase(folder: GitFolder, one: string, other: string): Promise<string | undefined> {
+  return askGit(folder, ["merge-base", one, other]);
+}
+
+/** Those of `commits` that are not in the history of `tip`. */
+export async function commitsMissingFrom(
+  folder: GitFolder,
+  tip: string,
+  commits: readonly string[],
+): Promise<string[]> {
+  if (commits.length === 0) return [];
+  const beyond = new Set(splitLines(await git(folder, ["rev-list", "--stdin"], [...commits, `^${tip}\n`].join("\n"))));
+  return commits.filter((commit) => beyond.has(commit));
+}
+
+/** Undefined when either revision does not exist. */
+export async function aheadAndBehind(
+  folder: GitFolder,
+  revision: string,
+  other: string,
+): Promise<{ ahead: number; behind: number } | undefined> {
+  const counts = await askGit(folder, ["rev-list", "--left-right", "--count", `${revision}...${other}`, "--"]);
+  const [ahead, behind] = counts?.split("\t").map(Number) ?? [];
+  return ahead === undefined || behind === undefined ? undefined : { ahead, behind };
 }

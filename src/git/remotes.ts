@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
 import { maskSecrets } from "../base/secrets.ts";
-import { type GitFolder, gitComplaint, tryGit } from "./run.ts";
+import { askGit, type GitFolder, git, gitComplaint, splitLines, tryGit } from "./run.ts";
 
 /** `scheme://…`, or scp's `user@host:path`. */
 export function isRemoteUrl(source: string): boolean {
@@ -35,4 +35,11 @@ export async function fastForward(folder: GitFolder): Promise<string | undefined
     if (result.status !== 0) return maskSecrets(gitComplaint(result));
   }
   return undefined;
+}
+
+/** Where a branch is pushed to: the remote that it follows, or else origin, or else the first. */
+export async function remoteOf(folder: GitFolder, branch: string): Promise<string | undefined> {
+  const remotes = splitLines(await git(folder, ["remote"]));
+  const followed = await askGit(folder, ["config", "--get", `branch.${branch}.remote`]);
+  return [followed, "origin"].find((name) => name && remotes.includes(name)) ?? remotes[0];
 }

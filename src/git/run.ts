@@ -9,6 +9,8 @@ import type { Variables } from "../base/host.ts";
 export interface GitFolder {
   path: string;
   env: Variables;
+  /** A file to use in place of the folder's own index. */
+  index?: string;
 }
 
 export interface GitResult {
@@ -20,16 +22,19 @@ export interface GitResult {
 // Git sets these for its hooks. Inherited, they would aim every call at that hook's repository.
 const LOCATION_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|NAMESPACE)$/;
 
+// A file monitor and hooks can be any program, and `core.hooksPath` often points among the tracked files.
+const RUN_NO_PROGRAMS = ["-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"];
+const UNATTENDED = { GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
+
 export function withoutGitLocation(env: Variables): Variables {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !LOCATION_VARIABLES.test(name)));
 }
 
 /** For calls whose exit status is an answer. */
 export async function tryGit(folder: GitFolder, args: readonly string[], input = ""): Promise<GitResult> {
-  // A repository's own configuration can name any program as its file monitor.
-  const child = spawn("git", ["-c", "core.fsmonitor=false", ...args], {
+  const child = spawn("git", [...RUN_NO_PROGRAMS, ...args], {
     cwd: folder.path,
-    env: { ...withoutGitLocation(folder.env), GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" },
+    env: { ...withoutGitLocation(folder.env), ...UNATTENDED, GIT_INDEX_FILE: folder.index },
   });
   child.stdin.on("error", () => {}).end(input);
   try {
@@ -73,4 +78,8 @@ export function gitComplaint({ stdout, stderr }: GitResult): string {
 /** The entries of output written with -z. */
 export function splitNul(output: string): string[] {
   return output.split("\0").slice(0, -1);
+}
+
+export function splitLines(output: string): string[] {
+  return output.split("\n").filter((line) => line !== "");
 }

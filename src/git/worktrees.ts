@@ -1,74 +1,114 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { withLock } from "../base/lock.ts";
-import { askGit, type GitFolder, git, gitFailure, splitNul, tryGit } from "./run.ts";
+import { join, resolve } from "node:path";
+import { canonical, isFolder, readText } from "../base/files.ts";
+import { type Repository, withRepositoryLock } from "./repository.ts";
+import { askGit, type GitFolder, git, splitNul, tryGit } from "./run.ts";
 
-/** Git's own locks fail at once under contention, so changes to a repository's branches and worktrees queue here. */
-export async function withRepositoryLock<T>(repository: GitFolder, work: () => Promise<T>): Promise<T> {
-  const shared = await git(repository, ["rev-parse", "--path-format=absolute", "--git-common-dir"]);
-  return withLock(join(shared, "auwai.lock"), work);
-}
-
-/** Checks `branch` out at `path`, first making it at `startCommit` when one is given. Failure leaves nothing behind. */
-export function addWorktree(repository: GitFolder, path: string, branch: string, startCommit?: string): Promise<void> {
-  return withRepositoryLock(repository, async () => {
-    await dropWorktree(repository, path, { onlyIfMissing: true });
-    if (startCommit) await git(repository, ["branch", "--no-track", "--", branch, startCommit]);
-    const existed = existsSync(path);
+/** Checks `branch` out at `path`, first making it at `startCommit` when one is given. */
+export async function addWorktree(
+  repository: Repository,
+  path: string,
+  branch: string,
+  startCommit?: string,
+): Promise<void> {
+  const what = startCommit ? ["--no-track", "-b", branch, "--", path, startCommit] : ["--", path, branch];
+  await withRepositoryLock(repository, async () => {
+    // Git still lists a worktree that was deleted by hand.
+    if (!startCommit && !existsSync(path)) await forget(repository, path);
     // --lock protects it from a `git worktree prune` run while its disk is away.
-    const added = await tryGit(repository, ["worktree", "add", "--quiet", "--lock", "--", path, branch]);
-    if (added.status === 0) return;
-    if (!existed) await dropWorktree(repository, path);
-    if (startCommit) await tryGit(repository, ["branch", "-D", "--", branch]);
-    throw gitFailure(repository, added);
+    await git(repository, ["worktree", "add", "--quiet", "--lock", "--no-checkout", ...what]);
   });
+  // The slow part needs no lock.
+  await git({ ...repository, path }, ["reset", "--quiet", "--hard", "--no-recurse-submodules"]);
 }
 
-/** Destroys a worktree and its branch. The caller has made sure that they hold no work. */
-export function removeWorktree(repository: GitFolder, path: string, branch: string): Promise<void> {
+/** Destroys a worktree and, when one is named, a branch. The caller has made sure that they hold no work. */
+export function removeWorktree(repository: Repository, path: string, branch?: string | null): Promise<void> {
   return withRepositoryLock(repository, async () => {
-    await dropWorktree(repository, path);
-    await tryGit(repository, ["branch", "-D", "--", branch]);
+    await forget(repository, path);
+    if (branch) await tryGit(repository, ["branch", "-D", "--", branch]);
   });
 }
 
-async function dropWorktree(repository: GitFolder, path: string, { onlyIfMissing = false } = {}): Promise<void> {
-  if (onlyIfMissing && existsSync(path)) return;
+async function forget(repository: Repository, path: string): Promise<void> {
   await tryGit(repository, ["worktree", "remove", "--force", "--force", "--", path]);
 }
 
-export async function renameBranch(repository: GitFolder, from: string, to: string): Promise<void> {
+export async function renameBranch(repository: Repository, from: string, to: string): Promise<void> {
   await withRepositoryLock(repository, () => git(repository, ["branch", "--move", "--", from, to]));
 }
 
-/** Every path that no commit holds: changed, untracked or ignored. */
-export async function unsavedPaths(worktree: GitFolder): Promise<string[]> {
-  const status = await git(worktree, ["status", "--porcelain", "-z", "--no-renames", "--ignored", "-unormal"]);
-  return splitNul(status).map((entry) => entry.slice(3));
+export interface Head {
+  gitDir: string;
+  commit: string;
+  /** Undefined when HEAD is detached. */
+  branch: string | undefined;
 }
 
-/** Commits all changes, if there are any. */
-export async function commitAll(worktree: GitFolder, message: string): Promise<void> {
-  await git(worktree, ["add", "--all"]);
-  if ((await askGit(worktree, ["diff", "--cached", "--quiet"])) !== undefined) return;
-  await git(worktree, [...(await unattended(worktree)), "commit", "--quiet", "--file=-"], message);
+/** Undefined unless `folder` is the top of a checkout that has a commit. */
+export async function headOf(folder: GitFolder): Promise<Head | undefined> {
+  if (!isFolder(folder.path)) return undefined;
+  const questions = ["--absolute-git-dir", "--show-toplevel", "HEAD", "--symbolic-full-name", "HEAD", "--"];
+  const [gitDir, top, commit, ref] = (await askGit(folder, ["rev-parse", ...questions]))?.split("\n") ?? [];
+  if (!gitDir || !top || !commit || canonical(top) !== canonical(folder.path)) return undefined;
+  return { gitDir, commit, branch: /^refs\/heads\/(.+)/.exec(ref ?? "")?.[1] };
 }
 
-/** Merges into a clean worktree. On a conflict, leaves it as it was and returns the files. */
-export async function mergeCommit(worktree: GitFolder, commit: string, message: string): Promise<string[]> {
-  const merge = ["merge", "--quiet", "--ff", "--no-edit", "--no-overwrite-ignore", "-m", message, commit];
-  const merged = await tryGit(worktree, [...(await unattended(worktree)), ...merge]);
-  if (merged.status === 0) return [];
-  const conflicts = splitNul(await git(worktree, ["diff", "--name-only", "-z", "--diff-filter=U"]));
-  if (conflicts.length === 0) throw gitFailure(worktree, merged);
-  await git(worktree, ["merge", "--abort"]);
-  return conflicts;
+/**
+ * Undefined unless `folder` is still the worktree that git made there. With its .git file gone or
+ * replaced, git would take it for part of another checkout, such as the user's.
+ */
+export async function worktreeHead(folder: GitFolder): Promise<Head | undefined> {
+  const head = await headOf(folder);
+  const link = head && join(head.gitDir, "gitdir");
+  if (!head || !link || !existsSync(link)) return undefined;
+  const owner = resolve(head.gitDir, readText(link).trimEnd(), "..");
+  return canonical(owner) === canonical(folder.path) ? head : undefined;
 }
 
-/** Nobody is there to answer a hook or a signing prompt, and a missing identity must not cost the work. */
-async function unattended(worktree: GitFolder): Promise<string[]> {
-  const hasIdentity =
-    (await askGit(worktree, ["-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT"])) !== undefined;
-  const identity = hasIdentity ? [] : ["user.name=Auwai", "user.email=auwai@localhost"];
-  return ["core.hooksPath=/dev/null", "commit.gpgSign=false", ...identity].flatMap((setting) => ["-c", setting]);
+const OPERATIONS = {
+  "rebase-merge": "rebase",
+  "rebase-apply": "rebase",
+  MERGE_HEAD: "merge",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+  BISECT_START: "bisect",
+} as const;
+
+/** The git command that was begun in a checkout and is not finished, if any. */
+export function operationIn({ gitDir }: Head): (typeof OPERATIONS)[keyof typeof OPERATIONS] | undefined {
+  return Object.entries(OPERATIONS).find(([file]) => existsSync(join(gitDir, file)))?.[1];
+}
+
+/** The checkout that is on `branch`, or that will return to it after a rebase or a bisection. */
+export async function checkoutOf(repository: Repository, branch: string): Promise<(GitFolder & Head) | undefined> {
+  const listing = await withRepositoryLock(repository, () =>
+    git(repository, ["worktree", "list", "--porcelain", "-z"]),
+  );
+  for (const record of listing.split("\0\0")) {
+    const [title = "", ...facts] = splitNul(`${record}\0`);
+    if (!facts.includes(`branch refs/heads/${branch}`) && !facts.includes("detached")) continue;
+    const folder = { path: title.replace(/^worktree /, ""), env: repository.env };
+    const head = await headOf(folder);
+    if (head && (head.branch ?? branchLeftFor(head)) === branch) return { ...folder, ...head };
+  }
+  return undefined;
+}
+
+function branchLeftFor({ gitDir }: Head): string | undefined {
+  const note = ["rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"]
+    .map((file) => join(gitDir, file))
+    .find(existsSync);
+  return (
+    note &&
+    readText(note)
+      .trimEnd()
+      .replace(/^refs\/heads\//, "")
+  );
+}
+
+/** The commits that a detached HEAD was moved away from. Only this checkout's reflog may remember them. */
+export async function abandonedCommits(worktree: GitFolder): Promise<string[]> {
+  const reflog = (await askGit(worktree, ["log", "--walk-reflogs", "--format=%gs", "HEAD", "--"])) ?? "";
+  return reflog.match(/(?<=^checkout: moving from )[0-9a-f]{40,64}(?= to )/gm) ?? [];
 }

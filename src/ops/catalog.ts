@@ -1,16 +1,32 @@
 // Every operation that a program may call by name.
 import * as env from "./env.ts";
 import * as fullread from "./fullread.ts";
+import * as landing from "./landing.ts";
 import * as notes from "./notes.ts";
 import type { Operation } from "./operation.ts";
 import * as persona from "./persona.ts";
 import * as reading from "./reading.ts";
+import * as review from "./review.ts";
+import * as run from "./run.ts";
 import * as session from "./session.ts";
 import * as task from "./task.ts";
 import * as up from "./up.ts";
 import * as workspace from "./workspace.ts";
 
-const exported = { ...up, ...workspace, ...reading, ...fullread, ...notes, ...task, ...session, ...persona, ...env };
+const exported = {
+  ...up,
+  ...workspace,
+  ...reading,
+  ...fullread,
+  ...notes,
+  ...task,
+  ...session,
+  ...review,
+  ...landing,
+  ...run,
+  ...persona,
+  ...env,
+};
 
 type Known = Extract<(typeof exported)[keyof typeof exported], Operation>;
 

@@ -7,15 +7,18 @@ import { AuwaiError } from "../base/errors.ts";
 import { canonical } from "../base/files.ts";
 import { packageFile } from "../base/package.ts";
 import { plural, shellWord } from "../base/text.ts";
+import { commitAll } from "../git/commits.ts";
 import { git } from "../git/run.ts";
-import { commitAll } from "../git/worktrees.ts";
 import { fullreadDone, fullreadNext, fullreadPlan, fullreadRead, fullreadVerify } from "./fullread.ts";
+import { taskClean, taskMerge } from "./landing.ts";
 import { workspaceDecide, workspaceRecord } from "./notes.ts";
 import { type Caller, type Operation, operation, perform } from "./operation.ts";
 import { personaCreate } from "./persona.ts";
 import { workspaceBrief } from "./reading.ts";
+import { taskAttempts, taskComment, taskComplete, taskDiff, taskReject } from "./review.ts";
+import { workspaceRun } from "./run.ts";
 import { taskStart } from "./session.ts";
-import { taskComplete, taskCreate, taskList } from "./task.ts";
+import { taskCreate, taskList } from "./task.ts";
 import { workspaceCreate } from "./workspace.ts";
 
 type Call = <Input extends z.ZodObject, Result>(
@@ -27,7 +30,7 @@ const REPOS = ["shop-api", "shop-web"];
 
 export const demo = operation({
   name: "demo",
-  summary: "Read two example repositories and run tasks on them; needs no key and no network",
+  summary: "Read two example repositories, then run, review and merge tasks on them; needs no key and no network",
   input: z.strictObject({}),
   async run(context) {
     const folder = canonical(mkdtempSync(join(tmpdir(), "auwai-demo-")));
@@ -85,26 +88,55 @@ async function readAll(call: Call): Promise<string[]> {
 }
 
 async function runTasks(call: Call): Promise<string[]> {
+  const node = shellWord(process.execPath);
   const { id: parent } = await call(taskCreate, { title: "Make sessions expire", canDecompose: true });
   const api = await call(taskCreate, { title: "Expire session tokens", parent, repo: ["shop-api"] });
-  const web = await call(taskCreate, { title: "Sign in again after a 401", parent, repo: ["shop-web"] });
-  const test = await call(taskCreate, {
+  const web = await call(taskCreate, {
+    title: "Sign in again after a 401",
+    parent,
+    repo: ["shop-web"],
+    check: `${node} --check src/client.js`,
+  });
+  await call(taskCreate, {
     title: "Test expiry across both repositories",
     parent,
     dependsOn: [api.id, web.id],
+    check: `${node} shop-web/expiry.test.js`,
   });
-  await call(taskCreate, { title: "Announce the change", dependsOn: [parent] });
 
-  const steps: string[] = [];
-  for (const wave of [[api, web], [test]]) {
-    for (const { id, status, branch, lastAttempt } of await Promise.all(
-      wave.map(({ id }) => call(taskStart, { id, wait: true })),
-    )) {
-      if (status === "failed")
-        throw new AuwaiError("failed", `the demo's task ${id} failed: ${lastAttempt?.summary}`, "report this");
-      await call(taskComplete, { id });
-      steps.push(`Ran and approved ${id}, on ${branch}:\n${lastAttempt?.summary}`);
-    }
+  const steps = await review(call, api.id);
+  const { ok, total, active } = await call(workspaceRun, { autoComplete: true, retries: 1 });
+  if (!ok) throw new AuwaiError("failed", `the demo's run did not finish: ${JSON.stringify(active)}`, "report this");
+  const { attempts } = await call(taskAttempts, { id: web.id });
+  const results = attempts.map(({ attempt, check }) => `attempt ${attempt} ${check?.passed ? "passed" : "failed"}`);
+  steps.push(
+    `The runner took the rest, each task with the commits of its inputs; all ${total} are complete.\n` +
+      `It fed a failed check back to ${web.id}: ${results.join(", ")}.`,
+  );
+
+  const { repos } = await call(taskMerge, { id: parent });
+  const { cleaned } = await call(taskClean, {});
+  await call(taskCreate, { title: "Announce the change", dependsOn: [parent] });
+  const places = repos.map(({ repo, branch }) => `${branch} in ${repo}`).join(" and ");
+  return [...steps, `Merged ${parent} into ${places}, and cleaned up after ${plural(cleaned.length, "task")}.`];
+}
+
+/** One task by hand: a first attempt, a comment, a rejection, a second attempt and approval. */
+async function review(call: Call, id: string): Promise<string[]> {
+  const first = await call(taskStart, { id, wait: true });
+  if (first.status === "failed") {
+    throw new AuwaiError("failed", `the demo's task ${id} failed: ${first.lastAttempt?.summary}`, "report this");
   }
-  return steps;
+  const { repos } = await call(taskDiff, { id, stat: true });
+  const files = repos.flatMap(({ repo, files }) => files.map(({ path }) => `${repo}:${path}`));
+  const [place, comment] = ["shop-api:src/sessions.js:13", "Name this number"];
+  await call(taskComment, { id, place, text: comment });
+  await call(taskReject, { id, notes: "It works; see my comment." });
+  const second = await call(taskStart, { id, wait: true });
+  await call(taskComplete, { id });
+  return [
+    `Ran ${id}, on ${first.branch}:\n${first.lastAttempt?.summary}`,
+    `Reviewed its diff (${files.join(", ")}), and rejected it with a comment on ${place}: "${comment}".`,
+    `Ran ${id} again, and approved it:\n${second.lastAttempt?.summary}`,
+  ];
 }

@@ -8,11 +8,18 @@ export interface Caller extends Pick<Host, "cwd" | "env">, Partial<Pick<Host, "w
   /** The form in which the result reaches its reader. Size limits bound that form. */
   format: "text" | "json";
   stdin?: () => AsyncIterable<Uint8Array>;
+  /** Takes what an operation reports before its result. */
+  emit?: (event: object) => void;
+  /** For an operation that can wind down by itself. The signal fires when the user wants it to. */
+  interruption?: () => AbortSignal;
   /** How the front spells an input field, for errors. */
   label?: (field: string) => string;
 }
 
-export interface Context extends Host, Pick<Caller, "format" | "stdin"> {
+export interface Context
+  extends Host,
+    Pick<Caller, "format" | "stdin">,
+    Required<Pick<Caller, "emit" | "interruption">> {
   /** Reading works on the repository around the current folder, not on a workspace. */
   alone: boolean;
   /** Runs `credit` once the result has reached its reader in full, and never if it does not. */
@@ -51,6 +58,8 @@ export async function perform<Result>(
     ...host,
     format: caller.format,
     stdin: caller.stdin,
+    emit: caller.emit ?? (() => {}),
+    interruption: caller.interruption ?? (() => new AbortController().signal),
     alone: false,
     afterDelivery: (credit) => credits.push(credit),
   };

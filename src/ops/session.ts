@@ -17,13 +17,18 @@ export const taskStart = operation({
     persona: simpleName.optional().describe("Which agent, for this attempt"),
     env: simpleName.optional().describe("Where, for this attempt"),
     notes: prose.optional().describe("Advice for this attempt and later ones"),
+    resolve: z
+      .boolean()
+      .optional()
+      .describe("Merge in its inputs and the base even if they conflict, for the agent to resolve"),
     wait: z.boolean().optional().describe("Return when it stops working; exit status 1 if it failed"),
     dryRun: z.boolean().optional().describe("Print the prompt and the context, and start nothing"),
     ...onTask,
   }),
   async run(context, input): Promise<TaskDetail & Partial<Pick<Preview, "prompt" | "context" | "tokens">>> {
     const { workspace, task } = await taskOf(context, input);
-    if (input.dryRun) return { ...detailTask(workspace, task), ...(await previewAttempt(workspace, task, input)) };
+    if (input.dryRun)
+      return { ...(await detailTask(workspace, task)), ...(await previewAttempt(workspace, task, input)) };
     const session = await startAttempt(workspace, task, input);
     if (input.wait) await waitForSession(workspace, session);
     return detailTask(workspace, task);

@@ -1,19 +1,28 @@
 // A task as every front shows it, with what is derived from the graph and its sessions.
+import { type Attempt, attemptsOf } from "../attempts/history.ts";
 import { groupBy } from "../base/collections.ts";
-import { liveSessions, type Session, sessionsOf } from "../sessions/store.ts";
+import { liveSessions, type Session } from "../sessions/store.ts";
+import { type Position, positionsOf } from "../tasks/base.ts";
+import { type Check, latestCheck } from "../tasks/checks.ts";
+import { type Feedback, readFeedback } from "../tasks/feedback.ts";
 import { blockersOf, isReady } from "../tasks/graph.ts";
+import { readIntent } from "../tasks/landing-store.ts";
 import type { Task } from "../tasks/model.ts";
-import { type Feedback, readFeedback, readWorktrees, TaskGraph } from "../tasks/store.ts";
+import { TaskGraph } from "../tasks/store.ts";
+import { worktreePaths } from "../tasks/worktree-store.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-export interface TaskView extends Omit<Task, "number" | "parent" | "dependsOn" | "stem"> {
+export interface TaskView extends Omit<Task, "number" | "parent" | "dependsOn" | "outdatedBy" | "stem"> {
   workspace: string;
   parent: string | null;
   children: string[];
   dependsOn: string[];
   /** Its own and its ancestors' dependencies that are not complete. */
   blockedBy: string[];
+  /** It holds work of these inputs that has since been rejected. */
+  outdatedBy: string[];
+  outdated: boolean;
   ready: boolean;
   worktrees: Array<{ repo: string; path: string }>;
   /** Only while it is working. */
@@ -22,16 +31,19 @@ export interface TaskView extends Omit<Task, "number" | "parent" | "dependsOn" |
 
 export interface TaskDetail extends TaskView {
   notes: Feedback[];
-  lastAttempt: Pick<
-    Session,
-    "id" | "attempt" | "persona" | "env" | "startedAt" | "endedAt" | "outcome" | "summary"
-  > | null;
+  lastAttempt: Omit<Attempt, "check" | "feedback"> | null;
+  /** The last check since that attempt began. */
+  lastCheck: Check | null;
+  /** For each repository, where its branch began and how far it is from the base now. */
+  bases: Position[];
+  /** A merge was cut off, and running it again will finish it. */
+  merging: boolean;
 }
 
 export function viewTasks(graph: TaskGraph, tasks: readonly Task[]): TaskView[] {
   const { workspace } = graph;
   const worktrees = groupBy(
-    readWorktrees(stateOf(workspace), tasks.length === 1 ? tasks[0]?.number : undefined),
+    worktreePaths(stateOf(workspace), tasks.length === 1 ? tasks[0]?.number : undefined),
     ({ task }) => task,
   );
   const sessions = new Map(liveSessions(workspace).map(({ task, id, supervisorPid }) => [task, { id, supervisorPid }]));
@@ -45,6 +57,8 @@ export function viewTasks(graph: TaskGraph, tasks: readonly Task[]): TaskView[] 
       children: graph.children(task).map(({ id }) => id),
       dependsOn: task.dependsOn.map((dependency) => graph.idOf(dependency)),
       blockedBy: blockersOf(graph, task).map(({ id }) => id),
+      outdatedBy: task.outdatedBy.map((input) => graph.idOf(input)),
+      outdated: task.outdatedBy.length > 0,
       ready: isReady(graph, task),
       worktrees: (worktrees.get(number) ?? []).map(({ repo, path }) => ({ repo, path })),
       ...(session && { session }),
@@ -53,25 +67,20 @@ export function viewTasks(graph: TaskGraph, tasks: readonly Task[]): TaskView[] 
 }
 
 /** As it stands now, from one snapshot: its supervisor may be ending it at this moment. */
-export function detailTask(workspace: Workspace, { number }: Task): TaskDetail {
-  return stateOf(workspace).snapshot(() => {
+export async function detailTask(workspace: Workspace, { number }: Task): Promise<TaskDetail> {
+  const db = stateOf(workspace);
+  const { task, detail } = db.snapshot(() => {
     const graph = new TaskGraph(workspace);
     const task = graph.get(number);
-    const last = sessionsOf(workspace, task).at(-1);
-    const attemptOf = ({
-      id,
-      attempt,
-      persona,
-      env,
-      startedAt,
-      endedAt,
-      outcome,
-      summary,
-    }: Session): TaskDetail["lastAttempt"] => ({ id, attempt, persona, env, startedAt, endedAt, outcome, summary });
-    return {
+    const attempts = attemptsOf(workspace, task).map(({ check: _check, feedback: _feedback, ...attempt }) => attempt);
+    const detail = {
       ...(viewTasks(graph, [task])[0] as TaskView),
-      notes: readFeedback(stateOf(workspace), number),
-      lastAttempt: last ? attemptOf(last) : null,
+      notes: readFeedback(db, number),
+      lastAttempt: attempts.at(-1) ?? null,
+      lastCheck: latestCheck(db, number) ?? null,
+      merging: readIntent(db, number).length > 0,
     };
+    return { task, detail };
   });
+  return { ...detail, bases: await positionsOf(workspace, task) };
 }

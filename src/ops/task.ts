@@ -1,4 +1,4 @@
-// Making, changing and reviewing tasks. Running them is in session.ts.
+// Making, changing and deleting tasks.
 import * as z from "zod";
 import { defined } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
@@ -6,9 +6,8 @@ import { commaList, line, prose } from "../base/schemas.ts";
 import { deleteTask } from "../tasks/deletion.ts";
 import { createTask, updateTask } from "../tasks/editing.ts";
 import { isReady } from "../tasks/graph.ts";
-import { withTask } from "../tasks/lifecycle.ts";
 import { STATUSES } from "../tasks/model.ts";
-import { completeTask, rejectTask } from "../tasks/review.ts";
+import { rejectTask } from "../tasks/review.ts";
 import { TaskGraph } from "../tasks/store.ts";
 import { stateOf } from "../workspace/state.ts";
 import { operation } from "./operation.ts";
@@ -16,7 +15,7 @@ import { inWorkspace, nameOrUnset, onTask, taskOf, warnIfUnknown, workspaceOf } 
 import { detailTask, viewTasks } from "./task-view.ts";
 
 const title = line.describe("What to do; it is the agent's prompt");
-const notes = prose.optional().describe("What is wrong; every later attempt is told");
+export const rejectionNotes = prose.optional().describe("What is wrong; every later attempt is told");
 
 const fields = {
   desc: prose.optional().describe("The details; they go into the agent's context"),
@@ -27,6 +26,10 @@ const fields = {
     .meta({ description: "Allow it to have children", off: "Allow no children (the default)" }),
   persona: nameOrUnset.optional().describe("Which agent runs it; by default the workspace's"),
   env: nameOrUnset.optional().describe("Where it runs; by default the workspace's"),
+  check: prose
+    .transform((command) => command || null)
+    .optional()
+    .describe("A shell line that must pass before it is completed; by default the workspace's"),
   repo: commaList.optional().describe("Only this repository; by default all of the workspace's"),
 };
 
@@ -83,7 +86,7 @@ export const taskShow = operation({
 
 export const taskUpdate = operation({
   name: "task.update",
-  summary: "Change a task; empty text unsets its persona or environment",
+  summary: "Change a task; empty text unsets its persona, environment or check",
   input: z.strictObject({
     title: title.optional(),
     ...fields,
@@ -92,7 +95,7 @@ export const taskUpdate = operation({
       .enum(["failed"], "can only be set to failed; task start, stop and complete set the others")
       .optional()
       .describe("The same as task reject"),
-    notes,
+    notes: rejectionNotes,
     ...onTask,
   }),
   async run(context, { id, workspace: named, status, notes, desc: description, repo: repos, ...rest }) {
@@ -115,37 +118,18 @@ export const taskUpdate = operation({
   },
 });
 
-export const taskComplete = operation({
-  name: "task.complete",
-  summary: "Approve a task's work, which unblocks what waits for it",
-  input: z.strictObject(onTask),
-  async run(context, input) {
-    const { workspace, task } = await taskOf(context, input);
-    await completeTask(workspace, task);
-    return detailTask(workspace, task);
-  },
-});
-
-export const taskReject = operation({
-  name: "task.reject",
-  summary: "Send a task's work back, with notes for the next attempt",
-  input: z.strictObject({ notes, ...onTask }),
-  async run(context, input) {
-    const { workspace, task } = await taskOf(context, input);
-    await withTask(workspace, task, async () => rejectTask(workspace, task, input.notes));
-    return detailTask(workspace, task);
-  },
-});
-
 export const taskDelete = operation({
   name: "task.delete",
   summary: "Delete a task, but never its work",
   input: z.strictObject({
-    force: z.boolean().optional().describe("Also when tasks depend on it or it holds work; a worktree with work stays"),
+    force: z
+      .boolean()
+      .optional()
+      .describe("Also when tasks depend on it or it holds work; a rescue copy is saved first"),
     ...onTask,
   }),
   async run(context, input) {
     const { workspace, task } = await taskOf(context, input);
-    return { id: task.id, kept: await deleteTask(workspace, task, input.force ?? false) };
+    return { id: task.id, rescued: await deleteTask(workspace, task, input.force ?? false) };
   },
 });

@@ -9,7 +9,7 @@ import { maskSecrets } from "../base/secrets.ts";
 import { refuseIfAnyWorking, refuseIfRepoInUse } from "../tasks/guards.ts";
 import { allWorkspaces } from "../workspace/lookup.ts";
 import { type Manifest, type RepoEntry, repoName } from "../workspace/manifest.ts";
-import { describeRepo, obtainableRepos, type Synced, syncRepo, withRepos } from "../workspace/members.ts";
+import { describeRepo, obtainableRepos, type Synced, syncRepo, withRepos, withSetup } from "../workspace/members.ts";
 import { findRepo } from "../workspace/scope.ts";
 import { openAvailableSources } from "../workspace/sources.ts";
 import { createWorkspace, editWorkspace, type Workspace } from "../workspace/workspace.ts";
@@ -23,13 +23,27 @@ export interface WorkspaceView {
   root: string;
   target: string;
   archived: boolean;
-  defaults: { env: string | null; persona: string | null; worktrees: boolean; workingDirectory: string | null };
-  repos: Array<{ name: string; path: string; url: string | null; base: string | null }>;
+  defaults: {
+    env: string | null;
+    persona: string | null;
+    setup: string | null;
+    check: string | null;
+    worktrees: boolean;
+    workingDirectory: string | null;
+  };
+  repos: Array<{ name: string; path: string; url: string | null; base: string | null; setup: string | null }>;
 }
 
 export function viewWorkspace({ name, root, target, manifest, repos }: Workspace): WorkspaceView {
   const { slug, description, archived } = manifest;
-  const { env = null, persona = null, worktrees, workingDirectory = null } = manifest.defaults;
+  const {
+    env = null,
+    persona = null,
+    setup = null,
+    check = null,
+    worktrees,
+    workingDirectory = null,
+  } = manifest.defaults;
   return {
     name,
     slug,
@@ -37,12 +51,13 @@ export function viewWorkspace({ name, root, target, manifest, repos }: Workspace
     root,
     target,
     archived,
-    defaults: { env, persona, worktrees, workingDirectory },
+    defaults: { env, persona, setup, check, worktrees, workingDirectory },
     repos: repos.map(({ name, path, url, base }) => ({
       name,
       path,
       url: url ? maskSecrets(url) : null,
       base: base ?? null,
+      setup: manifest.repos.find((entry) => entry.name === name)?.setup ?? null,
     })),
   };
 }
@@ -52,6 +67,10 @@ const settings = z.strictObject({
   repo: list(path).optional().describe("A repository to add: a folder, or a URL to clone"),
   env: nameOrUnset.optional().describe("Where its tasks run by default"),
   persona: nameOrUnset.optional().describe("Which agent runs its tasks by default"),
+  setup: prose
+    .optional()
+    .describe("A shell line that prepares each new worktree of a repository that has none of its own"),
+  check: prose.optional().describe("A shell line that must pass before a task is completed"),
   worktrees: z.boolean().optional().meta({
     description: "Give each task its own branch and worktree (the default)",
     off: "Run tasks in the checkout itself, one at a time",
@@ -89,6 +108,8 @@ async function planSettings(
     defaults: {
       env: kept(input.env, defaults?.env),
       persona: kept(input.persona, defaults?.persona),
+      setup: kept(input.setup, defaults?.setup),
+      check: kept(input.check, defaults?.check),
       worktrees: input.worktrees ?? defaults?.worktrees ?? true,
       workingDirectory: kept(workingDirectory, defaults?.workingDirectory),
     },
@@ -157,6 +178,9 @@ export const workspaceAdd = operation({
     repos: list(path).describe("Folders, or URLs to clone"),
     name: repoName.optional().describe("The repository's name; by default its folder's"),
     base: line.optional().describe("The branch that tasks start from; by default the one checked out"),
+    setup: prose
+      .optional()
+      .describe("A shell line that prepares each of its new worktrees; add it again to change that"),
     ...inWorkspace,
   }),
   async run(context, input) {
@@ -166,7 +190,10 @@ export const workspaceAdd = operation({
     const workspace = await workspaceOf(context, input);
     const entries: RepoEntry[] = [];
     for (const source of input.repos) entries.push(await describeRepo(context, source, input));
-    const edited = await editWorkspace(workspace, ({ manifest }) => ({ repos: withRepos(manifest.repos, entries) }));
+    const edited = await editWorkspace(workspace, ({ manifest }) => {
+      const repos = withRepos(manifest.repos, entries);
+      return { repos: input.setup === undefined ? repos : withSetup(repos, entries, input.setup) };
+    });
     await openAvailableSources(edited);
     return viewWorkspace(edited);
   },

@@ -8,19 +8,24 @@ const TAIL_LENGTH = 2000;
 const DRAIN_MS = 1000;
 
 /** The end of a text of any length, from the start of a line where there is one. */
-export function tail(text: string): string {
-  if (text.length <= TAIL_LENGTH) return text;
-  const rest = text.slice(characterBoundary(text, text.length - TAIL_LENGTH));
+export function tail(text: string, length = TAIL_LENGTH): string {
+  if (text.length <= length) return text;
+  const rest = text.slice(characterBoundary(text, text.length - length));
   return rest.slice(rest.trimEnd().indexOf("\n") + 1);
 }
 
 /** Records a stream as it comes. Call the result once the process has ended, for the stream's last words. */
-export function recordStream(process: AgentProcess, stream: "stdout" | "stderr", turn: Turn): () => Promise<string> {
+export function recordStream(
+  process: AgentProcess,
+  stream: "stdout" | "stderr",
+  turn: Pick<Turn, "record">,
+  length = TAIL_LENGTH,
+): () => Promise<string> {
   let last = "";
   const closed = once(process[stream], "close").catch(() => {});
   process[stream].setEncoding("utf8").on("data", (text: string) => {
     turn.record({ type: "output", stream, text });
-    last = tail(last + text);
+    last = tail(last + text, length);
   });
   return async () => {
     // A descendant that got away could hold the pipe open for ever.

@@ -2,9 +2,11 @@
 import { join } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
 import { asBoolean } from "../base/sqlite.ts";
+import { addFeedback } from "../tasks/feedback.ts";
 import { applyEvent, type Outcome } from "../tasks/lifecycle.ts";
 import type { Task } from "../tasks/model.ts";
-import { addFeedback, changeTasks } from "../tasks/store.ts";
+import { markUpToDate } from "../tasks/outdated.ts";
+import { changeTasks } from "../tasks/store.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -69,6 +71,7 @@ export function beginSession(
       throw new AuwaiError("refused", message, `wait for it, or: auwai task stop ${id}`);
     }
     db.insert("sessions", { ...session, supervisorPid, startedAt: new Date().toISOString() });
+    markUpToDate(workspace, graph.get(session.task));
     if (notes) addFeedback(db, session.task, { kind: "start", text: notes });
   });
 }

@@ -1,17 +1,19 @@
-// The life of one session, inside its supervisor.
+// The life of one session, inside its supervisor: setup, the agent's turn, a commit, and the check.
 import { join } from "node:path";
 import { toAuwaiError } from "../base/errors.ts";
 import { withLock } from "../base/lock.ts";
 import { maskSecrets } from "../base/secrets.ts";
-import { openEnvironment } from "../environments/catalog.ts";
 import { loadRuntime } from "../runtimes/runtime.ts";
+import { checkCommandOf, type Tips } from "../tasks/checks.ts";
+import { commitLeftovers, refuseIfUnresolved } from "../tasks/leftovers.ts";
 import { type Outcome, withTask } from "../tasks/lifecycle.ts";
 import { TaskGraph } from "../tasks/store.ts";
-import { commitLeftovers } from "../tasks/worktrees.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { CONTEXT_FILE, type Orders, PROGRAMS_FOLDER } from "./launch.ts";
+import { runCheck, setUpWorktrees } from "./scripts.ts";
+import { type Site, type SiteOptions, withSite } from "./site.ts";
 import { endSession, sessionFolder, sessionLock } from "./store.ts";
-import { openTranscript, type TranscriptWriter } from "./transcript.ts";
+import { openTranscript } from "./transcript.ts";
 
 interface Ending {
   outcome: Outcome;
@@ -28,57 +30,64 @@ export function supervise(
   return withLock(sessionLock(workspace, id), async () => {
     const orders = await awaitOrders();
     if (!orders) return;
-    const { session, prompt, workplace } = orders;
-    const transcript = openTranscript(sessionFolder(workspace, id));
+    const { session, prompt, workplace, environment } = orders;
+    const folder = sessionFolder(workspace, id);
+    const transcript = openTranscript(folder);
     transcript.append({ type: "start", prompt, persona: session.persona, env: session.env, cwd: workplace.cwd });
 
-    const turn = await runAgent(workspace, orders, transcript, stop).catch(failure);
-    const { outcome, summary } = await keepWork(workspace, orders, turn).catch(failure);
+    const options: SiteOptions = {
+      workspace,
+      task: new TaskGraph(workspace).get(session.task),
+      environment,
+      stop,
+      marker: session.marker,
+      pathFolders: [join(folder, PROGRAMS_FOLDER)],
+      variables: { AUWAI_CONTEXT_FILE: join(folder, CONTEXT_FILE) },
+      record: transcript.append,
+    };
+    const { outcome, summary } = await withSite(options, (site) => attempt(site, orders)).catch((error) =>
+      cutShort(error, stop),
+    );
     transcript.append({ type: "end", outcome, summary });
     transcript.close();
     endSession(workspace, session, outcome, maskSecrets(summary));
   });
 }
 
-async function runAgent(
-  workspace: Workspace,
-  orders: Orders,
-  transcript: TranscriptWriter,
-  stop: AbortSignal,
-): Promise<Ending> {
-  const { session, agent, workplace, prompt, context } = orders;
-  const folder = sessionFolder(workspace, session.id);
+async function attempt(site: Site, orders: Orders): Promise<Ending> {
+  const { workspace, task, stop } = site;
+  await setUpWorktrees(site);
+  const turn = await takeTurn(site, orders).catch((error) => cutShort(error, stop));
+  const tips = await keepWork(site, orders);
+  const lost = orders.workplace.tips.find(({ repo }) => !tips.some((tip) => tip.repo === repo));
+  if (lost)
+    return { outcome: "failed", summary: `its worktree of ${lost.repo} was deleted; the next start makes it again` };
+  if (turn.outcome !== "review") return turn;
+  refuseIfUnresolved(workspace, task);
+
+  // Read anew: a turn is long, and the check may have been corrected meanwhile.
+  const current = openWorkspace(workspace.host, workspace.root);
+  const command = checkCommandOf(current, new TaskGraph(current).get(task.number));
+  if (command) await runCheck(site, command, { ...orders.workplace, tips });
+  return turn;
+}
+
+async function takeTurn(site: Site, { agent, workplace, prompt, context }: Orders): Promise<Ending> {
   const runtime = await loadRuntime(agent);
-  const process = await openEnvironment(workspace.host, orders.environment).start({
-    ...agent,
-    cwd: workplace.cwd,
-    marker: session.marker,
-    pathFolders: [join(folder, PROGRAMS_FOLDER)],
-    variables: {
-      AUWAI_TASK: new TaskGraph(workspace).idOf(session.task),
-      AUWAI_WORKSPACE: workspace.handle,
-      AUWAI_CONTEXT_FILE: join(folder, CONTEXT_FILE),
-    },
-  });
-  if (stop.aborted) void process.end();
-  stop.addEventListener("abort", () => void process.end());
-  try {
-    const ending = await runtime(process, { ...workplace, agent, prompt, context, record: transcript.append });
-    return stop.aborted ? { outcome: "stopped", summary: "" } : ending;
-  } finally {
-    await process.end();
-  }
+  return site.run(agent, workplace.cwd, (process) =>
+    runtime(process, { ...workplace, agent, prompt, context, record: site.record }),
+  );
 }
 
 /** However the turn ended, what the agent left goes onto the task's branch. */
-async function keepWork(workspace: Workspace, { session }: Orders, ending: Ending): Promise<Ending> {
-  await withTask(workspace, new TaskGraph(workspace).get(session.task), (task) =>
+function keepWork({ workspace, task: found }: Site, { session }: Orders): Promise<Tips> {
+  return withTask(workspace, found, (task) =>
     commitLeftovers(workspace, task, `${task.title}\n\nAuwai-Task: ${task.id}\nAuwai-Attempt: ${session.attempt}\n`),
   );
-  return ending;
 }
 
-function failure(error: unknown): Ending {
+function cutShort(error: unknown, stop: AbortSignal): Ending {
+  if (stop.aborted && error === stop.reason) return { outcome: "stopped", summary: "" };
   const { message, hint } = toAuwaiError(error);
   return { outcome: "failed", summary: `${message}\n${hint}` };
 }

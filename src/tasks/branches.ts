@@ -1,16 +1,13 @@
 // Branch names. Git cannot hold ws/task and ws/task/subtask together, so a task that may have children
 // takes ws/task/_self. No title can give that last part: slugs have no underscores.
-import { isFolder } from "../base/files.ts";
 import { slugify } from "../base/text.ts";
-import { checkoutRoot, listBranches } from "../git/refs.ts";
+import { listBranches } from "../git/refs.ts";
 import { renameBranch } from "../git/worktrees.ts";
-import type { Member } from "../workspace/scope.ts";
-import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { lineage } from "./graph.ts";
 import type { Task } from "./model.ts";
-import { workRepo, workRepos } from "./repos.ts";
-import { changeTasks, isStemTaken, readWorktrees, saveNames } from "./store.ts";
+import { type GitRepo, locatedWorktrees } from "./repos.ts";
+import { changeTasks, isStemTaken, saveNames } from "./store.ts";
 
 const MAX_SLUG_LENGTH = 40;
 
@@ -19,12 +16,9 @@ export function branchName({ stem, canDecompose }: Pick<Task, "stem" | "canDecom
 }
 
 /** Gives the task and its ancestors stems that are free in every repository, and returns its branch's name. */
-export async function reserveBranch(workspace: Workspace, task: Task): Promise<string> {
+export async function reserveBranch(workspace: Workspace, task: Task, repos: readonly GitRepo[]): Promise<string> {
   if (task.stem !== null) return branchName(task);
-  const branches: string[] = [];
-  for (const repo of workRepos(workspace)) {
-    if (isFolder(repo.path) && (await checkoutRoot(repo))) branches.push(...(await listBranches(repo)));
-  }
+  const branches = (await Promise.all(repos.map(listBranches))).flat();
   // In lower case, since refs are files and some file systems ignore case.
   const existing = branches.map((name) => `${name.toLowerCase()}/`);
 
@@ -59,10 +53,9 @@ export async function renameBranches(
   to: string,
   commit: () => void,
 ): Promise<void> {
-  const renamed: Member[] = [];
+  const renamed: GitRepo[] = [];
   try {
-    for (const record of readWorktrees(stateOf(workspace), task.number)) {
-      const repo = workRepo(workspace, record.repo);
+    for (const { repo } of await locatedWorktrees(workspace, task)) {
       await renameBranch(repo, from, to);
       renamed.push(repo);
     }

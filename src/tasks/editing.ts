@@ -5,16 +5,9 @@ import { branchName, renameBranches } from "./branches.ts";
 import { lineage, refuseCycle } from "./graph.ts";
 import { wayForward, withTask } from "./lifecycle.ts";
 import { MAX_LEVEL, type Task, type TaskFields } from "./model.ts";
-import {
-  addDependency,
-  changeTasks,
-  insertTask,
-  readWorktrees,
-  removeDependency,
-  saveNames,
-  saveTask,
-  TaskGraph,
-} from "./store.ts";
+import { forgetFormerInputs } from "./outdated.ts";
+import { addDependency, changeTasks, insertTask, removeDependency, saveNames, saveTask, TaskGraph } from "./store.ts";
+import { worktreePaths } from "./worktree-store.ts";
 
 export interface NewTask extends Partial<TaskFields> {
   title: string;
@@ -27,7 +20,7 @@ export interface TaskEdit extends Partial<TaskFields> {
   removeDependency?: readonly string[];
 }
 
-const DEFAULTS = { description: "", canDecompose: false, persona: null, env: null, repos: [] };
+const DEFAULTS = { description: "", canDecompose: false, persona: null, env: null, check: null, repos: [] };
 
 export function createTask(workspace: Workspace, { parent: parentId, dependsOn = [], ...fields }: NewTask): Task {
   refuseIfArchived(workspace);
@@ -76,7 +69,7 @@ export function updateTask(workspace: Workspace, found: Task, edit: TaskEdit, al
         if (fields.canDecompose === false && graph.children(task).length > 0) {
           throw new AuwaiError("refused", `${task.id} has children`, "delete them first, or leave --can-decompose on");
         }
-        const abandoned = readWorktrees(db, task.number).find(({ repo }) => fields.repos?.includes(repo) === false);
+        const abandoned = worktreePaths(db, task.number).find(({ repo }) => fields.repos?.includes(repo) === false);
         if (abandoned) {
           throw new AuwaiError(
             "refused",
@@ -93,6 +86,7 @@ export function updateTask(workspace: Workspace, found: Task, edit: TaskEdit, al
         saveNames(db, task.number, { branch });
         const edited = new TaskGraph(workspace);
         if (dependsOn.length > 0) refuseCycle(edited, edited.get(task.number));
+        if (dropped.length > 0) forgetFormerInputs(workspace);
         alongside?.();
       });
 

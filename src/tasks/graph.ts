@@ -1,4 +1,5 @@
 // What follows from the hierarchy and the dependencies. Nothing here is stored.
+import { groupBy } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
 import type { Task } from "./model.ts";
 import type { TaskGraph } from "./store.ts";
@@ -15,7 +16,32 @@ export function dependenciesOf(graph: TaskGraph, task: Task): Task[] {
 }
 
 export function blockersOf(graph: TaskGraph, task: Task): Task[] {
-  return dependenciesOf(graph, task).filter(({ status }) => status !== "complete");
+  return unfinishedAmong(graph, dependenciesOf(graph, task));
+}
+
+/** Those that are not complete. One that is complete but holds rejected work stands for the rejected task. */
+export function unfinishedAmong(graph: TaskGraph, tasks: readonly Task[]): Task[] {
+  const numbers = new Set(tasks.flatMap((task) => (task.status === "complete" ? task.outdatedBy : task.number)));
+  return [...numbers].map((number) => graph.get(number)).filter(({ status }) => status !== "complete");
+}
+
+/** Its dependencies, inherited ones too, and its children. */
+export function prerequisitesOf(graph: TaskGraph, task: Task): Task[] {
+  return [...dependenciesOf(graph, task), ...graph.children(task)];
+}
+
+/** Every task that `next` leads to from `start`, however far, the nearest first. */
+export function reachableFrom(start: Task, next: (task: Task) => readonly Task[]): Task[] {
+  const found = new Map(next(start).map((task) => [task.number, task]));
+  for (const task of found.values()) for (const further of next(task)) found.set(further.number, further);
+  return [...found.values()];
+}
+
+/** For each task, those that have it as a prerequisite. */
+export function consumersIn(graph: TaskGraph): (task: Task) => Task[] {
+  const links = graph.all().flatMap((task) => prerequisitesOf(graph, task).map(({ number }) => ({ number, task })));
+  const byPrerequisite = groupBy(links, ({ number }) => number);
+  return ({ number }) => (byPrerequisite.get(number) ?? []).map(({ task }) => task);
 }
 
 /** It has never started, and nothing stops it from starting. */

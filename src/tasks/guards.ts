@@ -5,7 +5,8 @@ import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { wayForward } from "./lifecycle.ts";
 import { describeTask } from "./model.ts";
-import { readWorktrees, TaskGraph } from "./store.ts";
+import { TaskGraph } from "./store.ts";
+import { worktreePaths } from "./worktree-store.ts";
 
 export function refuseIfAnyWorking(workspace: Workspace): void {
   const working = new TaskGraph(workspace).all().find(({ status }) => status === "working");
@@ -15,7 +16,7 @@ export function refuseIfAnyWorking(workspace: Workspace): void {
 
 export function refuseIfRepoInUse(workspace: Workspace, repo: string): void {
   const withWorktree = new Set(
-    readWorktrees(stateOf(workspace)).flatMap((each) => (each.repo === repo ? each.task : [])),
+    worktreePaths(stateOf(workspace)).flatMap((each) => (each.repo === repo ? each.task : [])),
   );
   const users = new TaskGraph(workspace)
     .all()

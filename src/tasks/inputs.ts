@@ -1,47 +1,33 @@
-// Code follows the graph: a task's branch holds the approved commits of what it waited for.
-import { AuwaiError } from "../base/errors.ts";
-import { shellWord, someOf } from "../base/text.ts";
-import { isAncestor } from "../git/refs.ts";
-import { mergeCommit } from "../git/worktrees.ts";
+// Code follows the graph: a task's branch holds the approved commits of all that it waited for.
+import { displayPath, someOf } from "../base/text.ts";
+import type { Conflict, Source } from "../git/merging.ts";
 import { stateOf } from "../workspace/state.ts";
-import { dependenciesOf } from "./graph.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { prerequisitesOf, reachableFrom } from "./graph.ts";
 import type { Task } from "./model.ts";
-import { readWorktrees, type TaskGraph } from "./store.ts";
-import { worktreesOf } from "./worktrees.ts";
+import type { TaskGraph } from "./store.ts";
+import { approvedCommits } from "./worktree-store.ts";
 
 /** Its dependencies, inherited ones too, and its children, where complete. */
 export function directInputs(graph: TaskGraph, task: Task): Task[] {
-  return [...dependenciesOf(graph, task), ...graph.children(task)].filter(({ status }) => status === "complete");
+  return prerequisitesOf(graph, task).filter(({ status }) => status === "complete");
 }
 
-/** An approved commit holds that task's own inputs, so the search goes on only past tasks that have none in `repo`. */
-function inputCommits(graph: TaskGraph, task: Task, repo: string): Array<{ input: Task; commit: string }> {
-  const found: Array<{ input: Task; commit: string }> = [];
-  const queue = new Map(directInputs(graph, task).map((input) => [input.number, input]));
-  for (const input of queue.values()) {
-    const commit = readWorktrees(stateOf(graph.workspace), input.number).find(
-      (each) => each.repo === repo,
-    )?.approvedCommit;
-    if (commit) found.push({ input, commit });
-    else for (const further of directInputs(graph, input)) queue.set(further.number, further);
-  }
-  return found;
+/** With the indirect ones, the nearest first. */
+export function allInputs(graph: TaskGraph, task: Task): Task[] {
+  return reachableFrom(task, (each) => directInputs(graph, each));
 }
 
-/** The worktrees must be clean. */
-export async function mergeInputs(graph: TaskGraph, task: Task): Promise<void> {
-  for (const worktree of worktreesOf(graph.workspace, task)) {
-    for (const { input, commit } of inputCommits(graph, task, worktree.repo)) {
-      if (await isAncestor(worktree, commit, "HEAD")) continue;
-      const conflicts = await mergeCommit(worktree, commit, `Merge ${input.id}: ${input.title}`);
-      if (conflicts.length === 0) continue;
-      throw new AuwaiError(
-        "refused",
-        `the work of ${input.id} conflicts with what ${task.id} has in ${worktree.repo}: ${someOf(conflicts, 20)}`,
-        task.branch
-          ? `resolve it by hand, then try again: git -C ${shellWord(worktree.path)} merge ${commit}`
-          : `make one input depend on the other and redo it: auwai task reject ${input.id} --notes WHY`,
-      );
-    }
-  }
+/** The approved commits that `tasks` have in one repository. */
+export function approvedWork(workspace: Workspace, tasks: readonly Task[], repo: string): Source[] {
+  const commits = approvedCommits(stateOf(workspace), repo);
+  return tasks.flatMap(({ number, id, title }) => {
+    const commit = commits.get(number);
+    return commit ? { commit, label: `${id} "${title}"` } : [];
+  });
+}
+
+/** One phrase for each source that conflicts, with its files. */
+export function describeConflicts(repo: string, conflicts: readonly Conflict[]): string[] {
+  return conflicts.map(({ source, files }) => `${source.label} in ${repo}: ${someOf(files.map(displayPath), 20)}`);
 }

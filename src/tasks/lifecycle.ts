@@ -4,7 +4,7 @@ import { AuwaiError } from "../base/errors.ts";
 import { withLock } from "../base/lock.ts";
 import { someOf } from "../base/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { blockersOf } from "./graph.ts";
+import { blockersOf, unfinishedAmong } from "./graph.ts";
 import { describeStatus, describeTask, type PauseReason, type Status, type Task } from "./model.ts";
 import { changeTasks, saveTask, TaskGraph } from "./store.ts";
 
@@ -37,7 +37,7 @@ export function transition(graph: TaskGraph, task: Task, event: TaskEvent): Pick
   }
   if (event === "start" || event === "complete") refuseIfAny(blockersOf(graph, task), `${task.id} is blocked by`);
   if (event === "complete") {
-    const unfinished = graph.children(task).filter(({ status }) => status !== "complete");
+    const unfinished = unfinishedAmong(graph, graph.children(task));
     refuseIfAny(unfinished, `${task.id} cannot be completed before its children:`);
   }
   return { status: to, reason };
@@ -57,7 +57,8 @@ export function wayForward({ id, status, reason }: Pick<Task, "id" | "status" | 
   if (status === "working") return `wait for it, or: auwai task stop ${id}`;
   if (status === "complete") return `to reopen it: auwai task reject ${id} --notes WHY`;
   if (status === "not_started") return `auwai task start ${id}`;
-  return `auwai task logs ${id}, then auwai task ${reason === "review" ? "complete" : "start"} ${id}`;
+  if (reason === "review") return `auwai task diff ${id}, then auwai task complete ${id}`;
+  return `auwai task logs ${id}, then auwai task start ${id}`;
 }
 
 /** For changes that involve git as well as the database. `work` gets the task as it stands once the lock is held. */

@@ -3,13 +3,14 @@ export type Status = (typeof STATUSES)[number];
 
 export type PauseReason = "review" | "stopped" | "budget" | "interrupted";
 
-/** What a user may set. An unset persona, environment or repository list is inherited from the workspace. */
+/** What a user may set. An unset persona, environment, check or repository list is inherited from the workspace. */
 export interface TaskFields {
   title: string;
   description: string;
   canDecompose: boolean;
   persona: string | null;
   env: string | null;
+  check: string | null;
   repos: string[];
 }
 
@@ -21,9 +22,12 @@ export interface Task extends TaskFields {
   reason: PauseReason | null;
   parent: number | null;
   dependsOn: number[];
+  /** The inputs, indirect ones too, that were rejected after it took their work. */
+  outdatedBy: number[];
   /** The name that its branch and its children's branches are built on. Fixed when the first of them starts. */
   stem: string | null;
   branch: string | null;
+  mergedAt: string | null;
   createdAt: string;
   updatedAt: string;
 }

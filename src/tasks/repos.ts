@@ -2,12 +2,20 @@
 import { isAbsolute, relative } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
 import { canonical, isFolder, isInside } from "../base/files.ts";
+import { locateRepository, type Repository } from "../git/repository.ts";
 import { commandFor, findRepo, type Member } from "../workspace/scope.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Task } from "./model.ts";
+import { type Worktree, worktreesOf } from "./worktree-store.ts";
+
+/** The git repository around one of the workspace's. */
+export interface GitRepo extends Repository {
+  name: string;
+  member: Member;
+}
 
 /** The workspace's repositories as tasks use them: an absolute working directory stands in for the only one. */
-export function workRepos(workspace: Workspace): readonly Member[] {
+function workRepos(workspace: Workspace): readonly Member[] {
   const { repos } = workspace;
   const checkout = absoluteWorkingDirectory(workspace);
   if (checkout === undefined || repos.some(({ path }) => isInside(path, checkout))) return repos;
@@ -20,13 +28,57 @@ export function workRepos(workspace: Workspace): readonly Member[] {
   );
 }
 
-export function workRepo(workspace: Workspace, name: string): Member {
+function workRepo(workspace: Workspace, name: string): Member {
   return findRepo({ ...workspace, repos: workRepos(workspace) }, name);
 }
 
 /** All of the workspace's, unless the task narrows them. */
 export function reposOf(workspace: Workspace, task: Task): readonly Member[] {
   return task.repos.length === 0 ? workRepos(workspace) : task.repos.map((name) => workRepo(workspace, name));
+}
+
+/** Those of the workspace's repositories that are there now, and under git. */
+export async function gitRepos(workspace: Workspace): Promise<GitRepo[]> {
+  const located = workRepos(workspace).map(async (member) => {
+    const repository = isFolder(member.path) ? await locateRepository(member) : undefined;
+    return repository ? [{ ...repository, name: member.name, member }] : [];
+  });
+  return (await Promise.all(located)).flat();
+}
+
+/** The one of `repos` that is to give `member` a worktree. */
+export function repoForWorktree(workspace: Workspace, repos: readonly GitRepo[], { name }: Member): GitRepo {
+  const inPlace = `or let agents work in place: ${commandFor(workspace, "update", "--no-worktrees")}`;
+  const repo = repos.find((each) => each.name === name);
+  if (!repo) {
+    const message = `${name} is not a git repository, so it can have no worktree`;
+    throw new AuwaiError("refused", message, `run git init there, ${inPlace}`);
+  }
+  const twin = repos.find((each) => each !== repo && each.commonDir === repo.commonDir);
+  if (!twin) return repo;
+  throw new AuwaiError(
+    "refused",
+    `${name} and ${twin.name} are parts of one git repository, where a task's branch can have only one worktree`,
+    `put ${repo.path} in the workspace instead of the two, ${inPlace}`,
+  );
+}
+
+export interface Located {
+  repo: GitRepo;
+  worktree: Worktree;
+}
+
+/** The task's worktrees with their repositories. Those whose repository is gone are left out. */
+export async function locatedWorktrees(
+  workspace: Workspace,
+  task: Task,
+  known?: readonly GitRepo[],
+): Promise<Located[]> {
+  const worktrees = worktreesOf(workspace, task);
+  const repos = known ?? (worktrees.length > 0 ? await gitRepos(workspace) : []);
+  return worktrees.flatMap((worktree) =>
+    repos.filter(({ name }) => name === worktree.repo).map((repo) => ({ repo, worktree })),
+  );
 }
 
 /** Where the agent starts, relative to its one repository or to the folder that holds several. */

@@ -1,33 +1,46 @@
 // A reviewer's two answers.
+import { changedPaths } from "../git/diffs.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { mergeInputs } from "./inputs.ts";
-import { applyEvent, transition, withTask } from "./lifecycle.ts";
+import { foundationOf } from "./changes.ts";
+import type { Tips } from "./checks.ts";
+import { addFeedback } from "./feedback.ts";
+import { dropIntent } from "./landing-store.ts";
+import { applyEvent } from "./lifecycle.ts";
 import type { Task } from "./model.ts";
-import { addFeedback, changeTasks, setApprovedCommits } from "./store.ts";
-import { commitLeftovers } from "./worktrees.ts";
+import { markUpToDate, outdateConsumers } from "./outdated.ts";
+import { locatedWorktrees } from "./repos.ts";
+import { changeTasks, saveTask } from "./store.ts";
+import { saveWorktree, UNAPPROVED, type Worktree, type WorktreeRecord, worktreesOf } from "./worktree-store.ts";
 
-/** Approves the branch as it stands, with the reviewer's own edits and the inputs that it still lacked. */
-export function completeTask(workspace: Workspace, found: Task): Promise<void> {
-  return withTask(workspace, found, async (task, graph) => {
-    transition(graph, task, "complete");
-    // Dependents may have built on the approved commits, so only a rejection reopens them.
-    if (task.status === "complete") return;
-    const message = `Keep edits made in the review of ${task.id}`;
-    await commitLeftovers(workspace, task, message);
-    await mergeInputs(graph, task);
-    const approved = await commitLeftovers(workspace, task, message);
-    changeTasks(workspace, (_, db) => {
-      applyEvent(workspace, task.number, "complete");
-      setApprovedCommits(db, task.number, approved);
-    });
+/** Completes the task with `tips` as its approved commits. The caller holds the task's lock. */
+export async function approve(workspace: Workspace, task: Task, tips: Tips): Promise<void> {
+  const approvals = new Map<Worktree, Partial<WorktreeRecord>>();
+  for (const located of await locatedWorktrees(workspace, task)) {
+    const approvedCommit = tips.find(({ repo }) => repo === located.repo.name)?.commit;
+    if (!approvedCommit) continue;
+    const approvedFiles = await changedPaths(located.repo, await foundationOf(located, approvedCommit), approvedCommit);
+    approvals.set(located.worktree, { approvedCommit, approvedFiles });
+  }
+  changeTasks(workspace, (_, db) => {
+    applyEvent(workspace, task.number, "complete");
+    saveTask(db, task.number, { mergedAt: null });
+    markUpToDate(workspace, task);
+    for (const [worktree, approval] of approvals) saveWorktree(workspace, worktree, approval);
   });
 }
 
 /** The notes reach every later attempt. */
-export function rejectTask(workspace: Workspace, { number }: Task, notes: string | undefined): void {
-  changeTasks(workspace, (_, db) => {
+export function rejectTask(workspace: Workspace, { number }: Task, notes = ""): void {
+  changeTasks(workspace, (graph, db) => {
+    const task = graph.get(number);
     applyEvent(workspace, number, "reject");
-    setApprovedCommits(db, number, new Map());
-    if (notes) addFeedback(db, number, { kind: "rejection", text: notes });
+    addFeedback(db, number, { kind: "rejection", text: notes });
+    if (task.status !== "complete") return;
+    for (const worktree of worktreesOf(workspace, task)) saveWorktree(workspace, worktree, UNAPPROVED);
+    saveTask(db, number, { mergedAt: null });
+    outdateConsumers(workspace, task);
+    if (dropIntent(db, number) || task.mergedAt) {
+      workspace.host.warn(`what ${task.id} has already landed stays on the base branches`);
+    }
   });
 }

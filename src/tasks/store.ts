@@ -8,9 +8,10 @@ import { parseTaskId, type Task, type TaskFields } from "./model.ts";
 
 const TASK = `'id', ? || '-' || number, 'number', number, 'title', title, 'description', description,
   'status', status, 'reason', reason, 'parent', parent, 'canDecompose', ${asBoolean("can_decompose")},
-  'persona', persona, 'env', env, 'repos', json(repos), 'stem', stem, 'branch', branch,
-  'createdAt', created_at, 'updatedAt', updated_at,
-  'dependsOn', json((SELECT json_group_array(dependency) FROM dependencies WHERE task = number))`;
+  'persona', persona, 'env', env, 'check', "check", 'repos', json(repos), 'stem', stem, 'branch', branch,
+  'mergedAt', merged_at, 'createdAt', created_at, 'updatedAt', updated_at,
+  'dependsOn', json((SELECT json_group_array(dependency) FROM dependencies WHERE task = number)),
+  'outdatedBy', json((SELECT json_group_array(input) FROM outdated WHERE task = number))`;
 
 /** A view of the tasks that loads each when it is first asked for, and keeps it. Make a new one to see later writes. */
 export class TaskGraph {
@@ -81,7 +82,7 @@ export function insertTask(db: Database, fields: TaskFields & Pick<Task, "parent
 export function saveTask(
   db: Database,
   number: number,
-  change: Partial<TaskFields & Pick<Task, "status" | "reason">>,
+  change: Partial<TaskFields & Pick<Task, "status" | "reason" | "mergedAt">>,
 ): void {
   db.update("tasks", { number }, { ...change, updatedAt: new Date().toISOString() });
 }
@@ -107,48 +108,15 @@ export function removeDependency(db: Database, task: number, dependency: number)
   return db.run("DELETE FROM dependencies WHERE task = ? AND dependency = ?", task, dependency).changes > 0;
 }
 
-export interface Feedback {
-  kind: "start" | "rejection";
-  text: string;
+export function markOutdated(db: Database, task: number, input: number): void {
+  db.run("INSERT OR IGNORE INTO outdated VALUES (?, ?)", task, input);
 }
 
-export function addFeedback(db: Database, task: number, feedback: Feedback): void {
-  db.insert("feedback", { task, ...feedback, createdAt: new Date().toISOString() });
+export function unmarkOutdated(db: Database, task: number, input: number): void {
+  db.run("DELETE FROM outdated WHERE task = ? AND input = ?", task, input);
 }
 
-/** Oldest first. */
-export function readFeedback(db: Database, task: number): Feedback[] {
-  return db.objects("'kind', kind, 'text', text", "FROM feedback WHERE task = ? ORDER BY id", task);
-}
-
-export interface WorktreeRecord {
-  task: number;
-  repo: string;
-  path: string;
-  /** Where the branch began. */
-  baseCommit: string;
-  /** The commit that was reviewed, while the task is complete. */
-  approvedCommit: string | null;
-}
-
-export function readWorktrees(db: Database, task?: number): WorktreeRecord[] {
-  const fields =
-    "'task', task, 'repo', repo, 'path', path, 'baseCommit', base_commit, 'approvedCommit', approved_commit";
-  return task === undefined
-    ? db.objects(fields, "FROM worktrees ORDER BY rowid")
-    : db.objects(fields, "FROM worktrees WHERE task = ? ORDER BY rowid", task);
-}
-
-export function insertWorktree(db: Database, record: WorktreeRecord): void {
-  db.insert("worktrees", { ...record });
-}
-
-export function removeWorktreeRecord(db: Database, task: number, repo: string): void {
-  db.run("DELETE FROM worktrees WHERE task = ? AND repo = ?", task, repo);
-}
-
-/** `commits` is by repository. Any other repository of the task has none approved. */
-export function setApprovedCommits(db: Database, task: number, commits: ReadonlyMap<string, string>): void {
-  db.update("worktrees", { task }, { approvedCommit: null });
-  for (const [repo, approvedCommit] of commits) db.update("worktrees", { task, repo }, { approvedCommit });
+/** The number of the task's latest attempt, or 0. */
+export function latestAttempt(db: Database, task: number): number {
+  return db.column<number>("SELECT count(*) FROM sessions WHERE task = ?", task)[0] ?? 0;
 }

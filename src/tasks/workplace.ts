@@ -1,17 +1,18 @@
-// Where a task's agent runs.
+// Where a task's agent and its check run.
 import { existsSync, mkdirSync, readdirSync, rmdirSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
-import { isFolder } from "../base/files.ts";
-import { git } from "../git/run.ts";
+import { isFolder, makeIgnoredFolder } from "../base/files.ts";
 import { obtainRepo } from "../workspace/members.ts";
-import { commandFor, type Member } from "../workspace/scope.ts";
+import { commandFor } from "../workspace/scope.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { mergeInputs } from "./inputs.ts";
+import type { Tips } from "./checks.ts";
+import { commitLeftovers } from "./leftovers.ts";
 import type { Task } from "./model.ts";
 import { reposOf, startSubfolder } from "./repos.ts";
 import type { TaskGraph } from "./store.ts";
-import { commitLeftovers, ensureWorktrees, taskFolder, type Undo, worktreesOf } from "./worktrees.ts";
+import { worktreesOf } from "./worktree-store.ts";
+import { conflictsIn, makeWorktrees, planWorktrees, refuseConflicts, taskFolder, type Undo } from "./worktrees.ts";
 
 export interface Workplace {
   cwd: string;
@@ -19,6 +20,9 @@ export interface Workplace {
   folders: string[];
   /** They are the user's own checkouts, where Auwai never commits, switches or merges. */
   inPlace: boolean;
+  tips: Tips;
+  /** The files that hold conflicts for the agent to resolve, as `repo:path`. */
+  conflicts: string[];
 }
 
 /** A task that has a branch keeps to it, whatever the workspace's default has become. */
@@ -26,57 +30,65 @@ export function worksInPlace(workspace: Workspace, task: Task): boolean {
   return !workspace.manifest.defaults.worktrees && task.branch === null;
 }
 
-/** Runs `launch` in a prepared workplace. If that cannot be done, all that was made for it is taken back. */
+/**
+ * Hands `use` a workplace that holds the task's inputs, and what was left there as a commit. With `resolve`,
+ * inputs may conflict. If the workplace cannot be made or `use` fails, all that was made for it is taken back.
+ */
 export async function withWorkplace<T>(
   graph: TaskGraph,
   task: Task,
-  launch: (workplace: Workplace) => Promise<T>,
+  { resolve }: { resolve: boolean },
+  use: (workplace: Workplace) => T | Promise<T>,
 ): Promise<T> {
-  const undo: Undo[] = [];
+  const { workspace } = graph;
+  const undo: Undo[] = [() => removeIfEmpty(taskFolder(workspace, task))];
   try {
-    return await launch(await prepare(graph, task, undo));
+    const workplace = worksInPlace(workspace, task)
+      ? await inCheckouts(workspace, task)
+      : await inWorktrees(graph, task, resolve, undo);
+    const cwd = join(workplace.cwd, startSubfolder(workspace, reposOf(workspace, task)), ".");
+    if (isFolder(cwd)) return await use({ ...workplace, cwd });
+    const hint = commandFor(workspace, "update", "--working-directory", "SUBFOLDER");
+    throw new AuwaiError("not_found", `the working directory ${cwd} does not exist`, hint);
   } catch (error) {
     for (const step of undo.reverse()) await step();
     throw error;
   }
 }
 
-async function prepare(graph: TaskGraph, task: Task, undo: Undo[]): Promise<Workplace> {
-  const { workspace } = graph;
-  const repos = reposOf(workspace, task);
-  for (const repo of repos) await obtainRepo(workspace, repo);
-  const inPlace = worksInPlace(workspace, task);
-  const folder = taskFolder(workspace, task);
-  undo.push(() => {
-    if (isFolder(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
-  });
-
-  const [only] = repos.length === 1 ? repos : [];
-  let top = folder;
-  let folders: string[];
-  if (inPlace) {
-    // A folder of its own, so that links never stand where worktrees may later go.
-    top = only?.path ?? linkSideBySide(`${folder}.links`, repos);
-    folders = [top, ...repos.map(({ path }) => path)];
-  } else {
-    mkdirSync(folder, { recursive: true });
-    if (repos.length > 0) await ensureWorktrees(workspace, task, repos, undo);
-    await commitLeftovers(workspace, task, `Keep uncommitted work of ${task.id}`);
-    await mergeInputs(graph, task);
-    const worktrees = worktreesOf(workspace, task);
-    // A repository that is a subfolder of a checkout is the same subfolder of its worktree.
-    if (only && worktrees[0]) top = join(worktrees[0].path, await git(only, ["rev-parse", "--show-prefix"]));
-    folders = [folder, ...worktrees.map(({ path }) => path)];
-  }
-
-  const cwd = join(top, startSubfolder(workspace, repos), ".");
-  if (isFolder(cwd)) return { cwd, folders, inPlace };
-  const hint = commandFor(workspace, "update", "--working-directory", "SUBFOLDER");
-  throw new AuwaiError("not_found", `the working directory ${cwd} does not exist`, hint);
+export function removeIfEmpty(folder: string): void {
+  if (isFolder(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
 }
 
-function linkSideBySide(folder: string, repos: readonly Member[]): string {
+async function inWorktrees(graph: TaskGraph, task: Task, resolve: boolean, undo: Undo[]): Promise<Workplace> {
+  const { workspace } = graph;
+  await commitLeftovers(workspace, task, `Keep uncommitted edits to ${task.id}`);
+  const plan = await planWorktrees(graph, task, resolve);
+  if (!resolve) refuseConflicts(task, plan);
+  const conflicts = conflictsIn(plan);
+  const tips = await makeWorktrees(workspace, task, plan, undo);
+
+  const worktrees = worktreesOf(workspace, task);
+  const [first] = worktrees;
+  const folder = first ? dirname(first.path) : makeFolder(taskFolder(workspace, task));
+  // A repository that is a subfolder of a checkout is the same subfolder of its worktree.
+  const [only] = plan.steps.length === 1 ? plan.steps : [];
+  const cwd = only ? join(folder, only.repo.name, only.repo.prefix) : folder;
+  return { cwd, folders: [folder, ...worktrees.map(({ path }) => path)], inPlace: false, tips, conflicts };
+}
+
+async function inCheckouts(workspace: Workspace, task: Task): Promise<Workplace> {
+  const repos = reposOf(workspace, task);
+  for (const repo of repos) await obtainRepo(workspace, repo);
+  const [only] = repos.length === 1 ? repos : [];
+  // A folder of its own, so that links never stand where worktrees may later go.
+  const cwd = only?.path ?? makeFolder(`${taskFolder(workspace, task)}.links`);
+  for (const { name, path } of only ? [] : repos) if (!existsSync(join(cwd, name))) symlinkSync(path, join(cwd, name));
+  return { cwd, folders: [cwd, ...repos.map(({ path }) => path)], inPlace: true, tips: [], conflicts: [] };
+}
+
+function makeFolder(folder: string): string {
+  makeIgnoredFolder(dirname(folder));
   mkdirSync(folder, { recursive: true });
-  for (const { name, path } of repos) if (!existsSync(join(folder, name))) symlinkSync(path, join(folder, name));
   return folder;
 }

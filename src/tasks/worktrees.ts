@@ -1,125 +1,170 @@
-// A task's worktrees: one in each of its repositories, all on one branch name.
+// A task's worktrees: one in each of its repositories, all on one branch name, each with the task's inputs.
+// Every merge is computed before anything is made, so inputs that conflict leave no trace.
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
-import { canonical, isFolder, makeIgnoredFolder } from "../base/files.ts";
-import { shellWord } from "../base/text.ts";
-import { branchTip, checkoutRoot, currentBranch, resolveCommit } from "../git/refs.ts";
-import type { GitFolder } from "../git/run.ts";
-import { addWorktree, commitAll, removeWorktree } from "../git/worktrees.ts";
-import { syncRepo } from "../workspace/members.ts";
-import { commandFor, type Member } from "../workspace/scope.ts";
+import { makeIgnoredFolder } from "../base/files.ts";
+import { advanceCheckout, beginMerge, type Combination, combine } from "../git/merging.ts";
+import { branchTip } from "../git/refs.ts";
+import { addWorktree, removeWorktree } from "../git/worktrees.ts";
+import { obtainRepo } from "../workspace/members.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { baseName, freshBaseTip } from "./base.ts";
 import { reserveBranch } from "./branches.ts";
+import type { Tips } from "./checks.ts";
 import { lineage } from "./graph.ts";
+import { allInputs, approvedWork, describeConflicts } from "./inputs.ts";
 import type { Task } from "./model.ts";
-import {
-  insertWorktree,
-  readWorktrees,
-  removeWorktreeRecord,
-  saveNames,
-  TaskGraph,
-  type WorktreeRecord,
-} from "./store.ts";
-
-export interface Worktree extends GitFolder, WorktreeRecord {}
+import { type GitRepo, gitRepos, repoForWorktree, reposOf } from "./repos.ts";
+import { saveNames, type TaskGraph } from "./store.ts";
+import { isPresent, replaceWorktree, saveWorktree, UNAPPROVED, type Worktree, worktreesOf } from "./worktree-store.ts";
 
 /** Takes back one step of a start that could not go through. */
 export type Undo = () => void | Promise<void>;
 
+interface Step extends Combination {
+  repo: GitRepo;
+  /** The branch's tip or, when there is no branch yet, where it will begin. */
+  from: string;
+  hasBranch: boolean;
+  known: Worktree | undefined;
+}
+
+export interface WorktreePlan {
+  repos: GitRepo[];
+  steps: Step[];
+}
+
 export function taskFolder(workspace: Workspace, task: Task): string {
-  makeIgnoredFolder(join(workspace.target, "worktrees"));
   return join(workspace.target, "worktrees", task.id);
 }
 
-export function worktreesOf(workspace: Workspace, task: Task): Worktree[] {
-  return readWorktrees(stateOf(workspace), task.number).map((record) => ({ ...record, env: workspace.host.env }));
-}
+/** With `resolve`, a branch that exists takes in the base as well, so that conflicts with it can be resolved too. */
+export async function planWorktrees(graph: TaskGraph, task: Task, resolve: boolean): Promise<WorktreePlan> {
+  const { workspace } = graph;
+  const members = reposOf(workspace, task);
+  for (const member of members) await obtainRepo(workspace, member);
+  const repos = await gitRepos(workspace);
+  const inputs = allInputs(graph, task);
+  const worktrees = worktreesOf(workspace, task);
 
-/** Makes the worktrees that the task lacks, and adds to `undo` what takes each away again. */
-export async function ensureWorktrees(
-  workspace: Workspace,
-  task: Task,
-  repos: readonly Member[],
-  undo: Undo[],
-): Promise<void> {
-  const db = stateOf(workspace);
-  for (const repo of repos) await refuseIfNotGit(workspace, repo);
-  const branch = await reserveBranch(workspace, task);
-  undo.push(() => saveNames(db, task.number, { stem: task.stem, branch: task.branch }));
-
-  const known = worktreesOf(workspace, task);
-  for (const repo of repos) {
-    const record = known.find((each) => each.repo === repo.name);
-    const path = record?.path ?? join(taskFolder(workspace, task), repo.name);
-    // The branch may be there already, from a start that was killed or a worktree that was deleted by hand.
-    const existingTip = await branchTip(repo, branch);
-    const baseCommit = existingTip ?? (await startingCommit(workspace, task, repo));
-    if (!isFolder(path)) {
-      await addWorktree(repo, path, branch, existingTip ? undefined : baseCommit);
-      if (!existingTip) undo.push(() => removeWorktree(repo, path, branch));
-    }
-    if (record) continue;
-    insertWorktree(db, { task: task.number, repo: repo.name, path, baseCommit, approvedCommit: null });
-    undo.push(() => removeWorktreeRecord(db, task.number, repo.name));
-  }
-  saveNames(db, task.number, { branch });
-}
-
-async function refuseIfNotGit(workspace: Workspace, repo: Member): Promise<void> {
-  if (await checkoutRoot(repo)) return;
-  const hint = `run git init there, or let agents work in place: ${commandFor(workspace, "update", "--no-worktrees")}`;
-  throw new AuwaiError("refused", `${repo.name} is not a git repository, so it can have no worktree`, hint);
+  const plan = async (repo: GitRepo): Promise<Step> => {
+    const known = worktrees.find((each) => each.repo === repo.name);
+    const tip = known && task.branch ? await branchTip(repo, task.branch) : undefined;
+    const from = tip ?? (await startingCommit(graph, task, repo));
+    const sources = approvedWork(workspace, inputs, repo.name);
+    if (tip && resolve) sources.push({ commit: await freshBaseTip(workspace, repo), label: baseName(repo) });
+    // Git cannot begin a merge inside another. What is lacking then is merged at the next start, or at completion.
+    const isResolving = known !== undefined && isPresent(known) && known.conflicts.length > 0;
+    return {
+      repo,
+      from,
+      hasBranch: tip !== undefined,
+      known,
+      ...(await combine(repo, from, isResolving ? [] : sources)),
+    };
+  };
+  const steps = members.map((member) => repoForWorktree(workspace, repos, member)).map(plan);
+  await Promise.allSettled(steps);
+  return { repos, steps: await Promise.all(steps) };
 }
 
 /** The tip of the nearest ancestor's branch, or else of the base. */
-async function startingCommit(workspace: Workspace, task: Task, repo: Member): Promise<string> {
-  for (const { branch } of lineage(new TaskGraph(workspace), task).slice(1)) {
+async function startingCommit(graph: TaskGraph, task: Task, repo: GitRepo): Promise<string> {
+  for (const { branch } of lineage(graph, task).slice(1)) {
     const tip = branch && (await branchTip(repo, branch));
     if (tip) return tip;
   }
-  const { problem } = await syncRepo(workspace, repo);
-  if (problem)
-    workspace.host.warn(`${repo.name} could not be updated, so ${task.id} starts from the last fetch: ${problem}`);
-  const tip = await baseTip(repo);
-  if (tip) return tip;
-  const hint = `make a first commit there, or correct "base" in ${join(workspace.folder, "manifest.json")}`;
-  throw new AuwaiError("refused", `${repo.name} has no commit on ${repo.base ?? "HEAD"} to start from`, hint);
+  return freshBaseTip(graph.workspace, repo);
 }
 
-export function baseTip(repo: Member): Promise<string | undefined> {
-  return repo.base === undefined ? resolveCommit(repo, "HEAD") : branchTip(repo, repo.base);
+export function refuseConflicts({ id, status }: Task, { steps }: WorktreePlan): void {
+  const conflicts = steps.flatMap(({ repo, conflicts }) => describeConflicts(repo.name, conflicts));
+  if (conflicts.length === 0) return;
+  const reopen = status === "complete" ? `auwai task reject ${id}, then ` : "";
+  throw new AuwaiError(
+    "refused",
+    `the inputs of ${id} conflict, at ${conflicts.join("; ")}`,
+    `let its agent resolve that: ${reopen}auwai task start ${id} --resolve`,
+  );
 }
 
-/** Commits what was left uncommitted in each worktree, and returns each repository's tip. */
-export async function commitLeftovers(
+/** The files that the agent would have to resolve, as `repo:path`. */
+export function conflictsIn({ steps }: WorktreePlan): string[] {
+  return steps.flatMap((step) => conflictedFiles(step).map((path) => `${step.repo.name}:${path}`));
+}
+
+function conflictedFiles({ known, conflicts }: Step): string[] {
+  const earlier = known && isPresent(known) ? known.conflicts : [];
+  return [...new Set([...earlier, ...conflicts.flatMap(({ files }) => files)])];
+}
+
+/** Carries out the plan, and adds to `undo` what takes each new worktree away again. */
+export async function makeWorktrees(
   workspace: Workspace,
-  { number }: Task,
-  message: string,
-): Promise<Map<string, string>> {
-  const tips = new Map<string, string>();
-  // Read anew: the branch is renamed when the task is allowed children, even while it works.
-  const task = new TaskGraph(workspace).get(number);
-  for (const worktree of worktreesOf(workspace, task)) {
-    await refuseIfAstray(task, worktree);
-    await commitAll(worktree, message);
-    tips.set(worktree.repo, (await resolveCommit(worktree, "HEAD")) as string);
+  task: Task,
+  { repos, steps }: WorktreePlan,
+  undo: Undo[],
+): Promise<Tips> {
+  if (steps.length === 0) return [];
+  const db = stateOf(workspace);
+  const branch = await reserveBranch(workspace, task, repos);
+  undo.push(() => saveNames(db, task.number, { stem: task.stem, branch: task.branch }));
+  saveNames(db, task.number, { branch });
+
+  const tips: Tips = [];
+  for (const step of steps) {
+    const { repo, known, from, hasBranch, taken } = step;
+    // The last conflict is left to a real merge, so that git shows it as any other.
+    const open = step.conflicts.at(-1);
+    const commit = open?.onto ?? step.commit;
+    const worktree =
+      known && hasBranch && isPresent(known) ? known : await checkOut(workspace, task, branch, step, commit, undo);
+    tips.push({ repo: repo.name, commit });
+    const later = hasBranch ? taken : open ? [open.source] : [];
+    if (later.length === 0) continue;
+
+    // New inputs may move a submodule or need new packages, so the worktree is prepared again.
+    const laterInputs = [...new Set([...worktree.laterInputs, ...later.map((source) => source.commit)])];
+    saveWorktree(workspace, worktree, { stage: "bare", laterInputs, conflicts: conflictedFiles(step) });
+    if (hasBranch && commit !== from) await advanceCheckout(worktree, commit);
+    if (open) await beginMerge(worktree, open.source);
   }
   return tips;
 }
 
-/** Without its .git file, git would take a worktree for part of whatever checkout lies above it. */
-async function refuseIfAstray(task: Task, worktree: Worktree): Promise<void> {
-  const root = isFolder(worktree.path) ? await checkoutRoot(worktree) : undefined;
-  if (root === undefined || canonical(root) !== canonical(worktree.path)) {
-    const hint = `move aside what is left of it; auwai task start ${task.id} makes it again from its branch`;
-    throw new AuwaiError("refused", `${worktree.path} is no longer a git worktree`, hint);
+async function checkOut(
+  workspace: Workspace,
+  task: Task,
+  branch: string,
+  { repo, known, from, hasBranch }: Step,
+  startCommit: string,
+  undo: Undo[],
+): Promise<Worktree> {
+  makeIgnoredFolder(join(workspace.target, "worktrees"));
+  const path = known?.path ?? join(taskFolder(workspace, task), repo.name);
+  if (known?.stage === "planned") rmSync(path, { recursive: true, force: true });
+  if (existsSync(path)) {
+    throw new AuwaiError("refused", `${path} is in the way of a worktree`, "move it aside, then try again");
   }
-  const branch = await currentBranch(worktree);
-  if (branch === task.branch) return;
-  throw new AuwaiError(
-    "refused",
-    `${worktree.path} is on ${branch ?? "a detached HEAD"}, not on ${task.branch}`,
-    `bring over what you want to keep, then: git -C ${shellWord(worktree.path)} switch ${task.branch}`,
-  );
+  if (known && !hasBranch) {
+    await removeWorktree(repo, path);
+    const wasLost = known.stage !== "planned" && known.stage !== "removed";
+    if (wasLost) workspace.host.warn(`${branch} is gone from ${repo.name}, so ${task.id} begins anew there`);
+  }
+
+  const key = { task: task.number, repo: repo.name };
+  const history = known && hasBranch ? known : { baseCommit: from, startCommit, laterInputs: [], ...UNAPPROVED };
+  const contents = { conflicts: [], copies: [], byproducts: [] };
+  const worktree: Worktree = { ...history, ...key, ...contents, path, env: repo.env, stage: "planned" };
+  const isOurs = !hasBranch && (await branchTip(repo, branch)) === undefined;
+  replaceWorktree(workspace, key, worktree);
+  undo.push(async () => {
+    await removeWorktree(repo, path, isOurs ? branch : null);
+    replaceWorktree(workspace, key, known);
+  });
+  await addWorktree(repo, path, branch, hasBranch ? undefined : startCommit);
+  saveWorktree(workspace, worktree, { stage: "bare" });
+  return worktree;
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { type DocumentFormat, readDocument, writeDocument } from "../base/documents.ts";
 import { AuwaiError } from "../base/errors.ts";
-import { line, list, path, prose, simpleName } from "../base/schemas.ts";
+import { filledProse, line, list, path, prose, simpleName } from "../base/schemas.ts";
 import { STATE_FOLDER } from "../repo/repo.ts";
 
 /** It opens every chunk id and ref, and names a worktree's folder. */
@@ -19,6 +19,8 @@ const repoEntry = z.strictObject({
   /** Set for a clone that Auwai makes and updates. */
   url: path.optional(),
   base: line.optional(),
+  /** A shell line that prepares each new worktree, in place of the workspace's. */
+  setup: filledProse.optional(),
 });
 
 const manifest = z.strictObject({
@@ -32,6 +34,8 @@ const manifest = z.strictObject({
     .strictObject({
       env: simpleName.optional(),
       persona: simpleName.optional(),
+      setup: filledProse.optional(),
+      check: filledProse.optional(),
       worktrees: z.boolean().default(true),
       workingDirectory: path.optional(),
     })

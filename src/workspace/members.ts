@@ -94,6 +94,12 @@ export async function obtainableRepos(scope: Scope, repos: readonly Member[] = s
   return obtained;
 }
 
+/** Gives the repositories among `entries` that are also in `chosen` a setup command; empty text unsets it. */
+export function withSetup(entries: readonly RepoEntry[], chosen: readonly RepoEntry[], setup: string): RepoEntry[] {
+  const origins = chosen.map(originOf);
+  return entries.map((entry) => (origins.includes(originOf(entry)) ? { ...entry, setup: setup || undefined } : entry));
+}
+
 export interface Synced {
   repo: string;
   result: "cloned" | "fetched" | "local" | "failed";

@@ -51,9 +51,11 @@ const MIGRATIONS: Migrations = [
      can_decompose INTEGER NOT NULL,
      persona TEXT,
      env TEXT,
+     "check" TEXT,
      repos TEXT NOT NULL,
      stem TEXT UNIQUE,
      branch TEXT,
+     merged_at TEXT,
      created_at TEXT NOT NULL,
      updated_at TEXT NOT NULL
    ) STRICT;
@@ -64,19 +66,54 @@ const MIGRATIONS: Migrations = [
      PRIMARY KEY (task, dependency)
    ) STRICT;
    CREATE INDEX dependencies_by_dependency ON dependencies (dependency);
+   CREATE TABLE outdated (
+     task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+     input INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+     PRIMARY KEY (task, input)
+   ) STRICT;
    CREATE TABLE worktrees (
      task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
      repo TEXT NOT NULL,
      path TEXT NOT NULL,
+     stage TEXT NOT NULL,
      base_commit TEXT NOT NULL,
+     start_commit TEXT NOT NULL,
+     later_inputs TEXT NOT NULL,
+     conflicts TEXT NOT NULL,
+     copies TEXT NOT NULL,
+     byproducts TEXT NOT NULL,
      approved_commit TEXT,
+     approved_files TEXT NOT NULL,
+     landed_on TEXT,
      PRIMARY KEY (task, repo)
    ) STRICT;
+   CREATE TABLE landings (
+     task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+     repo TEXT NOT NULL,
+     from_commit TEXT NOT NULL,
+     to_commit TEXT NOT NULL,
+     squash INTEGER NOT NULL,
+     PRIMARY KEY (task, repo)
+   ) STRICT;
+   CREATE TABLE checks (
+     id INTEGER PRIMARY KEY,
+     task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+     attempt INTEGER NOT NULL,
+     command TEXT NOT NULL,
+     commits TEXT NOT NULL,
+     passed INTEGER NOT NULL,
+     output TEXT NOT NULL,
+     ended_at TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX checks_by_task ON checks (task);
    CREATE TABLE feedback (
      id INTEGER PRIMARY KEY,
      task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+     attempt INTEGER NOT NULL,
      kind TEXT NOT NULL,
      text TEXT NOT NULL,
+     place TEXT,
+     quote TEXT,
      created_at TEXT NOT NULL
    ) STRICT;
    CREATE INDEX feedback_by_task ON feedback (task);

@@ -12,7 +12,7 @@ export const commands = [
       paragraphs(
         lines(
           "In this demo the persona is a script, not a model, and the findings were written beforehand.",
-          "The rest is real: the index, the ledger, the supervisors, the worktrees and the commits.",
+          "The rest is real: the index, the ledger, the supervisors, the worktrees, the checks and the merges.",
         ),
         table(steps.map((step, at) => [`${at + 1}.`, step])),
         lines("# Tasks", printTree(tasks)),
@@ -20,7 +20,7 @@ export const commands = [
         lines(
           `All of it is in ${folder}, which you can delete. To look around:`,
           `  export AUWAI_HOME=${shellWord(home)}`,
-          `  auwai task show ${tasks[1]?.id}`,
+          `  auwai task attempts ${tasks[1]?.id}`,
         ),
       ),
   }),

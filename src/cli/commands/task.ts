@@ -1,8 +1,19 @@
-import { plural, someOf } from "../../base/text.ts";
+import { plural } from "../../base/text.ts";
+import { taskClean, taskConflicts, taskMerge } from "../../ops/landing.ts";
+import * as review from "../../ops/review.ts";
 import { taskLogs, taskStart, taskStop } from "../../ops/session.ts";
 import * as ops from "../../ops/task.ts";
 import { command } from "../command.ts";
 import { lines, paragraphs } from "../layout.ts";
+import {
+  printAttempts,
+  printCheck,
+  printCleaning,
+  printCollisions,
+  printDiff,
+  printLanding,
+  printRescues,
+} from "../review-text.ts";
 import { printEvent, printTask, printTree } from "../task-text.ts";
 
 export const commands = [
@@ -12,7 +23,7 @@ export const commands = [
     examples: [
       '"Make sessions expire" --workspace shop --can-decompose',
       '"Expire tokens" --parent shop-1 --repo api --desc "After 30 minutes"',
-      '"Test expiry" --parent shop-1 --depends-on shop-2',
+      '"Test expiry" --parent shop-1 --depends-on shop-2 --check "npm test --prefix api"',
     ],
     print: printTask,
   }),
@@ -54,21 +65,56 @@ export const commands = [
         events.map(printEvent),
       ),
   }),
-  command({ operation: ops.taskComplete, positional: ["id"], examples: ["shop-2"], print: printTask }),
   command({
-    operation: ops.taskReject,
+    operation: review.taskDiff,
+    positional: ["id"],
+    examples: ["shop-2", "shop-2 --stat"],
+    print: ({ repos }) => printDiff(repos),
+  }),
+  command({
+    operation: review.taskAttempts,
+    positional: ["id"],
+    examples: ["shop-2"],
+    print: ({ attempts }) => printAttempts(attempts),
+  }),
+  command({
+    operation: review.taskComment,
+    positional: ["id", "place", "text"],
+    examples: ['shop-2 api:src/sessions.js:12 "Name this number"'],
+    print: printTask,
+  }),
+  command({
+    operation: review.taskCheck,
+    positional: ["id"],
+    examples: ["shop-2"],
+    print: (check) => `The check ${printCheck(check, Number.POSITIVE_INFINITY)}`,
+    failed: ({ passed }) => !passed,
+  }),
+  command({ operation: review.taskComplete, positional: ["id"], examples: ["shop-2"], print: printTask }),
+  command({
+    operation: review.taskReject,
     positional: ["id"],
     examples: ['shop-2 --notes "Old tokens must stay valid for a minute"'],
     print: printTask,
   }),
   command({
+    operation: taskConflicts,
+    positional: ["workspace"],
+    examples: ["shop"],
+    print: ({ conflicts }) => printCollisions(conflicts),
+  }),
+  command({ operation: taskMerge, positional: ["id"], examples: ["shop-1", "shop-1 --squash"], print: printLanding }),
+  command({
+    operation: taskClean,
+    positional: ["id"],
+    examples: ["--workspace shop", "shop-2 --force"],
+    print: printCleaning,
+    failed: ({ kept }) => kept.length > 0,
+  }),
+  command({
     operation: ops.taskDelete,
     positional: ["id"],
     examples: ["shop-5"],
-    print: ({ id, kept }) =>
-      lines(
-        `Deleted ${id}.`,
-        kept.map(({ path, branch, holds }) => `Kept ${path} and the branch ${branch}, for ${someOf(holds)}`),
-      ),
+    print: ({ id, rescued }) => lines(`Deleted ${id}.`, printRescues(rescued)),
   }),
 ];

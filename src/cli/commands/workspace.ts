@@ -14,6 +14,8 @@ export function printWorkspace(
     Repositories: repos,
     Environment: defaults.env,
     Persona: defaults.persona,
+    Setup: defaults.setup,
+    Check: defaults.check,
     Worktrees: !defaults.worktrees && "off",
     "Working directory": defaults.workingDirectory,
   });
@@ -21,7 +23,10 @@ export function printWorkspace(
 
 function print(view: ops.WorkspaceView): string {
   const repos = table(
-    view.repos.map(({ name, path, url, base }) => [name, `${url ?? path}${base ? ` (${base})` : ""}`]),
+    view.repos.map(({ name, path, url, base, setup }) => [
+      name,
+      lines(`${url ?? path}${base ? ` (${base})` : ""}`, setup && `setup: ${setup}`),
+    ]),
   );
   return printWorkspace(view, repos || `none yet: auwai workspace add PATH --workspace ${view.slug}`);
 }
@@ -42,7 +47,7 @@ export const commands = [
   command({
     operation: ops.workspaceUpdate,
     positional: ["workspace"],
-    examples: ["shop --persona engineer", "shop --no-worktrees"],
+    examples: ["shop --persona engineer", 'shop --setup "npm ci" --check "npm test"', "shop --no-worktrees"],
     print,
   }),
   command({

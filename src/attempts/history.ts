@@ -1,0 +1,26 @@
+// A task's attempts, each with what came of it.
+import { type Session, sessionsOf } from "../sessions/store.ts";
+import { type Check, readChecks } from "../tasks/checks.ts";
+import { type Feedback, readFeedback } from "../tasks/feedback.ts";
+import type { Task } from "../tasks/model.ts";
+import { stateOf } from "../workspace/state.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+export interface Attempt extends Omit<Session, "task" | "inPlace" | "marker" | "supervisorPid"> {
+  /** The last that ran on its work. */
+  check: Check | null;
+  feedback: Feedback[];
+}
+
+/** Oldest first. */
+export function attemptsOf(workspace: Workspace, task: Task): Attempt[] {
+  const db = stateOf(workspace);
+  return db.snapshot(() => {
+    const [checks, feedback] = [readChecks(db, task.number), readFeedback(db, task.number)];
+    return sessionsOf(workspace, task).map(({ id, attempt, persona, env, startedAt, endedAt, outcome, summary }) => ({
+      ...{ id, attempt, persona, env, startedAt, endedAt, outcome, summary },
+      check: checks.findLast((each) => each.attempt === attempt) ?? null,
+      feedback: feedback.filter((each) => each.attempt === attempt),
+    }));
+  });
+}

@@ -1,0 +1,116 @@
+// Diffs, attempts, merges and clean-ups as text.
+import type { Attempt } from "../attempts/history.ts";
+import { sum } from "../base/collections.ts";
+import { displayPath, indent, plural } from "../base/text.ts";
+import type { FileChange } from "../git/diffs.ts";
+import type { RepoDiff } from "../tasks/changes.ts";
+import type { Check } from "../tasks/checks.ts";
+import type { Cleaning } from "../tasks/cleaning.ts";
+import type { Collision } from "../tasks/collisions.ts";
+import type { Feedback } from "../tasks/feedback.ts";
+import type { Landing } from "../tasks/landing.ts";
+import type { Rescue } from "../tasks/removal.ts";
+import { fields, lines, paragraphs, table } from "./layout.ts";
+
+const OUTPUT_LINES = 12;
+
+export function shortCommit(commit: string): string {
+  return commit.slice(0, 8);
+}
+
+export function printDiff(repos: readonly RepoDiff[]): string {
+  const changed = repos.filter(({ files }) => files.length > 0);
+  if (changed.length === 0) return "No changes.";
+  if (changed.every(({ patch }) => patch !== undefined)) {
+    return changed.map(({ repo, patch }) => `=== ${repo}\n${patch}`).join("");
+  }
+  const row = (repo: string, { path, from, added, removed }: FileChange): string[] => [
+    added === null ? "binary" : `+${added} -${removed}`,
+    `${repo}:${displayPath(path)}${from === null ? "" : ` (was ${displayPath(from)})`}`,
+  ];
+  const all = changed.flatMap(({ files }) => files);
+  const total = `+${sum(all, ({ added }) => added ?? 0)} -${sum(all, ({ removed }) => removed ?? 0)}`;
+  return table([
+    ...changed.flatMap(({ repo, files }) => files.map((file) => row(repo, file))),
+    [total, `in ${plural(all.length, "file")}`],
+  ]);
+}
+
+export function printCheck({ passed, command, commits, output }: Check, outputLines = OUTPUT_LINES): string {
+  const where = commits.map(({ repo, commit }) => `${repo} ${shortCommit(commit)}`).join(", ");
+  return lines(
+    `${passed ? "passed" : "failed"}${where && ` on ${where}`}: ${command}`,
+    !passed && indent(output.split("\n").slice(-outputLines).join("\n")),
+  );
+}
+
+export function printFeedback({ kind, text, place }: Feedback): string {
+  if (kind === "comment") return `${displayPath(place ?? "")}: ${text}`;
+  return kind === "rejection" ? `Rejected${text && `: ${text}`}` : text;
+}
+
+export function printAttempts(attempts: readonly Attempt[]): string {
+  const print = ({ attempt, persona, env, startedAt, outcome, summary, check, feedback }: Attempt): string =>
+    lines(
+      `Attempt ${attempt}, by ${persona} in ${env}, started ${startedAt}`,
+      indent(
+        fields({
+          Outcome: outcome === "review" ? "ended its turn" : (outcome ?? "still working"),
+          Summary: summary,
+          Check: check && printCheck(check),
+          Notes: lines(feedback.map(printFeedback)),
+        }),
+      ),
+    );
+  return paragraphs(...attempts.map(print)) || "No attempts.";
+}
+
+export function printLanding({ id, tasks, repos, squash }: Landing & { id: string }): string {
+  const moved = repos.filter(({ from, to }) => from !== to);
+  const pushes = moved.flatMap(({ push }) => push ?? []);
+  const inputs = tasks.length > 1 ? `, with ${plural(tasks.length - 1, "input")}` : "";
+  return paragraphs(
+    lines(
+      moved.length > 0 ? `${squash ? "Squashed" : "Merged"} ${id}${inputs}:` : `${id} has nothing more to land:`,
+      indent(
+        table(
+          repos.map(({ repo, branch, from, to, path }) => [
+            repo,
+            branch,
+            from === to ? "unchanged" : `${shortCommit(from)}..${shortCommit(to)}`,
+            path,
+          ]),
+        ),
+      ),
+    ),
+    pushes.length > 0
+      ? lines("Nothing was pushed. To publish it:", indent(lines(pushes)))
+      : moved.length > 0 && "Nothing was pushed: there is no remote. Add one, then git push.",
+    `To remove the worktrees and branches of merged tasks: auwai task clean`,
+  );
+}
+
+export function printCollisions(collisions: readonly Collision[]): string {
+  const rows = collisions.map(({ repo, task, with: other, files }) => [
+    `${task} and ${other ?? "the base"}`,
+    lines(files.map((path) => `${repo}:${displayPath(path)}`)),
+  ]);
+  return table(rows) || "No conflicts.";
+}
+
+export function printRescues(rescued: readonly Rescue[]): string[] {
+  return rescued.flatMap(({ repo, path, branches }) => [
+    ...(path ? [`  Its files from ${repo} are in ${path}`] : []),
+    ...branches.map((branch) => `  Its commits in ${repo} are on the branch ${branch}`),
+  ]);
+}
+
+export function printCleaning({ cleaned, kept }: Cleaning): string {
+  return (
+    lines(
+      cleaned.flatMap(({ id, rescued }) => [`Cleaned ${id}.`, ...printRescues(rescued)]),
+      kept.map(({ id, holds }) => `Kept ${id}, which holds work that is nowhere else: ${holds.join("; ")}`),
+      kept.length > 0 && "To clean anyway, with a rescue copy: auwai task clean --force",
+    ) || "Nothing to clean."
+  );
+}

@@ -1,0 +1,62 @@
+// Moving a branch of the user's forward, wherever it is checked out, and with their work left as it is.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { displayPath, someOf } from "../base/text.ts";
+import { changedPaths } from "./diffs.ts";
+import { advanceCheckout } from "./merging.ts";
+import { type Repository, withRepositoryLock } from "./repository.ts";
+import { git, splitNul } from "./run.ts";
+import { isOnlyStaged, isUnmerged, overlapWith, unsavedChanges } from "./status.ts";
+import { checkoutOf, operationIn } from "./worktrees.ts";
+
+export interface Advance {
+  branch: string;
+  from: string;
+  to: string;
+}
+
+export interface Obstacle {
+  problem: string;
+  remedy: string;
+}
+
+/** What would make `advanceBranch` fail, if anything. It changes nothing. */
+export async function obstacleTo(repository: Repository, { branch, from, to }: Advance): Promise<Obstacle | undefined> {
+  const checkout = await checkoutOf(repository, branch);
+  const lock = [
+    join(repository.commonDir, "refs/heads", `${branch}.lock`),
+    ...(checkout ? ["index.lock", "HEAD.lock"].map((name) => join(checkout.gitDir, name)) : []),
+  ].find(existsSync);
+  if (lock)
+    return { problem: `git holds the lock ${lock}`, remedy: "wait for git to end, or delete that file if it has" };
+  if (!checkout) return undefined;
+
+  const unsaved = await unsavedChanges(checkout, "files");
+  const operation = operationIn(checkout) ?? (unsaved.some(isUnmerged) && "conflict");
+  if (operation) return { problem: `${checkout.path} is in the middle of a ${operation}`, remedy: "finish it" };
+
+  // An advance that was cut off may have staged its files already, and git takes those as they are.
+  const unlikeTarget = new Set(
+    splitNul(await git(checkout, ["diff-index", "--cached", "--name-only", "-z", to, "--"])),
+  );
+  const incoming = await changedPaths(repository, from, to);
+  const isTouched = overlapWith(incoming);
+  const inTheWay = unsaved
+    .filter((change) => !isOnlyStaged(change) || unlikeTarget.has(change.path))
+    .map(({ path }) => path)
+    .filter(isTouched);
+  if (inTheWay.length === 0) return undefined;
+  return {
+    problem: `it would overwrite uncommitted work in ${checkout.path}: ${someOf(inTheWay.map(displayPath), 20)}`,
+    remedy: "commit, stash or move those files",
+  };
+}
+
+/** Fails, with nothing changed, if the branch has gone another way since `from`. */
+export async function advanceBranch(repository: Repository, { branch, from, to }: Advance): Promise<void> {
+  const checkout = await checkoutOf(repository, branch);
+  await withRepositoryLock(repository, async () => {
+    if (checkout?.branch === branch) await advanceCheckout(checkout, to);
+    else await git(repository, ["update-ref", "-m", "auwai task merge", `refs/heads/${branch}`, to, from]);
+  });
+}

@@ -1,0 +1,78 @@
+// Making commits with nobody there to answer a prompt.
+import { randomUUID } from "node:crypto";
+import { cpSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { type GitFolder, type GitResult, git, gitFailure, tryGit } from "./run.ts";
+import { type Change, isOnlyStaged } from "./status.ts";
+import type { Head } from "./worktrees.ts";
+
+const settings = (...pairs: string[]): string[] => pairs.flatMap((pair) => ["-c", pair]);
+const UNATTENDED = settings("commit.gpgSign=false", "maintenance.auto=false", "user.useConfigOnly=true");
+const STAND_IN = settings("user.name=Auwai", "user.email=auwai@localhost");
+
+/** Runs a command that needs an author: the user, or Auwai when git knows nobody. */
+export async function tryAsAuthor(folder: GitFolder, args: readonly string[], input?: string): Promise<GitResult> {
+  const result = await tryGit(folder, [...UNATTENDED, ...args], input);
+  const isNameless = result.status !== 0 && result.stderr.includes("identity unknown");
+  return isNameless ? tryGit(folder, [...UNATTENDED, ...STAND_IN, ...args], input) : result;
+}
+
+export async function commitTree(
+  folder: GitFolder,
+  tree: string,
+  parents: readonly string[],
+  message: string,
+): Promise<string> {
+  const args = ["commit-tree", ...parents.flatMap((parent) => ["-p", parent]), tree];
+  const result = await tryAsAuthor(folder, args, `${message.trimEnd()}\n`);
+  if (result.status !== 0) throw gitFailure(folder, result);
+  return result.stdout.trimEnd();
+}
+
+/** Commits the index, unless it holds nothing new. That also concludes a merge. */
+export async function commitStaged(folder: GitFolder, message: string): Promise<void> {
+  const result = await tryAsAuthor(folder, ["commit", "--quiet", "--cleanup=whitespace", "--file=-"], message);
+  const wasEmpty = result.status === 1 && result.stderr === "";
+  if (result.status !== 0 && !wasEmpty) throw gitFailure(folder, result);
+}
+
+export async function commitAll(folder: GitFolder, message: string): Promise<void> {
+  await git(folder, ["add", "--all"]);
+  await commitStaged(folder, message);
+}
+
+/** What to put in the index, and what to keep out of it. */
+export interface Selection {
+  taken: readonly Change[];
+  withheld: readonly Change[];
+}
+
+/** Unlike `git add`, this leaves a nested clone alone, where that would record a link to a commit that nobody has. */
+export async function stage(folder: GitFolder, { taken, withheld }: Selection): Promise<void> {
+  const update = async (options: readonly string[], changes: readonly Change[]): Promise<void> => {
+    const paths = changes.map(({ path }) => `${path}\0`).join("");
+    if (paths) await git(folder, ["update-index", ...options, "-z", "--stdin"], paths);
+  };
+  await update(
+    ["--add", "--remove", "--replace"],
+    taken.filter((change) => !isOnlyStaged(change)),
+  );
+  await update(
+    ["--force-remove"],
+    withheld.filter(({ code }) => code.startsWith("A")),
+  );
+}
+
+/** The commit that staging `selection` would lead to. No branch, index or file changes. */
+export async function snapshot(folder: GitFolder, head: Head, selection: Selection): Promise<string> {
+  if (selection.taken.length === 0) return head.commit;
+  const aside = { ...folder, index: join(head.gitDir, `index-${randomUUID()}`) };
+  try {
+    // Git compares the index's own time with each file's, to catch an edit made in the same instant.
+    cpSync(join(head.gitDir, "index"), aside.index, { preserveTimestamps: true });
+    await stage(aside, selection);
+    return await commitTree(folder, await git(aside, ["write-tree"]), [head.commit], "Uncommitted work");
+  } finally {
+    rmSync(aside.index, { force: true });
+  }
+}

@@ -1,0 +1,36 @@
+import { type GitFolder, git, splitNul } from "./run.ts";
+
+export interface FileChange {
+  path: string;
+  /** Its earlier path, if it was renamed. */
+  from: string | null;
+  /** Lines. Null for a binary file. */
+  added: number | null;
+  removed: number | null;
+}
+
+// Plumbing, so that no setting of the user's changes the format and no attribute names a program to run.
+const DIFF = ["-c", "core.quotePath=false", "diff-tree", "-r"];
+
+/** A rename counts as both of its paths. */
+export async function changedPaths(folder: GitFolder, from: string, to: string): Promise<string[]> {
+  return from === to ? [] : splitNul(await git(folder, [...DIFF, "--name-only", "-z", from, to]));
+}
+
+export async function fileChanges(folder: GitFolder, from: string, to: string): Promise<FileChange[]> {
+  const output = await git(folder, [...DIFF, "--find-renames", "--numstat", "-z", from, to]);
+  const lines = (count: string | undefined): number | null => (count === "-" ? null : Number(count));
+  return [...output.matchAll(/(\d+|-)\t(\d+|-)\t(?:\0([^\0]+)\0)?([^\0]+)\0/g)].map(
+    ([, added, removed, earlier = null, path = ""]) => ({
+      path,
+      from: earlier,
+      added: lines(added),
+      removed: lines(removed),
+    }),
+  );
+}
+
+export async function patchOf(folder: GitFolder, from: string, to: string): Promise<string> {
+  const patch = await git(folder, [...DIFF, "--find-renames", "--patch", from, to]);
+  return patch && `${patch}\n`;
+}

@@ -1,0 +1,62 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { isFolder } from "../base/files.ts";
+import { type Repository, withRepositoryLock } from "./repository.ts";
+import { askGit, type GitFolder, git, splitNul } from "./run.ts";
+
+const GITLINK = "160000 ";
+
+async function submodulePaths(checkout: GitFolder): Promise<string[]> {
+  if (!existsSync(join(checkout.path, ".gitmodules"))) return [];
+  const entries = splitNul(await git(checkout, ["ls-files", "--stage", "-z"]));
+  const links = entries.filter((entry) => entry.startsWith(GITLINK)).map((entry) => entry.replace(/^[^\t]*\t/, ""));
+  const settings = await askGit(checkout, ["config", "--file=.gitmodules", "-z", "--get-regexp", "\\.path$"]);
+  const declared = splitNul(settings ?? "").map((entry) => entry.replace(/^.*\n/, ""));
+  return declared.filter((path) => links.includes(path));
+}
+
+function inside(folder: GitFolder, path: string): GitFolder {
+  return { path: join(folder.path, path), env: folder.env };
+}
+
+export function isCheckedOut({ path }: GitFolder): boolean {
+  return existsSync(join(path, ".git"));
+}
+
+/**
+ * Checks out the recorded commit of every submodule, nested ones too. One that `source` has is cloned
+ * from there, which needs no network and brings the commits that were never pushed.
+ */
+export async function updateSubmodules(repository: Repository, checkout: GitFolder, source: GitFolder): Promise<void> {
+  for (const path of await submodulePaths(checkout)) {
+    const [own, theirs] = [inside(checkout, path), inside(source, path)];
+    // It writes to the configuration, which all worktrees share.
+    await withRepositoryLock(repository, () => git(checkout, ["--literal-pathspecs", "submodule", "init", "--", path]));
+    if (!isCheckedOut(own) && isCheckedOut(theirs)) {
+      await git(checkout, ["clone", "--quiet", "--origin=origin", "--", theirs.path, own.path]);
+      const origin = await askGit(theirs, ["remote", "get-url", "origin"]);
+      if (origin) await git(own, ["remote", "set-url", "--", "origin", origin]);
+    }
+    // --checkout, since the configured way to update may be any command.
+    await git(checkout, ["--literal-pathspecs", "submodule", "update", "--quiet", "--checkout", "--", path]);
+    await updateSubmodules(repository, own, theirs);
+  }
+}
+
+/** The paths of the submodules that are checked out, nested ones too. */
+export async function checkedOutSubmodules(checkout: GitFolder): Promise<string[]> {
+  const found: string[] = [];
+  for (const path of await submodulePaths(checkout)) {
+    const own = inside(checkout, path);
+    if (isCheckedOut(own)) found.push(path, ...(await checkedOutSubmodules(own)).map((nested) => join(path, nested)));
+  }
+  return found;
+}
+
+/** Whether a submodule has commits or stashes that neither its remotes nor `other`, a second clone of it, have. */
+export async function hasOwnCommits(submodule: GitFolder, other: GitFolder): Promise<boolean> {
+  const unpushed = await git(submodule, ["rev-list", "--all", "--not", "--remotes", "--tags"]);
+  if (unpushed === "") return false;
+  if (!isFolder(other.path) || !isCheckedOut(other)) return true;
+  return (await git(other, ["cat-file", "--batch-check"], `${unpushed}\n`)).includes(" missing");
+}

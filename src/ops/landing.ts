@@ -1,0 +1,44 @@
+// Getting approved work onto the base branches, and clearing up after it.
+import * as z from "zod";
+import { line } from "../base/schemas.ts";
+import { cleanTasks } from "../tasks/cleaning.ts";
+import { predictCollisions } from "../tasks/collisions.ts";
+import { landTask } from "../tasks/landing.ts";
+import { operation } from "./operation.ts";
+import { inWorkspace, onTask, taskOf, workspaceOf } from "./subjects.ts";
+
+export const taskMerge = operation({
+  name: "task.merge",
+  summary: "Land a completed task and its inputs on the base branch of every repository, or of none",
+  input: z.strictObject({ squash: z.boolean().optional().describe("As one commit in each repository"), ...onTask }),
+  async run(context, input) {
+    const { workspace, task } = await taskOf(context, input);
+    return { id: task.id, ...(await landTask(workspace, task, input.squash ?? false)) };
+  },
+});
+
+export const taskConflicts = operation({
+  name: "task.conflicts",
+  summary: "Predict which unmerged tasks will conflict, with each other or with the base",
+  input: z.strictObject(inWorkspace),
+  async run(context, input) {
+    return { conflicts: await predictCollisions(await workspaceOf(context, input)) };
+  },
+});
+
+export const taskClean = operation({
+  name: "task.clean",
+  summary: "Remove the worktrees and branches of merged tasks, but never any work",
+  input: z.strictObject({
+    id: line.optional().describe("Only this task"),
+    force: z.boolean().optional().describe("Also those that hold work; a rescue copy is saved first"),
+    ...inWorkspace,
+  }),
+  async run(context, { id, force = false, ...input }) {
+    const { workspace, task } =
+      id === undefined
+        ? { workspace: await workspaceOf(context, input), task: undefined }
+        : await taskOf(context, { ...input, id });
+    return cleanTasks(workspace, task, force);
+  },
+});

@@ -1,0 +1,83 @@
+// Looking at a task's work, and answering it.
+import * as z from "zod";
+import { checkTask, completeTask } from "../attempts/completion.ts";
+import { attemptsOf } from "../attempts/history.ts";
+import { filledProse, path } from "../base/schemas.ts";
+import { diffTask } from "../tasks/changes.ts";
+import { commentOn } from "../tasks/comments.ts";
+import { withTask } from "../tasks/lifecycle.ts";
+import { rejectTask } from "../tasks/review.ts";
+import { operation } from "./operation.ts";
+import { onTask, taskOf } from "./subjects.ts";
+import { rejectionNotes } from "./task.ts";
+import { detailTask } from "./task-view.ts";
+
+export const taskDiff = operation({
+  name: "task.diff",
+  summary: "Show a task's own changes, without those of its inputs",
+  input: z.strictObject({
+    stat: z.boolean().optional().describe("Only the files, with their counts of lines"),
+    ...onTask,
+  }),
+  async run(context, input) {
+    const { workspace, task } = await taskOf(context, input);
+    return { id: task.id, repos: await diffTask(workspace, task, !input.stat) };
+  },
+});
+
+export const taskAttempts = operation({
+  name: "task.attempts",
+  summary: "List a task's attempts, each with its check and its review",
+  input: z.strictObject(onTask),
+  async run(context, input) {
+    const { workspace, task } = await taskOf(context, input);
+    return { id: task.id, attempts: attemptsOf(workspace, task) };
+  },
+});
+
+export const taskComment = operation({
+  name: "task.comment",
+  summary: "Comment on a line of a task's work; later attempts are told",
+  input: z.strictObject({
+    place: path.describe("The line, as REPO:PATH:LINE"),
+    text: filledProse.describe("What to say about it"),
+    ...onTask,
+  }),
+  async run(context, input) {
+    const { workspace, task } = await taskOf(context, input);
+    await commentOn(workspace, task, input.place, input.text);
+    return detailTask(workspace, task);
+  },
+});
+
+export const taskCheck = operation({
+  name: "task.check",
+  summary: "Run a task's check again; exit status 1 if it fails",
+  input: z.strictObject(onTask),
+  async run(context, input) {
+    const { workspace, task } = await taskOf(context, input);
+    return { id: task.id, ...(await checkTask(workspace, task, context.interruption)) };
+  },
+});
+
+export const taskComplete = operation({
+  name: "task.complete",
+  summary: "Approve a task's work, which unblocks what waits for it",
+  input: z.strictObject({ force: z.boolean().optional().describe("Whatever its check says"), ...onTask }),
+  async run(context, input) {
+    const { workspace, task } = await taskOf(context, input);
+    await completeTask(workspace, task, input.force ?? false, context.interruption);
+    return detailTask(workspace, task);
+  },
+});
+
+export const taskReject = operation({
+  name: "task.reject",
+  summary: "Send a task's work back, with notes for the next attempt",
+  input: z.strictObject({ notes: rejectionNotes, ...onTask }),
+  async run(context, input) {
+    const { workspace, task } = await taskOf(context, input);
+    await withTask(workspace, task, async () => rejectTask(workspace, task, input.notes));
+    return detailTask(workspace, task);
+  },
+});

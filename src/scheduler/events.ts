@@ -1,0 +1,74 @@
+// What a run reports as it goes. Events come from comparing states, so they cover what people do meanwhile too.
+import type { AuwaiError } from "../base/errors.ts";
+import { sessionsOf } from "../sessions/store.ts";
+import { latestCheck } from "../tasks/checks.ts";
+import type { Task } from "../tasks/model.ts";
+import type { TaskGraph } from "../tasks/store.ts";
+import { stateOf } from "../workspace/state.ts";
+
+export interface TaskState extends Pick<Task, "id" | "title" | "status" | "reason"> {
+  /** When its status, or the task itself, last changed. */
+  since: string;
+  attempt: number;
+  check: "passed" | "failed" | null;
+  /** Why it failed, or why the runner could not go on with it. */
+  problem: (Pick<AuwaiError, "message"> & Partial<Pick<AuwaiError, "hint">>) | null;
+}
+
+export interface Standing {
+  total: number;
+  complete: number;
+  /** The tasks that are working, or wait for a person. The rest wait for these, or for their turn. */
+  active: TaskState[];
+}
+
+export type RunEvent = ({ type: "task" } & TaskState) | ({ type: "progress" } & Standing);
+
+export class Reporter {
+  readonly #emit: (event: RunEvent) => void;
+  readonly #told = new Map<string, string>();
+  #isFirst = true;
+
+  constructor(emit: (event: RunEvent) => void) {
+    this.#emit = emit;
+  }
+
+  /** Emits what is new since the last call. */
+  report(graph: TaskGraph, tasks: readonly Task[], refusalOf: (task: Task) => AuwaiError | undefined): Standing {
+    const active: TaskState[] = [];
+    for (const task of tasks) {
+      const refusal = refusalOf(task);
+      if (refusal || (task.status !== "not_started" && task.status !== "complete")) {
+        const state = stateOfTask(graph, task, refusal);
+        active.push(state);
+        if (this.#isNews(task.id, { ...state, since: "", title: "" })) this.#emit({ type: "task", ...state });
+      } else if (this.#isNews(task.id, task.status) && task.status === "complete" && !this.#isFirst) {
+        this.#emit({ type: "task", ...stateOfTask(graph, task, undefined) });
+      }
+    }
+    this.#isFirst = false;
+    const complete = tasks.filter(({ status }) => status === "complete").length;
+    const standing = { total: tasks.length, complete, active };
+    if (this.#isNews("", standing)) this.#emit({ type: "progress", ...standing });
+    return standing;
+  }
+
+  #isNews(subject: string, value: unknown): boolean {
+    const text = JSON.stringify(value);
+    const isNews = this.#told.get(subject) !== text;
+    this.#told.set(subject, text);
+    return isNews;
+  }
+}
+
+function stateOfTask({ workspace }: TaskGraph, task: Task, refusal: AuwaiError | undefined): TaskState {
+  const { id, title, status, reason, updatedAt } = task;
+  const last = sessionsOf(workspace, task).at(-1);
+  const check = latestCheck(stateOf(workspace), task.number);
+  const failure = status === "failed" && last?.outcome === "failed" ? { message: last.summary ?? "" } : null;
+  return {
+    ...{ id, title, status, reason, since: updatedAt, attempt: last?.attempt ?? 0 },
+    check: check && status !== "working" ? (check.passed ? "passed" : "failed") : null,
+    problem: refusal ? { message: refusal.message, hint: refusal.hint } : failure,
+  };
+}

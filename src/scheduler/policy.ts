@@ -1,0 +1,40 @@
+// What the runner does next. It follows from the stored state alone, so a new run goes on where the last one ended.
+import { attemptsOf } from "../attempts/history.ts";
+import { checkCommandOf } from "../tasks/checks.ts";
+import { prerequisitesOf, unfinishedAmong } from "../tasks/graph.ts";
+import type { Task } from "../tasks/model.ts";
+import type { TaskGraph } from "../tasks/store.ts";
+
+export interface Policy {
+  concurrency: number;
+  autoComplete: boolean;
+  /** How often in a row a failed check is fed back. */
+  retries: number;
+}
+
+export type Action = "start" | "complete";
+
+/** Undefined while the task waits: for its agent, for other tasks, or for a person. */
+export function actionFor(graph: TaskGraph, task: Task, { autoComplete, retries }: Policy): Action | undefined {
+  const { status, reason } = task;
+  if (status === "working" || (status === "complete" && task.outdatedBy.length === 0)) return undefined;
+  // Children count too: a parent is where their work comes together.
+  if (unfinishedAmong(graph, prerequisitesOf(graph, task)).length > 0) return undefined;
+  if (status === "not_started") return "start";
+  if (status === "complete") return autoComplete ? "complete" : undefined;
+
+  const attempts = attemptsOf(graph.workspace, task);
+  const last = attempts.at(-1);
+  // A rejection is a review that asks for another attempt. Any other failure needs a person.
+  if (status === "failed") return !last || last.feedback.some(({ kind }) => kind === "rejection") ? "start" : undefined;
+  // Once only, or an agent that brings its supervisor down would be started for ever.
+  if (reason === "interrupted") return attempts.at(-2)?.outcome === "interrupted" ? undefined : "start";
+  if (reason !== "review") return undefined;
+
+  const hasFailed = last?.check?.passed === false && last.check.command === checkCommandOf(graph.workspace, task);
+  if (!hasFailed) return autoComplete ? "complete" : undefined;
+  const fresh = attempts.findLastIndex(
+    ({ check, feedback }) => check?.passed !== false || feedback.some(({ kind }) => kind === "rejection"),
+  );
+  return attempts.length - 1 - fresh <= retries ? "start" : undefined;
+}

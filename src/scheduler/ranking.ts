@@ -1,0 +1,24 @@
+import { consumersIn, prerequisitesOf } from "../tasks/graph.ts";
+import type { Task } from "../tasks/model.ts";
+import type { TaskGraph } from "../tasks/store.ts";
+
+/** `tasks`, with those first that have the longest chain of unfinished tasks waiting behind them; then the oldest. */
+export function byLongestChain(graph: TaskGraph, tasks: readonly Task[]): Task[] {
+  if (tasks.length < 2) return [...tasks];
+  const consumersOf = consumersIn(graph);
+  const unmeasured = new Map(graph.all().map((task) => [task.number, consumersOf(task).length]));
+  const behind = new Map<number, number>();
+  // From the far end of the graph backwards, with a queue, since a chain may be longer than the call stack.
+  const queue = graph.all().filter(({ number }) => unmeasured.get(number) === 0);
+  for (const task of queue) {
+    const length = task.status === "complete" ? 0 : (behind.get(task.number) ?? 0) + 1;
+    for (const earlier of prerequisitesOf(graph, task)) {
+      behind.set(earlier.number, Math.max(behind.get(earlier.number) ?? 0, length));
+      const left = (unmeasured.get(earlier.number) ?? 0) - 1;
+      unmeasured.set(earlier.number, left);
+      if (left === 0) queue.push(earlier);
+    }
+  }
+  const chain = ({ number }: Task): number => behind.get(number) ?? 0;
+  return tasks.toSorted((one, other) => chain(other) - chain(one) || one.number - other.number);
+}

@@ -1,0 +1,166 @@
+// Runs a workspace's graph. The runner only starts and approves tasks, as a person would: supervisors
+// own the agents and the database holds the state, so it can be ended at any moment.
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { completeTask } from "../attempts/completion.ts";
+import { startAttempt } from "../attempts/start.ts";
+import { AuwaiError, toAuwaiError } from "../base/errors.ts";
+import { tryLock } from "../base/lock.ts";
+import { settleSessions } from "../sessions/control.ts";
+import { prerequisitesOf } from "../tasks/graph.ts";
+import type { Task } from "../tasks/model.ts";
+import { TaskGraph } from "../tasks/store.ts";
+import { worksInPlace } from "../tasks/workplace.ts";
+import { stateOf } from "../workspace/state.ts";
+import { openWorkspace, refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
+import { Reporter, type RunEvent, type Standing } from "./events.ts";
+import { type Action, actionFor, type Policy } from "./policy.ts";
+import { byLongestChain } from "./ranking.ts";
+
+const POLL_MS = 20;
+/** A lost supervisor and an edited manifest write nothing to the database, so they are looked for this often. */
+const RECHECK_MS = 1000;
+
+export interface RunResult extends Standing {
+  /** Every task is complete. */
+  ok: boolean;
+  interrupted: boolean;
+}
+
+export async function runGraph(
+  workspace: Workspace,
+  policy: Policy,
+  stop: AbortSignal,
+  emit: (event: RunEvent) => void,
+): Promise<RunResult> {
+  const release = tryLock(join(workspace.folder, "locks", "runner"));
+  if (!release) {
+    throw new AuwaiError(
+      "refused",
+      `${workspace.name} is already being run`,
+      "let that run go on, or interrupt it first",
+    );
+  }
+  const run = new Run(workspace, policy, stop, new Reporter(emit));
+  try {
+    return await run.toEnd();
+  } finally {
+    await run.drain();
+    release();
+  }
+}
+
+class Run {
+  #workspace: Workspace;
+  readonly #policy: Policy;
+  readonly #stop: AbortSignal;
+  readonly #reporter: Reporter;
+  /** The starts and completions that are under way, by task. */
+  readonly #jobs = new Map<number, Promise<void>>();
+  /** What was refused is not tried again until its circumstances change. */
+  readonly #refusals = new Map<number, { error: AuwaiError; action: Action; circumstances: string }>();
+  #jobsEnded = 0;
+
+  constructor(workspace: Workspace, policy: Policy, stop: AbortSignal, reporter: Reporter) {
+    const { host } = workspace;
+    const warned = new Set<string>();
+    const warn = (message: string): void => {
+      if (!warned.has(message)) host.warn(message);
+      warned.add(message);
+    };
+    this.#workspace = { ...workspace, host: { ...host, warn, progress: () => {} } };
+    this.#policy = policy;
+    this.#stop = stop;
+    this.#reporter = reporter;
+  }
+
+  async toEnd(): Promise<RunResult> {
+    for (;;) {
+      const interrupted = this.#stop.aborted;
+      if (interrupted) await this.drain();
+      this.#workspace = openWorkspace(this.#workspace.host, this.#workspace.root);
+      refuseIfArchived(this.#workspace);
+      await settleSessions(this.#workspace);
+
+      const version = this.#version();
+      const { standing, due } = stateOf(this.#workspace).snapshot(() => this.#survey());
+      if (!interrupted) for (const [task, action] of due) this.#begin(task, action);
+      const isIdle = this.#jobs.size === 0 && standing.active.every(({ status }) => status !== "working");
+      const ok = standing.complete === standing.total && standing.active.length === 0;
+      if (interrupted || (isIdle && (ok || this.#policy.autoComplete))) return { ok, interrupted, ...standing };
+      await this.#changeSince(version);
+    }
+  }
+
+  async drain(): Promise<void> {
+    await Promise.all(this.#jobs.values());
+  }
+
+  /** Reports the state, and chooses what to begin in the places that are free. */
+  #survey(): { standing: Standing; due: Array<[Task, Action]> } {
+    const graph = new TaskGraph(this.#workspace);
+    const tasks = graph.all();
+    const isBusy = (task: Task): boolean => task.status === "working" || this.#jobs.has(task.number);
+    const actions = new Map<Task, Action>();
+    for (const task of tasks.filter((each) => !isBusy(each))) {
+      const action = actionFor(graph, task, this.#policy);
+      const refusal = this.#refusals.get(task.number);
+      if (refusal && refusal.action === action && refusal.circumstances === circumstancesOf(graph, task)) continue;
+      this.#refusals.delete(task.number);
+      if (action) actions.set(task, action);
+    }
+    const standing = this.#reporter.report(graph, tasks, (task) =>
+      isBusy(task) ? undefined : this.#refusals.get(task.number)?.error,
+    );
+
+    const busy = tasks.filter(isBusy);
+    const due: Array<[Task, Action]> = [];
+    if (busy.length >= this.#policy.concurrency) return { standing, due };
+    const inPlace = (task: Task): boolean => worksInPlace(this.#workspace, task);
+    // Completions go first: what they unblock may be more urgent than anything that is ready now.
+    for (const action of ["complete", "start"] as const) {
+      for (const task of byLongestChain(
+        graph,
+        tasks.filter((each) => actions.get(each) === action),
+      )) {
+        if (busy.length >= this.#policy.concurrency || (inPlace(task) && busy.some(inPlace))) continue;
+        busy.push(task);
+        due.push([task, action]);
+      }
+    }
+    return { standing, due };
+  }
+
+  #begin(task: Task, action: Action): void {
+    const workspace = this.#workspace;
+    const circumstances = circumstancesOf(new TaskGraph(workspace), task);
+    const work = async (): Promise<unknown> =>
+      action === "start" ? startAttempt(workspace, task, {}) : completeTask(workspace, task, false, () => this.#stop);
+    const job = work()
+      .catch(
+        (error) =>
+          this.#stop.aborted || this.#refusals.set(task.number, { error: toAuwaiError(error), action, circumstances }),
+      )
+      .then(() => {
+        this.#jobs.delete(task.number);
+        this.#jobsEnded++;
+      });
+    this.#jobs.set(task.number, job);
+  }
+
+  /** It moves when another process writes, or one of our jobs ends. */
+  #version(): string {
+    return `${stateOf(this.#workspace).column("PRAGMA data_version")} ${this.#jobsEnded}`;
+  }
+
+  async #changeSince(version: string): Promise<void> {
+    const deadline = Date.now() + RECHECK_MS;
+    do await sleep(POLL_MS);
+    while (!this.#stop.aborted && Date.now() < deadline && this.#version() === version);
+  }
+}
+
+function circumstancesOf(graph: TaskGraph, task: Task): string {
+  const times = [task, ...prerequisitesOf(graph, task)].map(({ updatedAt }) => updatedAt);
+  return JSON.stringify([times, graph.workspace.manifest]);
+}

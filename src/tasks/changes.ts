@@ -1,0 +1,72 @@
+// A task's own changes: its branch, less the base and the inputs that it stands on.
+
+import { sum } from "../base/collections.ts";
+import { AuwaiError } from "../base/errors.ts";
+import { formatNumber, shellWord } from "../base/text.ts";
+import { type FileChange, fileChanges, patchOf } from "../git/diffs.ts";
+import { combine } from "../git/merging.ts";
+import { branchTip, mergeBase } from "../git/refs.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { baseRef } from "./base.ts";
+import { snapshotOf } from "./leftovers.ts";
+import { wayForward } from "./lifecycle.ts";
+import type { Task } from "./model.ts";
+import { type Located, locatedWorktrees } from "./repos.ts";
+
+const MAX_PATCH_LINES = 500_000;
+
+export interface RepoDiff {
+  repo: string;
+  from: string;
+  to: string;
+  files: FileChange[];
+  /** Left out when only the counts are wanted. */
+  patch?: string;
+}
+
+/** What is approved, or else what would be: uncommitted edits count. */
+export async function currentWork(task: Task, { repo, worktree }: Located): Promise<string | undefined> {
+  return (
+    worktree.approvedCommit ??
+    (await snapshotOf(task, worktree)) ??
+    (task.branch ? branchTip(repo, task.branch) : undefined)
+  );
+}
+
+/** A commit with all that `tip` has from others, also where someone merged the base or rebased by hand. */
+export async function foundationOf({ repo, worktree }: Located, tip: string): Promise<string> {
+  const { baseCommit, startCommit, laterInputs, landedOn } = worktree;
+  if (tip === startCommit) return tip;
+  const fork = await mergeBase(repo, tip, landedOn ?? baseRef(repo));
+  const others = [...laterInputs, ...(fork && fork !== tip && fork !== baseCommit ? [fork] : [])];
+  const sources = others.map((commit) => ({ commit, label: commit }));
+  return (await combine(repo, startCommit, sources)).commit;
+}
+
+/** The task's worktrees, for a command that makes no sense without any. */
+export async function reviewableWork(workspace: Workspace, task: Task): Promise<Located[]> {
+  const located = await locatedWorktrees(workspace, task);
+  if (located.length > 0) return located;
+  if (task.status === "not_started") throw new AuwaiError("refused", `${task.id} has not started`, wayForward(task));
+  throw new AuwaiError("refused", `${task.id} has no branch`, "work that was done in place shows in git diff");
+}
+
+export async function diffTask(workspace: Workspace, task: Task, withPatch: boolean): Promise<RepoDiff[]> {
+  const diffs: RepoDiff[] = [];
+  for (const located of await reviewableWork(workspace, task)) {
+    const { repo } = located;
+    const to = await currentWork(task, located);
+    if (to === undefined) continue;
+    const from = await foundationOf(located, to);
+    const files = await fileChanges(repo, from, to);
+    if (withPatch && sum(files, ({ added, removed }) => (added ?? 0) + (removed ?? 0)) > MAX_PATCH_LINES) {
+      throw new AuwaiError(
+        "invalid",
+        `${task.id} changes more than ${formatNumber(MAX_PATCH_LINES)} lines in ${repo.name}`,
+        `auwai task diff ${task.id} --stat, or: git -C ${shellWord(repo.path)} diff ${from} ${to}`,
+      );
+    }
+    diffs.push({ repo: repo.name, from, to, files, ...(withPatch && { patch: await patchOf(repo, from, to) }) });
+  }
+  return diffs;
+}

@@ -1,0 +1,61 @@
+// The results of a task's check command. A result speaks only for the command and the commits that gave it.
+import { AuwaiError } from "../base/errors.ts";
+import { asBoolean, type Database } from "../base/sqlite.ts";
+import { indent } from "../base/text.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Task } from "./model.ts";
+import { latestAttempt } from "./store.ts";
+
+/** The commit that a task's branch is at, in each of its repositories. Empty for work in place. */
+export type Tips = Array<{ repo: string; commit: string }>;
+
+export interface Check {
+  attempt: number;
+  command: string;
+  commits: Tips;
+  passed: boolean;
+  /** The end of what it printed. */
+  output: string;
+  endedAt: string;
+}
+
+const QUOTED_LINES = 20;
+
+export function checkCommandOf({ manifest }: Workspace, task: Task): string | undefined {
+  return task.check ?? manifest.defaults.check;
+}
+
+export function addCheck(db: Database, task: number, result: Omit<Check, "attempt" | "endedAt">): Check {
+  const check = { attempt: latestAttempt(db, task), ...result, endedAt: new Date().toISOString() };
+  db.insert("checks", { task, ...check });
+  return check;
+}
+
+/** Oldest first. */
+export function readChecks(db: Database, task: number): Check[] {
+  const fields = `'attempt', attempt, 'command', command, 'commits', json(commits), 'passed', ${asBoolean("passed")},
+    'output', output, 'endedAt', ended_at`;
+  return db.objects(fields, "FROM checks WHERE task = ? ORDER BY id", task);
+}
+
+/** The last check since the latest attempt began. */
+export function latestCheck(db: Database, task: number): Check | undefined {
+  const check = readChecks(db, task).at(-1);
+  return check?.attempt === latestAttempt(db, task) ? check : undefined;
+}
+
+export function speaksFor(check: Check, command: string, tips: Tips): boolean {
+  const isChecked = ({ repo, commit }: Tips[number]): boolean =>
+    check.commits.some((each) => each.repo === repo && each.commit === commit);
+  return check.command === command && tips.every(isChecked);
+}
+
+export function refuseIfFailed({ id, status }: Task, { passed, command, output }: Check): void {
+  if (passed) return;
+  const restart = `${status === "complete" ? `auwai task reject ${id}, then ` : ""}auwai task start ${id}`;
+  throw new AuwaiError(
+    "refused",
+    `the check of ${id} failed: ${command}\n${indent(output.split("\n").slice(-QUOTED_LINES).join("\n"))}`,
+    `let the agent fix it: ${restart}; or approve it anyway: auwai task complete ${id} --force`,
+  );
+}

@@ -1,0 +1,86 @@
+// Predicts which unmerged tasks will conflict, with each other or with the base. Nothing is checked out.
+import { AuwaiError } from "../base/errors.ts";
+import { formatNumber } from "../base/text.ts";
+import { changedPaths } from "../git/diffs.ts";
+import { mergeTrees } from "../git/merging.ts";
+import { unsquasher } from "../git/squashes.ts";
+import { overlapWith } from "../git/status.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { baseTip } from "./base.ts";
+import { currentWork, foundationOf } from "./changes.ts";
+import { allInputs } from "./inputs.ts";
+import type { Task } from "./model.ts";
+import { type GitRepo, gitRepos, locatedWorktrees } from "./repos.ts";
+import { TaskGraph } from "./store.ts";
+
+const MAX_PAIRS = 5000;
+
+export interface Collision {
+  repo: string;
+  task: string;
+  /** Another task, or null for the base. */
+  with: string | null;
+  files: string[];
+}
+
+interface Work {
+  task: Task;
+  commit: string;
+  /** What the task itself changed. */
+  paths: string[];
+}
+
+export async function predictCollisions(workspace: Workspace): Promise<Collision[]> {
+  const graph = new TaskGraph(workspace);
+  const open = graph.all().filter(({ branch, mergedAt }) => branch !== null && mergedAt === null);
+  const collisions: Collision[] = [];
+  for (const repo of await gitRepos(workspace)) {
+    const works = await worksIn(workspace, repo, open);
+    if (works.length === 0) continue;
+    const pairs = rivalsAmong(graph, repo, works);
+    const [base, unsquash] = await Promise.all([baseTip(workspace, repo), unsquasher(repo)]);
+    for (const { task, commit } of works) {
+      const { files } = await mergeTrees(repo, unsquash, base, commit);
+      collisions.push({ repo: repo.name, task: task.id, with: null, files });
+    }
+    for (const [one, other] of pairs) {
+      const { files } = await mergeTrees(repo, unsquash, one.commit, other.commit);
+      // A conflict in a file that neither changed lies between their inputs, and is reported there.
+      const isTheirs = overlapWith([...one.paths, ...other.paths]);
+      const theirs = files.filter((path) => isTheirs(path) || isTheirs(path.replace(/~\w+$/, "")));
+      collisions.push({ repo: repo.name, task: one.task.id, with: other.task.id, files: theirs });
+    }
+  }
+  return collisions.filter(({ files }) => files.length > 0);
+}
+
+async function worksIn(workspace: Workspace, repo: GitRepo, tasks: readonly Task[]): Promise<Work[]> {
+  const works: Work[] = [];
+  for (const task of tasks) {
+    const [located] = await locatedWorktrees(workspace, task, [repo]);
+    const commit = located && (await currentWork(task, located));
+    if (!located || !commit) continue;
+    const paths = await changedPaths(repo, await foundationOf(located, commit), commit);
+    if (paths.length > 0) works.push({ task, commit, paths });
+  }
+  return works;
+}
+
+/** The pairs that are worth a trial merge: they touch the same paths, and neither is sure to hold the other. */
+function rivalsAmong(graph: TaskGraph, repo: GitRepo, works: readonly Work[]): Array<[Work, Work]> {
+  const heldBy = ({ task }: Work): Task[] =>
+    task.status === "complete" && task.outdatedBy.length === 0 ? allInputs(graph, task) : [];
+  const held = new Map(works.map((work) => [work, new Set(heldBy(work).map(({ id }) => id))]));
+  const holds = (one: Work, other: Work): boolean => held.get(one)?.has(other.task.id) === true;
+
+  const pairs = works.flatMap((one, at) => {
+    const isShared = overlapWith(one.paths);
+    return works
+      .slice(at + 1)
+      .filter((other) => !holds(one, other) && !holds(other, one) && other.paths.some(isShared))
+      .map((other): [Work, Work] => [one, other]);
+  });
+  if (pairs.length <= MAX_PAIRS) return pairs;
+  const message = `more than ${formatNumber(MAX_PAIRS)} pairs of open tasks change the same files in ${repo.name}`;
+  throw new AuwaiError("invalid", message, "merge or delete some of them first");
+}

@@ -1,0 +1,71 @@
+// What a new worktree lacks and the user's checkout has: submodules, and the files that .worktreeinclude lists.
+import { constants, cpSync, lstatSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { AuwaiError } from "../base/errors.ts";
+import { canonical, isInside, readText } from "../base/files.ts";
+import { formatNumber } from "../base/text.ts";
+import { git, splitNul } from "../git/run.ts";
+import { updateSubmodules } from "../git/submodules.ts";
+import { STATE_FOLDER } from "../repo/repo.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { withByproducts } from "./byproducts.ts";
+import type { GitRepo, Located } from "./repos.ts";
+import { saveWorktree } from "./worktree-store.ts";
+
+const LIST_FILE = ".worktreeinclude";
+const MAX_PATTERNS = 1000;
+const MAX_COPIES = 10_000;
+
+export async function furnish(workspace: Workspace, { repo, worktree }: Located): Promise<void> {
+  await updateSubmodules(repo, worktree, repo);
+  const copies = (await listedFiles(workspace, repo)).filter((path) => hasRoomFor(worktree.path, path));
+  if (copies.length > 0) {
+    // Recorded first, so that no crash leaves a copy that could be committed.
+    saveWorktree(workspace, worktree, { copies: [...new Set([...worktree.copies, ...copies])] });
+    await withByproducts(workspace, [worktree], () => {
+      const options = { verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
+      for (const path of copies) cpSync(join(repo.path, path), join(worktree.path, path), options);
+    });
+  }
+  saveWorktree(workspace, worktree, { stage: "furnished" });
+}
+
+/** The untracked files that the list matches, by git's own rules for ignore files. */
+async function listedFiles({ target }: Workspace, repo: GitRepo): Promise<string[]> {
+  const list = join(repo.member.path, LIST_FILE);
+  if (!lstatSync(list, { throwIfNoEntry: false })?.isFile()) return [];
+  const refuseOver = (items: readonly string[], most: number, what: string): void => {
+    if (items.length <= most) return;
+    const message = `${list} ${what}: ${formatNumber(items.length)}, and the limit is ${formatNumber(most)}`;
+    throw new AuwaiError("invalid", message, "list less, and let a setup command install packages");
+  };
+
+  const patterns = readText(list)
+    .split(/\r\n?|\n/)
+    .map((line) => line.replace(/(?<!\\)\s+$/, ""))
+    .filter((line) => line !== "" && !line.startsWith("#"));
+  refuseOver(patterns, MAX_PATTERNS, "has too many patterns");
+  if (patterns.length === 0) return [];
+  const options = patterns.map((pattern) => `--exclude=${belowPrefix(repo.prefix, pattern)}`);
+  const matches = await git(repo.member, ["ls-files", "-z", "--others", "--ignored", "--full-name", ...options]);
+  const files = splitNul(matches).filter(
+    (path) =>
+      !path.endsWith("/") && !path.split("/").includes(STATE_FOLDER) && !isInside(target, join(repo.path, path)),
+  );
+  refuseOver(files, MAX_COPIES, "matches too many files");
+  return files;
+}
+
+/** Git anchors a pattern that has a slash before its end at the checkout's top, and the list may lie deeper. */
+function belowPrefix(prefix: string, pattern: string): string {
+  if (!/\/./.test(pattern)) return pattern;
+  return pattern.replace(/^(!?)\/?/, (_, negation) => `${negation}/${prefix.replace(/[\\*?[]/g, "\\$&")}`);
+}
+
+/** Nothing is overwritten, and no link on the branch leads a copy out of the worktree. */
+function hasRoomFor(top: string, path: string): boolean {
+  const destination = join(top, path);
+  return (
+    isInside(canonical(top), canonical(dirname(destination))) && !lstatSync(destination, { throwIfNoEntry: false })
+  );
+}

@@ -1,0 +1,142 @@
+// Taking a task's worktrees and branches away, and finding first what would be lost with them.
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isFolder, makeIgnoredFolder } from "../base/files.ts";
+import { displayPath, someOf } from "../base/text.ts";
+import { branchTip, resolveCommit } from "../git/refs.ts";
+import { git } from "../git/run.ts";
+import { workMissingFrom } from "../git/squashes.ts";
+import { isUntracked, unsavedChanges } from "../git/status.ts";
+import { checkedOutSubmodules, hasOwnCommits } from "../git/submodules.ts";
+import { abandonedCommits, removeWorktree, worktreeHead } from "../git/worktrees.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { baseName, baseRef } from "./base.ts";
+import { byproductsOf } from "./byproducts.ts";
+import type { Task } from "./model.ts";
+import type { GitRepo } from "./repos.ts";
+import { removeIfEmpty } from "./workplace.ts";
+import { isPresent, saveWorktree, type Worktree, worktreesOf } from "./worktree-store.ts";
+
+/** What one worktree and its branch hold that is nowhere else. */
+export interface Holding {
+  worktree: Worktree;
+  /** Undefined when the repository is gone. */
+  repo: GitRepo | undefined;
+  commits: string[];
+  files: string[];
+  /** The submodules that have commits of their own. */
+  submodules: string[];
+}
+
+export interface Rescue {
+  repo: string;
+  /** The worktree's files as they were, if any of them was in no commit. */
+  path: string | null;
+  branches: string[];
+}
+
+export async function holdingsOf(workspace: Workspace, task: Task, repos: readonly GitRepo[]): Promise<Holding[]> {
+  const holdings: Holding[] = [];
+  for (const worktree of worktreesOf(workspace, task).filter(({ stage }) => stage !== "removed")) {
+    holdings.push(
+      await holdingOf(
+        task,
+        worktree,
+        repos.find(({ name }) => name === worktree.repo),
+      ),
+    );
+  }
+  return holdings;
+}
+
+async function holdingOf({ branch }: Task, worktree: Worktree, repo: GitRepo | undefined): Promise<Holding> {
+  const head = repo && isPresent(worktree) ? await worktreeHead(worktree) : undefined;
+  const holding: Holding = { worktree, repo, commits: [], files: [], submodules: [] };
+  if (!head && isPresent(worktree)) holding.files.push("a folder that is no longer a worktree");
+  if (!repo) return holding;
+
+  const tips = [
+    branch && (await branchTip(repo, branch)),
+    ...(head ? [head.commit, ...(await abandonedCommits(worktree))] : []),
+  ];
+  // Up to the start commit there is only the work of others.
+  const own = [...new Set(tips)].filter((tip): tip is string => Boolean(tip) && tip !== worktree.startCommit);
+  const base = await resolveCommit(repo, baseRef(repo));
+  const beyondStart = await workMissingFrom(repo, worktree.startCommit, own);
+  holding.commits = base ? await workMissingFrom(repo, base, beyondStart) : beyondStart;
+  if (!head) return holding;
+
+  const isByproduct = byproductsOf(worktree);
+  for (const path of ["", ...(await checkedOutSubmodules(worktree))]) {
+    const folder = { path: join(worktree.path, path), env: worktree.env };
+    for (const change of await unsavedChanges(folder)) {
+      const file = join(path, change.path);
+      if (!(isUntracked(change) && isByproduct(file))) holding.files.push(displayPath(file));
+    }
+    if (path && (await hasOwnCommits(folder, { ...folder, path: join(repo.path, path) })))
+      holding.submodules.push(path);
+  }
+  return holding;
+}
+
+/** One phrase for each repository that holds anything. */
+export function describeHoldings(holdings: readonly Holding[]): string[] {
+  return holdings.flatMap(({ worktree, repo, commits, files, submodules }) => {
+    const items = [
+      ...(repo && commits.length > 0 ? [`commits not on ${baseName(repo)}`] : []),
+      ...submodules.map((path) => `commits in the submodule ${displayPath(path)}`),
+      ...files,
+    ];
+    return items.length > 0 ? `${worktree.repo} has ${someOf(items, 20)}` : [];
+  });
+}
+
+/** Saves what the worktrees hold, then removes them with their branches. */
+export async function removeWorktrees(
+  workspace: Workspace,
+  task: Task,
+  holdings: readonly Holding[],
+): Promise<Rescue[]> {
+  const rescues: Rescue[] = [];
+  for (const holding of holdings) {
+    const { worktree, repo } = holding;
+    const branches = await rescueCommits(task, holding);
+    const path = await rescueFiles(task, holding);
+    if (path || branches.length > 0) rescues.push({ repo: worktree.repo, path, branches });
+    if (repo) await removeWorktree(repo, worktree.path, task.branch);
+    if (existsSync(worktree.path)) rmSync(worktree.path, { recursive: true });
+    saveWorktree(workspace, worktree, { stage: "removed", conflicts: [], copies: [], byproducts: [] });
+    // What an agent put beside its worktrees stays.
+    removeIfEmpty(dirname(worktree.path));
+  }
+  return rescues;
+}
+
+async function rescueCommits({ id }: Task, { repo, commits }: Holding): Promise<string[]> {
+  const branches: string[] = [];
+  for (const commit of commits) {
+    const branch = `auwai-rescued/${id}-${commit.slice(0, 10)}`;
+    if (repo) await git(repo, ["update-ref", `refs/heads/${branch}`, commit]);
+    branches.push(branch);
+  }
+  return branches;
+}
+
+/** The whole folder is moved, which is quick and cannot miss a file. It goes beside the worktrees, on their disk. */
+async function rescueFiles({ id }: Task, { worktree, files, submodules }: Holding): Promise<string | null> {
+  if (files.length + submodules.length === 0) return null;
+  const shelter = join(worktree.path, "../../../rescued");
+  makeIgnoredFolder(shelter);
+  const folder = mkdtempSync(join(shelter, `${id}-`));
+  // A submodule's commits may lie in the worktree's git folder, which is about to go.
+  for (const path of submodules) {
+    const bundle = join(folder, `${worktree.repo}.submodules`, `${path}.bundle`);
+    mkdirSync(dirname(bundle), { recursive: true });
+    await git({ path: join(worktree.path, path), env: worktree.env }, ["bundle", "create", "--quiet", bundle, "--all"]);
+  }
+  const path = join(folder, worktree.repo);
+  renameSync(worktree.path, path);
+  // Git reuses the name that this file points to, so it would later lead into another task's worktree.
+  if (!isFolder(join(path, ".git"))) rmSync(join(path, ".git"), { force: true });
+  return path;
+}

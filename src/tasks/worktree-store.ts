@@ -1,0 +1,91 @@
+// What is recorded about a task's work in one repository. The record outlives the folder and the branch.
+import { isFolder } from "../base/files.ts";
+import type { Database } from "../base/sqlite.ts";
+import type { GitFolder } from "../git/run.ts";
+import { stateOf } from "../workspace/state.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Task } from "./model.ts";
+
+/**
+ * How far a worktree has come. `planned` is recorded before git makes it, so a folder in that stage is
+ * what a killed start left. `bare` has the tracked files, `furnished` its submodules and copies too,
+ * and `ready` has been set up.
+ */
+export type Stage = "planned" | "bare" | "furnished" | "ready" | "removed";
+
+export interface WorktreeRecord {
+  task: number;
+  repo: string;
+  path: string;
+  stage: Stage;
+  /** The tip of the base, or of the parent's branch, when the branch was made. */
+  baseCommit: string;
+  /** That with the inputs merged in. The task's own work comes after it. */
+  startCommit: string;
+  /** The commits of others that were merged in since. */
+  laterInputs: string[];
+  /** The files that were handed to the agent with conflicts, until those are resolved. */
+  conflicts: string[];
+  /** The files that were copied from the user's checkout. */
+  copies: string[];
+  /** The untracked files and folders that came from copying, setup or a check, each with its fingerprint. */
+  byproducts: Array<[path: string, fingerprint: string]>;
+  /** The commit that was reviewed, while the task is complete. */
+  approvedCommit: string | null;
+  /** What the task itself changed, up to that commit. */
+  approvedFiles: string[];
+  /** The tip of the base just before the work landed on it. */
+  landedOn: string | null;
+}
+
+export interface Worktree extends GitFolder, WorktreeRecord {}
+
+type Key = Pick<WorktreeRecord, "task" | "repo">;
+
+const RECORD = `'task', task, 'repo', repo, 'path', path, 'stage', stage, 'baseCommit', base_commit,
+  'startCommit', start_commit, 'laterInputs', json(later_inputs), 'conflicts', json(conflicts), 'copies', json(copies),
+  'byproducts', json(byproducts), 'approvedCommit', approved_commit, 'approvedFiles', json(approved_files),
+  'landedOn', landed_on`;
+
+export const UNAPPROVED = { approvedCommit: null, approvedFiles: [], landedOn: null };
+
+export function worktreesOf(workspace: Workspace, { number }: Pick<Task, "number">): Worktree[] {
+  return stateOf(workspace)
+    .objects<WorktreeRecord>(RECORD, "FROM worktrees WHERE task = ? ORDER BY rowid", number)
+    .map((record) => ({ ...record, env: workspace.host.env }));
+}
+
+/** False too for a folder that was deleted by hand. */
+export function isPresent({ stage, path }: Worktree): boolean {
+  return stage !== "planned" && stage !== "removed" && isFolder(path);
+}
+
+/** Of one task, or of all. */
+export function worktreePaths(db: Database, task?: number): Array<Key & Pick<WorktreeRecord, "path">> {
+  const from = `FROM worktrees WHERE stage != 'removed' ${task === undefined ? "" : "AND task = ?"} ORDER BY rowid`;
+  return db.objects("'task', task, 'repo', repo, 'path', path", from, ...(task === undefined ? [] : [task]));
+}
+
+/** By task number. */
+export function approvedCommits(db: Database, repo: string): Map<number, string> {
+  const from = "FROM worktrees WHERE repo = ? AND approved_commit IS NOT NULL";
+  const rows = db.objects<{ task: number; commit: string }>("'task', task, 'commit', approved_commit", from, repo);
+  return new Map(rows.map(({ task, commit }) => [task, commit]));
+}
+
+/** Puts `worktree` in the place of the record with that key; with none, only takes the record away. */
+export function replaceWorktree(workspace: Workspace, { task, repo }: Key, worktree: Worktree | undefined): void {
+  const db = stateOf(workspace);
+  db.transaction(() => {
+    db.run("DELETE FROM worktrees WHERE task = ? AND repo = ?", task, repo);
+    if (!worktree) return;
+    const { env: _env, index: _index, ...record } = worktree;
+    db.insert("worktrees", record);
+  });
+}
+
+/** Changes the record, and `worktree` with it. */
+export function saveWorktree(workspace: Workspace, worktree: Worktree, change: Partial<WorktreeRecord>): void {
+  stateOf(workspace).update("worktrees", { task: worktree.task, repo: worktree.repo }, change);
+  Object.assign(worktree, change);
+}
