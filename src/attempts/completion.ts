@@ -4,7 +4,7 @@ import { AuwaiError } from "../base/errors.ts";
 import { runCheck } from "../sessions/scripts.ts";
 import { withSite } from "../sessions/site.ts";
 import { sessionsOf } from "../sessions/store.ts";
-import { type Check, checkCommandOf, latestCheck, refuseIfFailed, speaksFor } from "../tasks/checks.ts";
+import { type Check, checkCommandOf, latestCheck, ranOn, refuseIfFailed, stillApplies } from "../tasks/checks.ts";
 import { allInputs } from "../tasks/inputs.ts";
 import { refuseIfUnresolved } from "../tasks/leftovers.ts";
 import { transition, wayForward, withTask } from "../tasks/lifecycle.ts";
@@ -30,7 +30,7 @@ export function completeTask(workspace: Workspace, found: Task, force: boolean, 
     const command = force ? undefined : checkCommandOf(workspace, task);
     if (command) {
       const last = latestCheck(stateOf(workspace), task.number);
-      const isCurrent = last && speaksFor(last, command, workplace.tips);
+      const isCurrent = last && stillApplies(graph, task, last) && ranOn(last, workplace.tips);
       refuseIfFailed(task, isCurrent ? last : await checkNow(workspace, task, command, workplace, stop()));
     }
     await approve(workspace, task, workplace.tips);

@@ -66,13 +66,24 @@ export async function stage(folder: GitFolder, { taken, withheld }: Selection): 
 /** The commit that staging `selection` would lead to. No branch, index or file changes. */
 export async function snapshot(folder: GitFolder, head: Head, selection: Selection): Promise<string> {
   if (selection.taken.length === 0) return head.commit;
-  const aside = { ...folder, index: join(head.gitDir, `index-${randomUUID()}`) };
-  try {
+  return withSpareIndex(folder, head.gitDir, async (aside) => {
     // Git compares the index's own time with each file's, to catch an edit made in the same instant.
     cpSync(join(head.gitDir, "index"), aside.index, { preserveTimestamps: true });
     await stage(aside, selection);
-    return await commitTree(folder, await git(aside, ["write-tree"]), [head.commit], "Uncommitted work");
+    return commitTree(folder, await git(aside, ["write-tree"]), [head.commit], "Uncommitted work");
+  });
+}
+
+/** Gives `work` the folder with an index of its own, which is kept in `gitDir` meanwhile. */
+export async function withSpareIndex<T>(
+  folder: GitFolder,
+  gitDir: string,
+  work: (aside: Required<GitFolder>) => Promise<T>,
+): Promise<T> {
+  const index = join(gitDir, `auwai-index-${randomUUID()}`);
+  try {
+    return await work({ ...folder, index });
   } finally {
-    rmSync(aside.index, { force: true });
+    rmSync(index, { force: true });
   }
 }

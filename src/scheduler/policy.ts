@@ -1,6 +1,6 @@
 // What the runner does next. It follows from the stored state alone, so a new run goes on where the last one ended.
 import { attemptsOf } from "../attempts/history.ts";
-import { checkCommandOf } from "../tasks/checks.ts";
+import { stillApplies } from "../tasks/checks.ts";
 import { prerequisitesOf, unfinishedAmong } from "../tasks/graph.ts";
 import type { Task } from "../tasks/model.ts";
 import type { TaskGraph } from "../tasks/store.ts";
@@ -31,7 +31,7 @@ export function actionFor(graph: TaskGraph, task: Task, { autoComplete, retries 
   if (reason === "interrupted") return attempts.at(-2)?.outcome === "interrupted" ? undefined : "start";
   if (reason !== "review") return undefined;
 
-  const hasFailed = last?.check?.passed === false && last.check.command === checkCommandOf(graph.workspace, task);
+  const hasFailed = last?.check?.passed === false && stillApplies(graph, task, last.check);
   if (!hasFailed) return autoComplete ? "complete" : undefined;
   const fresh = attempts.findLastIndex(
     ({ check, feedback }) => check?.passed !== false || feedback.some(({ kind }) => kind === "rejection"),

@@ -4,8 +4,8 @@ import { sum } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
 import { formatNumber, shellWord } from "../base/text.ts";
 import { type FileChange, fileChanges, patchOf } from "../git/diffs.ts";
-import { combine } from "../git/merging.ts";
 import { branchTip, mergeBase } from "../git/refs.ts";
+import { replayMerges } from "../git/replay.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { baseRef } from "./base.ts";
 import { snapshotOf } from "./leftovers.ts";
@@ -38,9 +38,9 @@ export async function foundationOf({ repo, worktree }: Located, tip: string): Pr
   const { baseCommit, startCommit, laterInputs, landedOn } = worktree;
   if (tip === startCommit) return tip;
   const fork = await mergeBase(repo, tip, landedOn ?? baseRef(repo));
-  const others = [...laterInputs, ...(fork && fork !== tip && fork !== baseCommit ? [fork] : [])];
-  const sources = others.map((commit) => ({ commit, label: commit }));
-  return (await combine(repo, startCommit, sources)).commit;
+  const fromBase = fork && fork !== tip && fork !== baseCommit ? [{ commit: fork, onto: startCommit }] : [];
+  // A child's commit holds the parent's own work too, so only what each merge added is taken.
+  return replayMerges(repo, startCommit, [...fromBase, ...laterInputs]);
 }
 
 /** The task's worktrees, for a command that makes no sense without any. */

@@ -3,8 +3,9 @@ import { AuwaiError } from "../base/errors.ts";
 import { asBoolean, type Database } from "../base/sqlite.ts";
 import { indent } from "../base/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { prerequisitesOf } from "./graph.ts";
 import type { Task } from "./model.ts";
-import { latestAttempt } from "./store.ts";
+import { latestAttempt, type TaskGraph } from "./store.ts";
 
 /** The commit that a task's branch is at, in each of its repositories. Empty for work in place. */
 export type Tips = Array<{ repo: string; commit: string }>;
@@ -44,10 +45,14 @@ export function latestCheck(db: Database, task: number): Check | undefined {
   return check?.attempt === latestAttempt(db, task) ? check : undefined;
 }
 
-export function speaksFor(check: Check, command: string, tips: Tips): boolean {
-  const isChecked = ({ repo, commit }: Tips[number]): boolean =>
-    check.commits.some((each) => each.repo === repo && each.commit === commit);
-  return check.command === command && tips.every(isChecked);
+/** Whether `check` ran the task's present command, and no input has been approved since. */
+export function stillApplies(graph: TaskGraph, task: Task, { command, endedAt }: Check): boolean {
+  const isOlder = ({ updatedAt }: Task): boolean => updatedAt <= endedAt;
+  return command === checkCommandOf(graph.workspace, task) && prerequisitesOf(graph, task).every(isOlder);
+}
+
+export function ranOn({ commits }: Check, tips: Tips): boolean {
+  return tips.every(({ repo, commit }) => commits.some((each) => each.repo === repo && each.commit === commit));
 }
 
 export function refuseIfFailed({ id, status }: Task, { passed, command, output }: Check): void {

@@ -1,6 +1,7 @@
 // What is recorded about a task's work in one repository. The record outlives the folder and the branch.
 import { isFolder } from "../base/files.ts";
 import type { Database } from "../base/sqlite.ts";
+import type { Merge } from "../git/replay.ts";
 import type { GitFolder } from "../git/run.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -23,7 +24,7 @@ export interface WorktreeRecord {
   /** That with the inputs merged in. The task's own work comes after it. */
   startCommit: string;
   /** The commits of others that were merged in since. */
-  laterInputs: string[];
+  laterInputs: Merge[];
   /** The files that were handed to the agent with conflicts, until those are resolved. */
   conflicts: string[];
   /** The files that were copied from the user's checkout. */

@@ -126,7 +126,7 @@ export async function makeWorktrees(
     if (later.length === 0) continue;
 
     // New inputs may move a submodule or need new packages, so the worktree is prepared again.
-    const laterInputs = [...new Set([...worktree.laterInputs, ...later.map((source) => source.commit)])];
+    const laterInputs = [...worktree.laterInputs, ...later.map((source) => ({ commit: source.commit, onto: from }))];
     saveWorktree(workspace, worktree, { stage: "bare", laterInputs, conflicts: conflictedFiles(step) });
     if (hasBranch && commit !== from) await advanceCheckout(worktree, commit);
     if (open) await beginMerge(worktree, open.source);

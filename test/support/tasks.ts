@@ -1,4 +1,11 @@
+import { chmodSync, existsSync, realpathSync, rmSync } from "node:fs";
+import { expect } from "vitest";
 import { Sandbox } from "./sandbox.ts";
+
+/** For an agent's script. */
+export const COMMIT = "git add -A; git -c user.name=Agent -c user.email=agent@example.invalid commit -qm Work";
+export const SAVE_CONTEXT = 'cp "$AUWAI_CONTEXT_FILE" ~/context';
+export const AWAIT_GO = "until [ -e ~/go ]; do sleep 0.02; done";
 
 /** The workspace "demo", whose persona runs each task's title as a shell script. */
 export class TaskSandbox extends Sandbox {
@@ -24,6 +31,35 @@ export class TaskSandbox extends Sandbox {
 
   show(id: string) {
     return this.call("task.show", { id });
+  }
+
+  /** The id of a task that ran `script` and was completed. */
+  async done(script: string, fields = {}) {
+    return (await this.finish(await this.task(script, fields))).id;
+  }
+
+  /** The task's own changes, as repo:path. */
+  async changed(id: string) {
+    const { repos } = await this.call("task.diff", { id, stat: true });
+    return repos.flatMap(({ repo, files }) => files.map(({ path }) => `${repo}:${path}`));
+  }
+
+  files(revision: string, repo = "api") {
+    return this.git(repo, "ls-tree", "-r", "-z", "--name-only", revision).split("\0").slice(0, -1);
+  }
+
+  appears(path: string) {
+    return expect.poll(() => existsSync(this.path(path)), { interval: 20 }).toBe(true);
+  }
+
+  /** Kills, once, the process that calls git with these words in a folder of this name. */
+  killAt(words: string, folder: string) {
+    const git = realpathSync(this.path("bin/git"));
+    rmSync(this.path("bin/git"));
+    const script = `#!/bin/sh
+      case "$(pwd) $*" in */${folder}" "*"${words}"*) ln -sf ${git} "$0"; kill -9 $PPID; exit 1;; esac
+      exec ${git} "$@"`;
+    chmodSync(this.write("bin/git", script), 0o755);
   }
 
   branches(repo = "api") {

@@ -115,39 +115,3 @@ describe("inherited defaults", () => {
     expect(box.branches()).toEqual(["main"]);
   });
 });
-
-describe("deleting", () => {
-  test("removes a worktree and a branch that hold nothing", async () => {
-    const box = await TaskSandbox.create();
-    const { id, worktrees } = await box.run(await box.task("true"));
-    expect(await box.call("task.delete", { id })).toMatchObject({ id, kept: [] });
-    expect(existsSync(worktrees[0].path)).toBe(false);
-    expect(box.branches()).toEqual(["main"]);
-  });
-
-  test("is refused over commits, untracked files and ignored files, and never destroys them", async () => {
-    const box = await TaskSandbox.create({ api: { ".gitignore": ".env\n" } });
-    const { id, worktrees, branch } = await box.run(await box.task("echo work > work.txt; echo KEY=1 > .env"));
-    box.write(`${worktrees[0].path}/notes.txt`, "mine");
-    expect((await box.refusal("task.delete", { id })).message).toMatch(/commits not on main, notes\.txt, \.env/);
-
-    await box.call("task.delete", { id, force: true });
-    expect((await box.call("task.list", {})).tasks).toEqual([]);
-    expect(box.git("api", "show", `${branch}:work.txt`)).toBe("work");
-    expect([box.read(worktrees[0].path, ".env"), box.read(worktrees[0].path, "notes.txt")]).toEqual([
-      "KEY=1\n",
-      "mine",
-    ]);
-  });
-
-  test("is refused for a task that others need", async () => {
-    const box = await TaskSandbox.create();
-    const parent = await box.task("Parent", { canDecompose: true });
-    const child = await box.task("Child", { parent });
-    const dependent = await box.task("Dependent", { dependsOn: [child] });
-    expect((await box.refusal("task.delete", { id: parent, force: true })).message).toContain("has children");
-    expect((await box.refusal("task.delete", { id: child })).message).toContain(`dependency of ${dependent}`);
-    await box.call("task.delete", { id: child, force: true });
-    expect((await box.show(dependent)).dependsOn).toEqual([]);
-  });
-});

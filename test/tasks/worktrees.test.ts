@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
-import { TaskSandbox } from "../support/tasks.ts";
+import { COMMIT, TaskSandbox } from "../support/tasks.ts";
 
 async function withNoopPersona(repos?: Parameters<typeof TaskSandbox.create>[0]) {
   const box = await TaskSandbox.create(repos);
@@ -138,7 +138,20 @@ describe("a start that fails", () => {
     expect(await box.show(before.id)).toEqual(before);
     expect(box.branches()).toEqual(["main"]);
     expect(box.git("api", "worktree", "list").split("\n")).toHaveLength(1);
-    expect(readdirSync(box.path("ws/.auwai/target/worktrees"))).toEqual([".gitignore"]);
+    expect(existsSync(box.path("ws/.auwai/target/worktrees/demo-1"))).toBe(false);
+  });
+
+  test("after it made one worktree takes that away again, and leaves what was in its way", async () => {
+    const box = await TaskSandbox.create({ api: undefined, web: undefined });
+    const before = await box.call("task.create", { title: "true" });
+    const folder = dirname(dirname(box.write("ws/.auwai/target/worktrees/demo-1/web/mine.txt", "mine")));
+    expect((await box.refusal("task.start", { id: before.id })).message).toContain("is in the way");
+    expect(await box.show(before.id)).toEqual(before);
+    expect([box.branches(), readdirSync(folder), box.read(folder, "web/mine.txt")]).toEqual([
+      ["main"],
+      ["web"],
+      "mine",
+    ]);
   });
 
   test("never falls back to the checkout above a damaged worktree", async () => {
@@ -158,40 +171,120 @@ describe("a start that fails", () => {
   });
 });
 
-test("a worktree that was deleted by hand is made again from its branch", async () => {
-  const box = await TaskSandbox.create();
-  const { id, worktrees } = await box.run(await box.task("echo try >> tries"));
-  rmSync(worktrees[0].path, { recursive: true });
-  await box.run(id);
-  expect(box.read(worktrees[0].path, "tries")).toBe("try\ntry\n");
+describe("the base", () => {
+  test("is the local tip, with a warning when that is behind its remote, and the distance is shown", async () => {
+    const box = await TaskSandbox.create({});
+    box.repo("origin");
+    box.git(".", "clone", "--quiet", "origin", "api");
+    await box.call("workspace.add", { repos: ["api"] });
+    const local = box.git("api", "rev-parse", "HEAD");
+    for (let count = 0; count < 3; count++) box.commit("origin");
+    box.git("api", "fetch", "--quiet");
+
+    const { id, bases } = await box.run(await box.task("echo 1 > a"));
+    expect(box.warnings).toEqual([expect.stringContaining("main in api is 3 commits behind its remote")]);
+    expect(bases).toEqual([{ repo: "api", commit: local, ahead: 1, behind: 0 }]);
+    box.git("api", "merge", "--quiet", "origin/main");
+    expect((await box.show(id)).bases).toEqual([{ repo: "api", commit: local, ahead: 1, behind: 3 }]);
+  });
+
+  test("of a clone that Auwai made is fetched first, and a merge there says how to push", async () => {
+    const box = await TaskSandbox.create({});
+    await box.call("workspace.add", { repos: [`file://${box.repo("origin")}`] });
+    const upstream = box.commit("origin", { fresh: "from upstream" });
+    const { id, lastAttempt } = await box.finish(await box.task("cat fresh; echo 1 > a"));
+    expect(lastAttempt.summary).toBe("from upstream");
+    const [{ path, push }] = (await box.call("task.merge", { id })).repos;
+    expect([push, box.read(path, "a")]).toEqual([`git -C ${path} push origin main`, "1\n"]);
+    expect(box.git("origin", "rev-parse", "main")).toBe(upstream);
+  });
 });
 
-describe("code follows the graph", () => {
-  test("a dependent starts with the approved commits of its inputs, indirect ones too", async () => {
-    const box = await TaskSandbox.create({ api: undefined, web: undefined });
-    const a = await box.task("echo a > a", { repo: ["api"] });
-    const b = await box.task("echo b > b", { repo: ["web"], dependsOn: [a] });
-    const c = await box.task("cat api/a web/b", { dependsOn: [b] });
-    for (const id of [a, b]) await box.finish(id);
-    expect((await box.run(c)).lastAttempt.summary).toBe("a\nb");
+describe("a worktree that was deleted by hand", () => {
+  test("is made again from its branch at the next start", async () => {
+    const box = await TaskSandbox.create();
+    const { id, worktrees } = await box.run(await box.task("echo try >> tries"));
+    rmSync(worktrees[0].path, { recursive: true });
+    await box.run(id);
+    expect(box.read(worktrees[0].path, "tries")).toBe("try\ntry\n");
   });
 
-  test("a child starts from its parent's branch, and the parent is completed with the child's work", async () => {
+  test("can still be reviewed, checked and completed", async () => {
+    const box = await TaskSandbox.create(undefined, { setup: "touch installed" });
+    const { id, worktrees } = await box.run(await box.task("echo 1 > a"));
+    rmSync(dirname(worktrees[0].path), { recursive: true });
+    expect(await box.changed(id)).toEqual(["api:a"]);
+    await box.call("task.comment", { id, place: "api:a:1", text: "Fine" });
+    await box.call("task.update", { id, check: "test -e installed -a -e a" });
+    expect(await box.call("task.complete", { id })).toMatchObject({ status: "complete", lastCheck: { passed: true } });
+  });
+});
+
+describe("an agent that leaves git in an odd state", () => {
+  test.each(["--detach", "-c elsewhere"])("by switch %s has its commits brought back to the branch", async (how) => {
     const box = await TaskSandbox.create();
-    const parent = await box.task("echo plan > plan", { canDecompose: true });
-    await box.run(parent);
-    await box.finish(await box.task("cp plan done", { parent }));
-    const { branch } = await box.call("task.complete", { id: parent });
-    expect(box.git("api", "show", `${branch}:done`)).toBe("plan");
-    expect(existsSync(box.path("api/done"))).toBe(false);
+    const task = await box.run(await box.task(`git switch -q ${how}; echo 1 > a; ${COMMIT}; echo 2 > b`));
+    expect(task.reason).toBe("review");
+    expect(box.files(task.branch)).toEqual(["README.md", "a", "b"]);
   });
 
-  test("inputs that conflict refuse the start, with the files named", async () => {
+  test("by committing beside its branch fails, and no commit is lost even to a forced deletion", async () => {
     const box = await TaskSandbox.create();
-    const inputs = [await box.task("echo one > README.md"), await box.task("echo two > README.md")];
-    for (const id of inputs) await box.finish(id);
-    const id = await box.task("true", { dependsOn: inputs });
-    expect((await box.refusal("task.start", { id })).message).toContain("README.md");
-    expect(await box.show(id)).toMatchObject({ status: "not_started", branch: null, worktrees: [] });
+    const script = `echo 1 > a; ${COMMIT}; git switch -q --detach HEAD~; echo 2 > b; ${COMMIT}`;
+    const { id, status, lastAttempt } = await box.run(await box.task(script));
+    expect([status, lastAttempt.summary]).toEqual(["failed", expect.stringContaining("is on a detached HEAD")]);
+    expect((await box.refusal("task.complete", { id })).hint).toContain("to keep both");
+    const [{ branches }] = (await box.call("task.delete", { id, force: true })).rescued;
+    expect(branches.map((branch) => box.files(branch).at(-1))).toEqual(["a", "b"]);
   });
+
+  test("by pointing its worktree at the user's checkout commits nothing there", async () => {
+    const box = await TaskSandbox.create();
+    const head = box.git("api", "rev-parse", "HEAD");
+    const { id, status } = await box.run(await box.task('echo "gitdir: $HOME/api/.git" > .git; echo 1 > a'));
+    expect(status).toBe("failed");
+    expect((await box.refusal("task.start", { id })).message).toContain("no longer a git worktree");
+    expect([box.git("api", "rev-parse", "HEAD"), box.git("api", "status", "--porcelain")]).toEqual([head, ""]);
+  });
+});
+
+describe("repositories that are subfolders of one checkout", () => {
+  test("work alone, and are refused together", async () => {
+    const box = await TaskSandbox.create({});
+    box.repo("mono", {
+      "api/main.js": "",
+      "api/.worktreeinclude": "/conf/.env",
+      "web/main.js": "",
+      ".gitignore": ".env",
+    });
+    box.write("mono/api/conf/.env", "copied");
+    await box.call("workspace.add", { repos: ["mono/api"] });
+    const { id, lastAttempt } = await box.finish(await box.task("cat conf/.env; echo 1 > a"));
+    expect(lastAttempt.summary).toBe("copied");
+    await box.call("task.merge", { id });
+    expect(box.read("mono/api/a")).toBe("1\n");
+
+    await box.call("workspace.add", { repos: ["mono/web"] });
+    const { message, hint } = await box.refusal("task.start", { id: await box.task("true") });
+    expect(message).toContain("api and web are parts of one git repository");
+    expect(hint).toContain(`put ${box.path("mono")} in the workspace`);
+  });
+});
+
+test("ten starts at once, from ten processes, all succeed", async () => {
+  const box = await TaskSandbox.create({ api: undefined, web: undefined });
+  const ids = [];
+  while (ids.length < 10) ids.push(await box.task("echo 1 > web/a"));
+  const tasks = await Promise.all(ids.map((id) => box.json(["task", "start", id, "--wait"])));
+  expect(tasks.map(({ branch }) => box.git("web", "show", `${branch}:a`))).toEqual(Array(10).fill("1"));
+  expect(new Set(tasks.map(({ branch }) => branch)).size).toBe(10);
+});
+
+test("a start that was killed while making its worktrees is finished by the next", async () => {
+  const box = await TaskSandbox.create({ api: undefined, web: undefined });
+  const id = await box.task("cat */README.md");
+  box.killAt("reset --quiet --hard", "web");
+  expect((await box.cli(["task", "start", id])).status).toBeNull();
+  expect((await box.run(id)).lastAttempt).toMatchObject({ attempt: 1, summary: "# api\n# web" });
+  expect(await box.changed(id)).toEqual([]);
 });

@@ -1,0 +1,122 @@
+import { once } from "node:events";
+import { chmodSync, existsSync, symlinkSync } from "node:fs";
+import { createServer } from "node:net";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { isRunning } from "../support/sandbox.ts";
+import { AWAIT_GO, TaskSandbox } from "../support/tasks.ts";
+
+describe(".worktreeinclude", () => {
+  const LIST = "conf/*.local\n# Keys\n.env\n!conf/shared.local\nscratch.txt";
+
+  test.each([
+    ["as it is", `${LIST}\n`],
+    ["with a byte order mark, CRLF, blank lines and trailing spaces", `\ufeff${LIST.replaceAll("\n", " \r\n\r\n")}`],
+    ["in UTF-16", Buffer.from(`\ufeff${LIST}`, "utf16le")],
+  ])("%s copies what it lists, and the copies are never committed", async (_, list) => {
+    const box = await TaskSandbox.create({ api: { ".gitignore": ".env\n*.local\n*.log\n", ".worktreeinclude": list } });
+    for (const path of [".env", "conf/é x.local", "conf/shared.local", "debug.log", "scratch.txt"]) {
+      box.write(`api/${path}`, `${path}\n`);
+    }
+    const script = "cat .env conf/* *.txt; ls *.log; echo > .gitignore; echo edit >> .env; git add scratch.txt";
+    const { lastAttempt, branch } = await box.run(await box.task(script));
+    expect(lastAttempt.summary).toBe(".env\nconf/é x.local\nscratch.txt");
+    expect(box.files(branch)).toEqual([".gitignore", ".worktreeinclude"]);
+    expect(box.read("api/.env")).toBe(".env\n");
+  });
+
+  test("writes nothing through a link on the branch", async () => {
+    const box = await TaskSandbox.create({ api: { ".worktreeinclude": "conf/key\n" } });
+    box.write("outside/other", "");
+    const linker = await box.done("ln -s ~/outside conf");
+    box.write("api/conf/key", "secret");
+    expect((await box.run(await box.task("true", { dependsOn: [linker] }))).reason).toBe("review");
+    expect(existsSync(box.path("outside/key"))).toBe(false);
+  });
+});
+
+describe("a setup command", () => {
+  test("runs once in each worktree, the repository's own before the workspace's, and what it makes is not committed", async () => {
+    const setup = "mkdir packages; echo general > packages/from; echo run >> ~/runs";
+    const box = await TaskSandbox.create({ api: undefined, web: undefined }, { setup });
+    await box.call("workspace.add", { repos: ["web"], setup: "echo own > from" });
+    const id = await box.task("cat api/packages/from web/from; touch api/work");
+    await box.run(id);
+    expect((await box.run(id)).lastAttempt.summary).toBe("general\nown");
+    expect([box.read("runs"), await box.changed(id)]).toEqual(["run\n", ["api:work"]]);
+  });
+
+  test("that fails fails the task and shows its log; the next start runs it again", async () => {
+    const box = await TaskSandbox.create(undefined, { setup: "echo one; echo two >&2; test -e ~/fixed" });
+    const id = await box.task("touch ~/ran");
+    const { status, stdout } = await box.cli(["task", "start", id, "--wait"]);
+    expect(status).toBe(1);
+    expect(stdout).toMatch(/the setup of api exited with status 1: .*\n +one\n +two\n/);
+    expect([(await box.show(id)).status, existsSync(box.path("ran"))]).toEqual(["failed", false]);
+    box.write("fixed", "");
+    expect([(await box.run(id)).reason, existsSync(box.path("ran"))]).toEqual(["review", true]);
+  });
+
+  test("can be stopped, and then no agent runs", async () => {
+    const box = await TaskSandbox.create(undefined, { setup: "echo $$ > ~/new; mv ~/new ~/pid; sleep 60" });
+    const { id } = await box.call("task.start", { id: await box.task("touch ~/ran") });
+    await box.appears("pid");
+    expect(await box.call("task.stop", { id })).toMatchObject({ status: "paused", reason: "stopped" });
+    expect([isRunning(Number(box.read("pid"))), existsSync(box.path("ran"))]).toEqual([false, false]);
+  });
+});
+
+test("a repository's own hooks never run, from start to merge", async () => {
+  const box = await TaskSandbox.create();
+  chmodSync(box.write("api/hooks/any", "#!/bin/sh\ntouch ~/hooked\n"), 0o755);
+  for (const hook of ["post-checkout", "pre-commit", "post-commit", "post-merge", "reference-transaction"]) {
+    symlinkSync("any", box.path("api/hooks", hook));
+  }
+  box.commit("api");
+  box.git("api", "config", "core.hooksPath", "hooks");
+  await box.call("task.merge", { id: await box.done("touch a") });
+  expect(existsSync(box.path("hooked"))).toBe(false);
+  box.commit("api");
+  expect(existsSync(box.path("hooked"))).toBe(true);
+});
+
+test("submodules are checked out, nested ones too, with commits that were never pushed", async () => {
+  const box = await TaskSandbox.create();
+  const add = (repo, name) => box.git(repo, "-c", "protocol.file.allow=always", "submodule", "add", box.path(name));
+  for (const name of ["inner", "lib"]) box.repo(name);
+  add("lib", "inner");
+  box.commit("lib");
+  add("api", "lib");
+  box.git("api", "-c", "protocol.file.allow=always", "submodule", "update", "--init", "--recursive");
+  box.commit("api/lib", { local: "unpushed\n" });
+  box.commit("api");
+
+  const { id, lastAttempt } = await box.run(await box.task("cat lib/local lib/inner/README.md"));
+  expect(lastAttempt.summary).toBe("unpushed\n# inner");
+  expect(await box.changed(id)).toEqual([]);
+  expect((await box.call("task.delete", { id })).rescued).toEqual([]);
+});
+
+describe("ports", () => {
+  test("of tasks that work at once are apart, and the same for setup, agent and check", async () => {
+    const box = await TaskSandbox.create(undefined, { setup: "echo $PORT > port", check: "grep -x $AUWAI_PORT port" });
+    const ids = [];
+    while (ids.length < 3) ids.push(await box.task(`cp port ~/$AUWAI_TASK; ${AWAIT_GO}; echo $AUWAI_PORT`));
+    const runs = Promise.all(ids.map((id) => box.run(id)));
+    for (const id of ids) await box.appears(id);
+    box.write("go", "");
+    const tasks = await runs;
+    const [low, middle, high] = tasks.map(({ lastAttempt }) => Number(lastAttempt.summary)).sort((a, b) => a - b);
+    expect(Math.min(middle - low, high - middle)).toBeGreaterThanOrEqual(10);
+    for (const { lastAttempt, lastCheck } of tasks) expect(lastCheck.output).toBe(lastAttempt.summary);
+  });
+
+  test("that something listens on are passed over", async () => {
+    const box = await TaskSandbox.create();
+    const id = await box.task("echo $AUWAI_PORT");
+    const usual = Number((await box.run(id)).lastAttempt.summary);
+    const server = createServer().listen(usual + 3, "127.0.0.1");
+    onTestFinished(() => void server.close());
+    await once(server, "listening");
+    expect(Math.abs(Number((await box.run(id)).lastAttempt.summary) - usual)).toBeGreaterThanOrEqual(10);
+  });
+});
