@@ -5,9 +5,9 @@ import { runCheck } from "../sessions/scripts.ts";
 import { withSite } from "../sessions/site.ts";
 import { sessionsOf } from "../sessions/store.ts";
 import { type Check, checkCommandOf, latestCheck, ranOn, refuseIfFailed, stillApplies } from "../tasks/checks.ts";
-import { allInputs } from "../tasks/inputs.ts";
+import { reachableFrom } from "../tasks/graph.ts";
 import { refuseIfUnresolved } from "../tasks/leftovers.ts";
-import { transition, wayForward, withTask } from "../tasks/lifecycle.ts";
+import { refuseIfChanged, transition, wayForward, withTask } from "../tasks/lifecycle.ts";
 import { describeStatus, type Task } from "../tasks/model.ts";
 import { approve } from "../tasks/review.ts";
 import type { TaskGraph } from "../tasks/store.ts";
@@ -15,25 +15,38 @@ import { type Workplace, withWorkplace, worksInPlace } from "../tasks/workplace.
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { chooseEnvironment } from "./choice.ts";
+import type { StartRequest } from "./start.ts";
 
 /** Asked for only when a check is about to run. The signal that it gives ends the check. */
 export type Interruption = () => AbortSignal;
 
-export function completeTask(workspace: Workspace, found: Task, force: boolean, stop: Interruption): Promise<void> {
+export interface CompletionRequest extends Pick<StartRequest, "asFound"> {
+  /** Whatever the check says; it is not run either. */
+  force?: boolean | undefined;
+}
+
+export function completeTask(
+  workspace: Workspace,
+  found: Task,
+  { force, asFound }: CompletionRequest,
+  stop: Interruption,
+): Promise<void> {
   return withTask(workspace, found, async (task, graph) => {
+    if (asFound) refuseIfChanged(found, task);
     transition(graph, task, "complete");
     // Dependents may have built on the approved commits, so only a rejection, here or of an input, reopens them.
     if (task.status === "complete" && task.outdatedBy.length === 0) return;
-    if (!hasWork(graph, task)) return approve(workspace, task, []);
 
-    const workplace = await gatherWork(graph, task);
-    const command = force ? undefined : checkCommandOf(workspace, task);
-    if (command) {
-      const last = latestCheck(stateOf(workspace), task.number);
-      const isCurrent = last && stillApplies(graph, task, last) && ranOn(last, workplace.tips);
-      refuseIfFailed(task, isCurrent ? last : await checkNow(workspace, task, command, workplace, stop()));
+    const workplace = hasWork(graph, task) ? await gatherWork(graph, task) : undefined;
+    const command = checkCommandOf(workspace, task);
+    if (command && !force) {
+      let check = latestCheck(stateOf(workspace), task.number);
+      if (workplace && !(check && stillApplies(graph, task, check) && ranOn(check, workplace.tips))) {
+        check = await checkNow(workspace, task, command, workplace, stop());
+      }
+      if (check) refuseIfFailed(task, check);
     }
-    await approve(workspace, task, workplace.tips);
+    await approve(workspace, task, workplace?.tips ?? []);
   });
 }
 
@@ -50,15 +63,12 @@ export function checkTask(workspace: Workspace, found: Task, stop: Interruption)
   });
 }
 
-/** A task that no agent worked on is a plain to-do, unless it is where the branches of its children meet. */
+/** A task that no agent worked on is a plain to-do, unless it is where the work of its children meets. */
 function hasWork(graph: TaskGraph, task: Task): boolean {
-  const { workspace } = graph;
-  const last = sessionsOf(workspace, task).at(-1);
-  if (task.branch !== null) return true;
-  if (last) return last.inPlace === worksInPlace(workspace, task);
-  const children = graph.children(task).filter(({ status }) => status === "complete");
-  const gathered = children.flatMap((child) => [child, ...allInputs(graph, child)]);
-  return !worksInPlace(workspace, task) && gathered.some(({ branch }) => branch !== null);
+  const inPlace = worksInPlace(graph.workspace, task);
+  const wasWorkedOn = (each: Task): boolean => sessionsOf(graph.workspace, each).at(-1)?.inPlace === inPlace;
+  if (task.branch !== null || wasWorkedOn(task)) return true;
+  return reachableFrom(task, (each) => graph.children(each)).some(wasWorkedOn);
 }
 
 async function gatherWork(graph: TaskGraph, task: Task): Promise<Workplace> {

@@ -6,7 +6,7 @@ import { findAgent } from "../personas/agent.ts";
 import { launchSession } from "../sessions/launch.ts";
 import type { NewSession } from "../sessions/store.ts";
 import { unresolvedIn } from "../tasks/leftovers.ts";
-import { transition, withTask } from "../tasks/lifecycle.ts";
+import { refuseIfChanged, transition, withTask } from "../tasks/lifecycle.ts";
 import type { Task } from "../tasks/model.ts";
 import { latestAttempt, TaskGraph } from "../tasks/store.ts";
 import { withWorkplace, worksInPlace } from "../tasks/workplace.ts";
@@ -22,6 +22,8 @@ export interface StartRequest {
   notes?: string | undefined;
   /** Hand conflicts to the agent, instead of refusing. */
   resolve?: boolean | undefined;
+  /** Only if nobody has acted on the task since the caller read it. */
+  asFound?: boolean;
 }
 
 export interface Preview {
@@ -52,6 +54,7 @@ export function startAttempt(workspace: Workspace, found: Task, request: StartRe
   refuseIfArchived(workspace);
   const { notes, resolve = false } = request;
   return withTask(workspace, found, async (task, graph) => {
+    if (request.asFound) refuseIfChanged(found, task);
     transition(graph, task, "start");
     const persona = choosePersona(workspace, task, request.persona);
     const environment = chooseEnvironment(workspace, task, request.env);

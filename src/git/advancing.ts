@@ -41,10 +41,13 @@ export async function obstacleTo(repository: Repository, { branch, from, to }: A
   );
   const incoming = await changedPaths(repository, from, to);
   const isTouched = overlapWith(incoming);
+  // An ignored folder is listed whole, and a new file may well have room in it.
+  const holdsIncoming = (folder: string): boolean =>
+    incoming.filter(overlapWith([folder])).some((path) => existsSync(join(checkout.path, path)));
   const inTheWay = unsaved
     .filter((change) => !isOnlyStaged(change) || unlikeTarget.has(change.path))
     .map(({ path }) => path)
-    .filter(isTouched);
+    .filter((path) => isTouched(path) && (!path.endsWith("/") || holdsIncoming(path)));
   if (inTheWay.length === 0) return undefined;
   return {
     problem: `it would overwrite uncommitted work in ${checkout.path}: ${someOf(inTheWay.map(displayPath), 20)}`,

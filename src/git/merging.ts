@@ -28,16 +28,16 @@ export interface Combination {
 
 /** Merges into `tip` what it lacks of `sources`, by a fast-forward where that is enough. */
 export async function combine(folder: GitFolder, tip: string, sources: readonly Source[]): Promise<Combination> {
-  const others = [...new Map(sources.toReversed().map((source) => [source.commit, source])).values()]
-    .reverse()
-    .filter(({ commit }) => commit !== tip);
-  if (others.length === 0) return { commit: tip, taken: [], conflicts: [] };
+  const others = sources.filter(
+    ({ commit }, at) => commit !== tip && sources.findIndex((source) => source.commit === commit) === at,
+  );
+  const lacking = await lackingFrom(folder, tip, others);
+  if (lacking.sources.length === 0) return { commit: tip, taken: [], conflicts: [] };
   const unsquash = await unsquasher(folder);
-  const candidates = [await unsquash(tip), ...others.map(({ commit }) => commit)];
-  const heads = new Set(splitLines(await git(folder, ["merge-base", "--independent", ...candidates])));
-  const taken = others.filter(({ commit }) => heads.has(commit));
+  const whole = await unsquash(tip);
+  const taken = whole === tip ? lacking.sources : (await lackingFrom(folder, whole, lacking.sources)).sources;
 
-  const ahead = heads.has(tip) ? undefined : await firstDescendant(folder, tip, taken);
+  const ahead = lacking.isBehind ? await firstDescendant(folder, tip, taken) : undefined;
   let commit = ahead?.commit ?? tip;
   const postponed: Array<Omit<Conflict, "onto">> = [];
   for (const source of taken.filter((each) => each !== ahead)) {
@@ -52,6 +52,18 @@ export async function combine(folder: GitFolder, tip: string, sources: readonly 
     commit = await commitTree(folder, tree, [commit, source.commit], `Merge ${source.label}, with its conflicts`);
   }
   return { commit, taken, conflicts };
+}
+
+/** The sources that neither `tip` nor another source holds, and whether one of them holds `tip`. */
+async function lackingFrom(
+  folder: GitFolder,
+  tip: string,
+  sources: readonly Source[],
+): Promise<{ sources: Source[]; isBehind: boolean }> {
+  if (sources.length === 0) return { sources: [], isBehind: false };
+  const commits = sources.map(({ commit }) => commit);
+  const heads = new Set(splitLines(await git(folder, ["merge-base", "--independent", tip, ...commits])));
+  return { sources: sources.filter(({ commit }) => heads.has(commit)), isBehind: !heads.has(tip) };
 }
 
 async function firstDescendant(

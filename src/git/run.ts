@@ -38,12 +38,14 @@ export async function tryGit(folder: GitFolder, args: readonly string[], input =
   });
   child.stdin.on("error", () => {}).end(input);
   try {
-    const [[status], stdout, stderr] = await Promise.all([
+    const [[status, signal], stdout, stderr] = await Promise.all([
       once(child, "close"),
       text(child.stdout),
       text(child.stderr),
     ]);
-    return { status: status ?? 128, stdout, stderr };
+    // Ctrl-C reaches git too, and that must not pass for the answer no.
+    if (signal) throw new AuwaiError("failed", `git was ended by ${signal} in ${folder.path}`, "try again");
+    return { status, stdout, stderr };
   } catch (error) {
     if (systemCode(error) !== "ENOENT") throw error;
     throw isFolder(folder.path)

@@ -66,7 +66,7 @@ export const taskComplete = operation({
   input: z.strictObject({ force: z.boolean().optional().describe("Whatever its check says"), ...onTask }),
   async run(context, input) {
     const { workspace, task } = await taskOf(context, input);
-    await completeTask(workspace, task, input.force ?? false, context.interruption);
+    await completeTask(workspace, task, input, context.interruption);
     return detailTask(workspace, task);
   },
 });

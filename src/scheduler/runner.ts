@@ -68,7 +68,7 @@ class Run {
       if (!warned.has(message)) host.warn(message);
       warned.add(message);
     };
-    this.#workspace = { ...workspace, host: { ...host, warn, progress: () => {} } };
+    this.#workspace = { ...workspace, host: { ...host, env: { ...host.env }, warn, progress: () => {} } };
     this.#policy = policy;
     this.#stop = stop;
     this.#reporter = reporter;
@@ -135,7 +135,9 @@ class Run {
     const workspace = this.#workspace;
     const circumstances = circumstancesOf(new TaskGraph(workspace), task);
     const work = async (): Promise<unknown> =>
-      action === "start" ? startAttempt(workspace, task, {}) : completeTask(workspace, task, false, () => this.#stop);
+      action === "start"
+        ? startAttempt(workspace, task, { asFound: true })
+        : completeTask(workspace, task, { asFound: true }, () => this.#stop);
     const job = work()
       .catch(
         (error) =>

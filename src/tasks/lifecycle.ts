@@ -61,6 +61,12 @@ export function wayForward({ id, status, reason }: Pick<Task, "id" | "status" | 
   return `auwai task logs ${id}, then auwai task start ${id}`;
 }
 
+/** For a decision that was taken before the task's lock: someone may have acted on the task in between. */
+export function refuseIfChanged(found: Task, current: Task): void {
+  if (found.updatedAt === current.updatedAt && found.status === current.status) return;
+  throw new AuwaiError("refused", `${current.id} has just changed`, `auwai task show ${current.id}`);
+}
+
 /** For changes that involve git as well as the database. `work` gets the task as it stands once the lock is held. */
 export function withTask<T>(
   workspace: Workspace,

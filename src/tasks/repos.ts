@@ -37,13 +37,18 @@ export function reposOf(workspace: Workspace, task: Task): readonly Member[] {
   return task.repos.length === 0 ? workRepos(workspace) : task.repos.map((name) => workRepo(workspace, name));
 }
 
+// Members are made anew each time a workspace is opened, so an answer lasts for one operation.
+const located = new WeakMap<Member, Repository>();
+
 /** Those of the workspace's repositories that are there now, and under git. */
 export async function gitRepos(workspace: Workspace): Promise<GitRepo[]> {
-  const located = workRepos(workspace).map(async (member) => {
-    const repository = isFolder(member.path) ? await locateRepository(member) : undefined;
-    return repository ? [{ ...repository, name: member.name, member }] : [];
+  const repos = workRepos(workspace).map(async (member) => {
+    const repository = located.get(member) ?? (isFolder(member.path) ? await locateRepository(member) : undefined);
+    if (!repository) return [];
+    located.set(member, repository);
+    return [{ ...repository, name: member.name, member }];
   });
-  return (await Promise.all(located)).flat();
+  return (await Promise.all(repos)).flat();
 }
 
 /** The one of `repos` that is to give `member` a worktree. */

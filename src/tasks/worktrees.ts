@@ -158,9 +158,9 @@ async function checkOut(
   const history = known && hasBranch ? known : { baseCommit: from, startCommit, laterInputs: [], ...UNAPPROVED };
   const contents = { conflicts: [], copies: [], byproducts: [] };
   const worktree: Worktree = { ...history, ...key, ...contents, path, env: repo.env, stage: "planned" };
-  const isOurs = !hasBranch && (await branchTip(repo, branch)) === undefined;
   replaceWorktree(workspace, key, worktree);
   undo.push(async () => {
+    const isOurs = !hasBranch && (await branchTip(repo, branch)) === startCommit;
     await removeWorktree(repo, path, isOurs ? branch : null);
     replaceWorktree(workspace, key, known);
   });
