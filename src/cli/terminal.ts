@@ -71,7 +71,9 @@ export async function showUpdate(update: Update): Promise<void> {
 function drawPanel(): void {
   if (!panel) return;
   clearProgress();
-  const rows = printable(panel.text()).split("\n");
+  const rows = printable(panel.text())
+    .split("\n")
+    .map((row) => shorten(row, (process.stdout.columns || 80) - 1));
   const most = Math.max(2, (process.stdout.rows || 24) - 2);
   const shown = rows.length > most ? [...rows.slice(0, most - 1), `and ${rows.length - most + 1} more`] : rows;
   process.stdout.write(`${WRAP_OFF}${shown.join("\n")}${WRAP_ON}\n`);

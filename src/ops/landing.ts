@@ -1,9 +1,12 @@
 // Getting approved work onto the base branches, and clearing up after it.
 import * as z from "zod";
+import { AuwaiError } from "../base/errors.ts";
 import { line } from "../base/schemas.ts";
+import { shellWord } from "../base/text.ts";
 import { cleanTasks } from "../tasks/cleaning.ts";
 import { predictCollisions } from "../tasks/collisions.ts";
 import { landTask } from "../tasks/landing.ts";
+import { parseTaskId } from "../tasks/model.ts";
 import { operation } from "./operation.ts";
 import { inWorkspace, onTask, taskOf, workspaceOf } from "./subjects.ts";
 
@@ -35,6 +38,10 @@ export const taskClean = operation({
     ...inWorkspace,
   }),
   async run(context, { id, force = false, ...input }) {
+    if (id !== undefined && !parseTaskId(id)) {
+      const hint = `for all of a workspace: auwai task clean --workspace ${shellWord(id)}`;
+      throw new AuwaiError("usage", `${id} is not a task's id`, hint);
+    }
     const { workspace, task } =
       id === undefined
         ? { workspace: await workspaceOf(context, input), task: undefined }

@@ -15,6 +15,7 @@ describe("task clean", () => {
     box.git("api", "merge", "--quiet", "--no-edit", byHand.branch);
 
     expect((await box.refusal("task.clean", { id: unmerged.id, force: true })).hint).toBe("auwai task merge demo-3");
+    expect((await box.refusal("task.clean", { id: "demo" })).hint).toContain("--workspace demo");
     expect(await box.call("task.clean", {})).toEqual({
       cleaned: [merged, byHand].map(({ id }) => ({ id, rescued: [] })),
       kept: [],
