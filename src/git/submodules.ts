@@ -19,7 +19,7 @@ function inside(folder: GitFolder, path: string): GitFolder {
   return { path: join(folder.path, path), env: folder.env };
 }
 
-export function isCheckedOut({ path }: GitFolder): boolean {
+function isCheckedOut({ path }: GitFolder): boolean {
   return existsSync(join(path, ".git"));
 }
 

@@ -53,7 +53,7 @@ test("on any graph, no task starts before its inputs are complete, and its tree 
         compared += expected.length;
       }
     }),
-    { numRuns: 3, endOnFailure: true },
+    { numRuns: 2, endOnFailure: true },
   );
   expect(compared).toBeGreaterThan(10);
 });

@@ -24,6 +24,12 @@ describe(".worktreeinclude", () => {
     expect(box.read("api/.env")).toBe(".env\n");
   });
 
+  test("past its limit fails the task, and says so", async () => {
+    const box = await TaskSandbox.create({ api: { ".worktreeinclude": "pattern\n".repeat(1001) } });
+    const { status, lastAttempt } = await box.run(await box.task("true"));
+    expect([status, lastAttempt.summary]).toEqual(["failed", expect.stringContaining("1,001, and the limit is 1,000")]);
+  });
+
   test("writes nothing through a link on the branch", async () => {
     const box = await TaskSandbox.create({ api: { ".worktreeinclude": "conf/key\n" } });
     box.write("outside/other", "");
@@ -94,6 +100,20 @@ test("submodules are checked out, nested ones too, with commits that were never 
   expect(lastAttempt.summary).toBe("unpushed\n# inner");
   expect(await box.changed(id)).toEqual([]);
   expect((await box.call("task.delete", { id })).rescued).toEqual([]);
+});
+
+test("a submodule that an input moved is moved in the worktree too, and is not taken for the task's change", async () => {
+  const box = await TaskSandbox.create();
+  box.git("api", "-c", "protocol.file.allow=always", "submodule", "add", box.repo("lib"));
+  box.commit("api");
+  const id = await box.task("ls lib");
+  await box.run(id);
+  const newer = box.commit("lib", { newer: "" });
+  const input = await box.done(`git -C lib fetch -q; git -C lib checkout -q ${newer}`);
+  box.write(".gitconfig", '[protocol "file"]\nallow = always\n');
+  await box.call("task.update", { id, dependsOn: [input] });
+  expect((await box.run(id)).lastAttempt.summary).toBe("README.md\nnewer");
+  expect([await box.changed(input), await box.changed(id)]).toEqual([["api:lib"], []]);
 });
 
 describe("ports", () => {

@@ -238,6 +238,13 @@ describe("an agent that leaves git in an odd state", () => {
     expect(branches.map((branch) => box.files(branch).at(-1))).toEqual(["a", "b"]);
   });
 
+  test("by deleting one worktree fails, with the other's work committed", async () => {
+    const box = await TaskSandbox.create({ api: undefined, web: undefined });
+    const { status, lastAttempt, branch } = await box.run(await box.task("rm -rf api; touch web/a"));
+    expect([status, lastAttempt.summary]).toEqual(["failed", expect.stringContaining("worktree of api was deleted")]);
+    expect(box.files(branch, "web")).toEqual(["README.md", "a"]);
+  });
+
   test("by pointing its worktree at the user's checkout commits nothing there", async () => {
     const box = await TaskSandbox.create();
     const head = box.git("api", "rev-parse", "HEAD");
