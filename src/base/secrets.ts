@@ -14,9 +14,13 @@ interface Report {
 
 const MASK = "[masked]";
 
-// The first lets a comment in the scanned text turn masking off. The second opens files by itself,
-// and the private-key rule finds the same keys.
-const UNUSED_RULES = ["@secretlint/secretlint-rule-filter-comments", "@secretlint/secretlint-rule-gcp"];
+// "filter-comments" lets a comment in the scanned text turn masking off, and "gcp" opens files by itself. The rules
+// for URLs know few schemes, and their ranges run on over the code that follows; `urlPasswords` takes their place.
+const UNUSED_RULE = /-(?:filter-comments|gcp|basicauth|database-connection-string)$/;
+
+const URL_PASSWORD = /(:\/\/[^\s:/@"'`]{0,256}:)([^\s/?\\"'`]{1,256})@(?=[\w[])/g;
+const PLACEHOLDER = /^\$|^%[sv(]|[{}<>]|^\*+$|^\[masked\]$/;
+const KEY_BLOCK = /-----BEGIN [A-Z\d ]*PRIVATE KEY[A-Z ]*-----((?:(?!-----).){1,20000})-----END [A-Z\d ]*-----/gs;
 
 const reports: Report[] = [];
 const context = {
@@ -25,7 +29,7 @@ const context = {
 } as unknown as SecretLintRuleContext;
 
 const scanners = (rules as SecretLintRuleCreator<unknown>[])
-  .filter(({ meta }) => !UNUSED_RULES.includes(meta.id))
+  .filter(({ meta }) => !UNUSED_RULE.test(meta.id))
   .map((rule) => rule.create(context, { enableIDScanRule: true }));
 
 /** Sorted spans that do not overlap. `path` lets rules know files such as .npmrc. */
@@ -34,13 +38,27 @@ export function findSecrets(text: string, path = "text.txt"): Span[] {
   for (const scanner of scanners) void scanner.file?.(source);
 
   const spans: Array<[number, number]> = [];
-  const found = reports.splice(0).map((report) => locate(text, report));
+  const found = [...reports.splice(0).map((report) => locate(text, report)), ...urlPasswords(text), ...keyBlocks(text)];
   for (const [start, end] of found.sort(([a], [b]) => a - b)) {
     const last = spans.at(-1);
     if (last && start <= last[1]) last[1] = Math.max(last[1], end);
     else spans.push([start, end]);
   }
   return spans;
+}
+
+function* urlPasswords(text: string): Generator<Span> {
+  for (const { 1: before = "", 2: password = "", index } of text.matchAll(URL_PASSWORD)) {
+    if (!PLACEHOLDER.test(password)) yield [index + before.length, index + before.length + password.length];
+  }
+}
+
+/** Short, encrypted and quoted keys, which secretlint passes over. Code that only names the two markers is no key. */
+function* keyBlocks(text: string): Generator<Span> {
+  for (const { 0: block, 1: body = "", index } of text.matchAll(KEY_BLOCK)) {
+    const encoded = body.match(/[A-Za-z\d+/=]{40,}/g)?.join("") ?? "";
+    if (encoded.length * 2 > body.replace(/\s/g, "").length) yield [index, index + block.length];
+  }
 }
 
 /** Some rules report the secret's length from where its label starts, which would leave its end showing. */

@@ -67,16 +67,19 @@ export function asBoolean(column: string): string {
 export class Database {
   readonly #connection: Connection;
   readonly #statements = new Map<string, Statement>();
+  readonly #path: string;
+  readonly #discard: (() => void) | undefined;
 
-  constructor(path: string, migrations: Migrations) {
+  /** `discard` is for a file that can be rebuilt. It is called when the file turns out to be damaged. */
+  constructor(path: string, migrations: Migrations, discard?: () => void) {
+    this.#path = path;
+    this.#discard = discard;
     this.#connection = connect(path, BUSY_TIMEOUT_MS);
     try {
       this.#migrate(path, migrations);
     } catch (error) {
       this.close();
-      if (!isDamaged(error)) throw error;
-      const hint = "restore it from a backup, or move it aside to start with an empty one";
-      throw new AuwaiError("invalid", `${path} is damaged, or is not a database`, hint, { cause: error });
+      throw error instanceof AuwaiError ? error : this.#explain(error);
     }
   }
 
@@ -85,7 +88,7 @@ export class Database {
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.#prepare(sql).all(...values) as Row[];
+    return this.#use(sql, (statement) => statement.all(...values) as Row[]);
   }
 
   /** The first column of every row. */
@@ -119,7 +122,7 @@ export class Database {
   }
 
   run(sql: string, ...values: Value[]): { changes: number; rowid: number } {
-    const { changes, lastInsertRowid } = this.#prepare(sql).run(...values);
+    const { changes, lastInsertRowid } = this.#use(sql, (statement) => statement.run(...values));
     return { changes: Number(changes), rowid: Number(lastInsertRowid) };
   }
 
@@ -149,10 +152,23 @@ export class Database {
     }
   }
 
-  #prepare(sql: string): Statement {
-    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
-    this.#statements.set(sql, statement);
-    return statement;
+  #use<T>(sql: string, action: (statement: Statement) => T): T {
+    try {
+      const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
+      this.#statements.set(sql, statement);
+      return action(statement);
+    } catch (error) {
+      throw this.#explain(error);
+    }
+  }
+
+  #explain(error: unknown): unknown {
+    if (!isDamaged(error)) return error;
+    this.#discard?.();
+    const hint = this.#discard
+      ? "run the command again, which rebuilds it"
+      : "restore it from a backup, or move it aside to start with an empty one";
+    return new AuwaiError("invalid", `${this.#path} is damaged, or is not a database`, hint, { cause: error });
   }
 
   #migrate(path: string, migrations: Migrations): void {
@@ -187,8 +203,8 @@ export class Database {
 export class DatabasePool {
   readonly #open = new Map<string, Database>();
 
-  open(path: string, migrations: Migrations): Database {
-    const database = this.#open.get(path) ?? new Database(path, migrations);
+  open(path: string, migrations: Migrations, discard?: () => void): Database {
+    const database = this.#open.get(path) ?? new Database(path, migrations, discard);
     this.#open.set(path, database);
     return database;
   }

@@ -1,4 +1,5 @@
 // The handoff digest: what is decided, what was found, what is open, and what to read next.
+import { maskSecrets } from "../base/secrets.ts";
 import { describeCoverage, readingOverview, type Tally } from "../fullread/overview.ts";
 import type { Note, NoteKind } from "../notes/model.ts";
 import { openNotes } from "../notes/notes.ts";
@@ -67,7 +68,9 @@ export async function makeBrief(
     tokens,
     decisions: decisions.first(shown.decisions),
     findings: findings.first(shown.findings),
-    tasks: open.slice(0, shown.tasks).map(({ id, title, status, reason }) => ({ id, title, status, reason })),
+    tasks: open
+      .slice(0, shown.tasks)
+      .map(({ id, title, status, reason }) => ({ id, title: maskSecrets(title), status, reason })),
     coverage: status.coverage,
     next: status.next,
     omitted: {

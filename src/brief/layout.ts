@@ -1,6 +1,7 @@
 // Fits the parts of a brief to a budget. Room is given in one order, and the page is printed in another.
 import { largestFitting } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
+import { maskSecrets } from "../base/secrets.ts";
 import { plural, printable } from "../base/text.ts";
 import { countTokens, fitsTokens } from "../base/tokens.ts";
 import type { Note } from "../notes/model.ts";
@@ -96,7 +97,7 @@ function printer({ title, decisions, findings, tasks, coverage, next }: BriefPar
         findings.length,
         findings.first(shown.findings).map((note) => entry(note, true)),
       ),
-      tasks.length > 0 && section("Open tasks", tasks.length, tasks.slice(0, shown.tasks)),
+      tasks.length > 0 && section("Open tasks", tasks.length, tasks.slice(0, shown.tasks).map(maskSecrets)),
       shown.reading > 0 && `## Coverage\n${coverage}`,
       shown.reading > 0 &&
         section(

@@ -1,11 +1,11 @@
 // What there is to read now: every file of a scope, either with its chunks or with the reason why it is skipped.
-import { join } from "node:path";
-import picomatch from "picomatch";
 import { groupBy } from "../base/collections.ts";
 import type { Span } from "../base/secrets.ts";
+import { globMatcher } from "../repo/globs.ts";
 import { allChunks, allFiles } from "../repo/index-store.ts";
 import type { RepoIndex } from "../repo/indexer.ts";
 import { settleKinds } from "../repo/kinds.ts";
+import type { Scope } from "../workspace/scope.ts";
 import { qualify, type SourceChunk, type Sources } from "../workspace/sources.ts";
 
 /** Which files a plan is about. */
@@ -59,8 +59,8 @@ async function inventoryOf(index: RepoIndex, selection: Selection): Promise<Inve
       );
   const chunks = groupBy(allChunks(index.db), ({ path }) => path);
   const kinds = await settling;
-  const isIncluded = selection.include.length === 0 ? () => true : matcher(repo, selection.include);
-  const isExcluded = matcher(repo, selection.exclude);
+  const isIncluded = selection.include.length === 0 ? () => true : globMatcher(repo, indexed, selection.include);
+  const isExcluded = globMatcher(repo, indexed, selection.exclude);
 
   const inventory: Inventory = { files: [], skipped: [] };
   for (const { path, skipped, notice, secrets } of indexed) {
@@ -73,19 +73,15 @@ async function inventoryOf(index: RepoIndex, selection: Selection): Promise<Inve
   return inventory;
 }
 
-/**
- * As in an ignore file, a glob without a slash matches at any depth, and a folder matches all that it holds.
- * `repo:glob` and `repo/glob` apply to one repository.
- */
-function matcher(repo: string, globs: readonly string[]): (path: string) => boolean {
-  const patterns = globs.flatMap((typed) => {
-    const glob = (typed.startsWith(`${repo}:`) ? typed.slice(repo.length + 1) : typed).replace(/\/+$/, "");
-    const anchored = glob.includes("/") ? glob.replace(/^\.?\//, "") : `**/${glob || "*"}`;
-    return [anchored, `${anchored}/**`];
-  });
-  const matches = picomatch(patterns, { dot: true, nonegate: true });
-  const isQualified = globs.some((glob) => glob === repo || glob.startsWith(`${repo}/`));
-  return (path) => matches(path) || (isQualified && matches(join(repo, path)));
+export function warnOfIdleGlobs(scope: Scope, { include, exclude }: Selection, { files, skipped }: Inventory): void {
+  const byRepo = [...groupBy([...files, ...skipped], ({ repo }) => repo)];
+  for (const glob of [...include, ...exclude]) {
+    const isUsed = byRepo.some(([repo, own]) => {
+      const matches = globMatcher(repo, own, [glob]);
+      return own.some(({ path }) => matches(path));
+    });
+    if (!isUsed) scope.host.warn(`no file matches ${glob}`);
+  }
 }
 
 /** For reports. Empty when the selection is the default one. */

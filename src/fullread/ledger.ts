@@ -26,6 +26,7 @@ const MIGRATIONS: Migrations = [
      review_hash TEXT,
      claimed_by TEXT,
      lease_ends INTEGER,
+     page_flags TEXT NOT NULL,
      PRIMARY KEY (plan, segment)
    ) STRICT;`,
 ];
@@ -55,6 +56,8 @@ export interface SegmentProgress {
   reviewHash: string | null;
   claimedBy: string | null;
   leaseEnds: number | null;
+  /** The limits that it was last read with, so that a hint never asks for more than its reader can take. */
+  pageFlags: string[];
 }
 
 export const NO_PROGRESS: SegmentProgress = {
@@ -66,6 +69,7 @@ export const NO_PROGRESS: SegmentProgress = {
   reviewHash: null,
   claimedBy: null,
   leaseEnds: null,
+  pageFlags: [],
 };
 
 /** A segment's progress by its id. */
@@ -122,7 +126,7 @@ export function readProgress(scope: Scope, plan: Plan): PlanProgress {
   const rows = ledgerOf(scope).objects<SegmentProgress & { segment: string }>(
     `'segment', segment, 'closedAt', closed_at, 'summary', summary, 'outdated', ${asBoolean("outdated")},
      'reviewed', ${asBoolean("reviewed")}, 'reviewOffset', review_offset, 'reviewHash', review_hash,
-     'claimedBy', claimed_by, 'leaseEnds', lease_ends`,
+     'claimedBy', claimed_by, 'leaseEnds', lease_ends, 'pageFlags', json(page_flags)`,
     "FROM progress WHERE plan = ?",
     plan.id,
   );

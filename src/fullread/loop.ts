@@ -15,7 +15,7 @@ import {
 } from "./ledger.ts";
 import { doneCommand, readCommand, receiptFlag } from "./page.ts";
 import { type Paging, pagingFlags, type Reading, readChunks } from "./paging.ts";
-import { findSegment, type Plan, readPlan, requirePlan, type Segment, withPlanLock } from "./plan.ts";
+import { chunkIds, findSegment, type Plan, readPlan, requirePlan, type Segment, withPlanLock } from "./plan.ts";
 import { readReview } from "./review.ts";
 
 export interface Next {
@@ -77,12 +77,17 @@ export async function readSegment(scope: Scope, id: string, paging: Paging): Pro
     return readReview(scope, plan, progress, segment, paging);
   }
   const hasReceipts = plan.receiptKey !== null;
-  return readChunks(scope, plan, await currentChunks(scope, segment), paging, (more) => ({
+  const { page, credit } = readChunks(scope, plan, await currentChunks(scope, segment), paging, (more) => ({
     segment: { id: segment.id, kind: segment.kind },
     next: more
       ? readCommand(scope, segment.id, ...pagingFlags(paging), ...receiptFlag(hasReceipts))
       : doneCommand(scope, segment.id, hasReceipts),
   }));
+  const creditAndRemember = (): void => {
+    credit();
+    writeProgress(scope, plan, [[segment.id, { pageFlags: pagingFlags({ ...paging, format: "text" }) }]]);
+  };
+  return { page, credit: creditAndRemember };
 }
 
 /** Reads chunks, files or ranges outside the plan's order. It earns coverage all the same. */
@@ -112,10 +117,10 @@ export async function closeSegment(
   id: string,
   summary: string | undefined,
   receipts: readonly string[],
-): Promise<Segment> {
+): Promise<{ segment: Pick<Segment, "id" | "kind">; next: string }> {
   const plan = requirePlan(scope);
   const segment = findSegment(scope, plan, id);
-  const chunks = await currentChunks(scope, segment);
+  await currentChunks(scope, segment);
   // Receipts prove delivery whether or not the segment then closes, so they count first.
   returnReceipts(scope, receipts);
 
@@ -125,7 +130,7 @@ export async function closeSegment(
     }
     const progress = readProgress(scope, plan);
     const was = progress(segment.id);
-    if (segment.kind === "read") refuseIfUncovered(scope, plan, segment, chunks);
+    if (segment.kind === "read") refuseIfUncovered(scope, plan, segment, was);
     else {
       refuseIfWaiting(scope, segment, progress);
       if (!was.reviewed) {
@@ -138,7 +143,8 @@ export async function closeSegment(
     }
     const closed = { closedAt: was.closedAt ?? new Date().toISOString(), ...(summary && { summary, outdated: false }) };
     writeProgress(scope, plan, [[segment.id, closed]]);
-    return segment;
+    const claim = was.claimedBy === null ? [] : ["--claim", was.claimedBy];
+    return { segment: { id: segment.id, kind: segment.kind }, next: commandFor(scope, "fullread next", ...claim) };
   });
 }
 
@@ -164,15 +170,19 @@ async function currentChunks(scope: Scope, segment: Segment): Promise<SourceChun
   );
 }
 
-function refuseIfUncovered(scope: Scope, plan: Plan, segment: Segment, chunks: readonly SourceChunk[]): void {
+export function uncoveredIn(scope: Scope, plan: Plan, segment: Segment): string[] {
   const coverage = coverageUnder(scope, plan);
-  const missing = chunks.filter(({ id }) => coverage.get(id) !== WHOLE).map(({ id }) => id);
+  return chunkIds(segment).filter((id) => coverage.get(id) !== WHOLE);
+}
+
+function refuseIfUncovered(scope: Scope, plan: Plan, segment: Segment, { pageFlags }: SegmentProgress): void {
+  const missing = uncoveredIn(scope, plan, segment);
   if (missing.length === 0) return;
   const lack = plan.receiptKey ? "without a receipt" : "not delivered in full";
   throw new AuwaiError(
     "refused",
-    `${segment.id} has ${missing.length} of ${plural(chunks.length, "chunk")} ${lack}: ${someOf(missing, NAMED_CHUNKS)}`,
-    readCommand(scope, segment.id, "--missing"),
+    `${segment.id} has ${missing.length} of ${plural(chunkIds(segment).length, "chunk")} ${lack}: ${someOf(missing, NAMED_CHUNKS)}`,
+    readCommand(scope, segment.id, "--missing", ...pageFlags),
   );
 }
 

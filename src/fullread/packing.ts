@@ -8,7 +8,14 @@ import { tokenCounts } from "../repo/chunk-text.ts";
 import type { TokenCount } from "../repo/index-store.ts";
 import type { Scope } from "../workspace/scope.ts";
 import type { Sources } from "../workspace/sources.ts";
-import { type FileName, fileKey, type Inventory } from "./inventory.ts";
+import {
+  type FileName,
+  fileKey,
+  type Inventory,
+  type SelectedFile,
+  type Selection,
+  takeInventory,
+} from "./inventory.ts";
 import { chunkHeader, chunkTrailer, doneCommand, printPage, RECEIPT_DIGITS } from "./page.ts";
 import { budgetOf, type PlanSettings, type Segment } from "./plan.ts";
 
@@ -29,23 +36,43 @@ const FULL_ENOUGH = 0.75;
 const SUMMARY_TOKENS = 500;
 const MIN_FAN_IN = 4;
 
-export function weighChunks({ scope, indexes }: Sources, { files }: Inventory): WeighedChunk[] {
-  return indexes.flatMap((index) => {
+/** The inventory, and what each of its chunks costs to print. */
+export async function weighInventory(
+  sources: Sources,
+  selection: Selection,
+): Promise<Inventory & { chunks: WeighedChunk[] }> {
+  const { files, skipped } = await takeInventory(sources, selection);
+  const weighed = { files: [] as SelectedFile[], skipped, chunks: [] as WeighedChunk[] };
+  for (const index of sources.indexes) {
     const own = files.filter(({ repo }) => repo === index.repo.name);
     const counts = tokenCounts(
-      scope.host,
+      sources.scope.host,
       index,
       own.flatMap(({ chunks }) => chunks.map(({ chunk }) => chunk)),
     );
-    return own.flatMap(({ repo, path, notice, secrets, chunks }) =>
-      chunks.map(({ id, chunk }) => {
+    for (const file of own) {
+      const { repo, path, notice, secrets, chunks } = file;
+      if (!chunks.every(({ chunk }) => counts.has(chunk.id))) {
+        skipped.push({ repo, path, reason: "being written" });
+        continue;
+      }
+      weighed.files.push(file);
+      for (const { id, chunk } of chunks) {
         const { tokens, framedTokens } = counts.get(chunk.id) as TokenCount;
-        const header = chunkHeader({ ...chunk, id, repo, notice: notice ?? undefined });
-        const inChunk = secretsIn([chunk.start, chunk.end], secrets).length;
-        return { id, repo, path, tokens, printedTokens: countTokens(header) + framedTokens, secrets: inChunk };
-      }),
-    );
-  });
+        const printedTokens =
+          countTokens(chunkHeader({ ...chunk, id, repo, notice: notice ?? undefined })) + framedTokens;
+        weighed.chunks.push({
+          id,
+          repo,
+          path,
+          tokens,
+          printedTokens,
+          secrets: secretsIn([chunk.start, chunk.end], secrets).length,
+        });
+      }
+    }
+  }
+  return weighed;
 }
 
 /** Every group of three digits is one token, so all receipts cost the same. */

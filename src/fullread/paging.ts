@@ -24,7 +24,7 @@ export interface Paging {
 /** A page, and the ledger entry that it earns. The front calls `credit` after the last byte is flushed, or never. */
 export interface Reading {
   page: Page;
-  credit(): void | Promise<void>;
+  credit(): void;
 }
 
 export function isPaged({ maxBytes, maxTokens, missing }: Paging): boolean {

@@ -5,17 +5,18 @@ import { AuwaiError } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
 import { commandFor, type Scope } from "../workspace/scope.ts";
 import { openSources } from "../workspace/sources.ts";
-import { DEFAULT_SELECTION, describeSelection, type Inventory, type Selection, takeInventory } from "./inventory.ts";
+import { DEFAULT_SELECTION, describeSelection, type Inventory, type Selection, warnOfIdleGlobs } from "./inventory.ts";
 import {
   coverageUnder,
   dropOtherProgress,
+  NO_PROGRESS,
   readProgress,
   resetLedger,
   type SegmentProgress,
   WHOLE,
   writeProgress,
 } from "./ledger.ts";
-import { packChunks, readSegment, synthesisSegments, type WeighedChunk, weighChunks } from "./packing.ts";
+import { packChunks, readSegment, synthesisSegments, type WeighedChunk, weighInventory } from "./packing.ts";
 import {
   budgetOf,
   chunkIds,
@@ -76,14 +77,17 @@ export function makePlan(
   request: PlanRequest & { force?: boolean; refresh?: boolean },
 ): Promise<{ plan: Plan; inventory: Inventory; progress: ReadonlyMap<string, SegmentProgress> }> {
   return withPlanLock(scope, async () => {
-    const last = readPlan(scope);
-    const previous = request.force ? undefined : last;
+    if (request.force && request.refresh) {
+      throw new AuwaiError("usage", "--refresh keeps coverage and --force clears it", "pass one of them");
+    }
+    if (request.force) refuseIfPlanIsNewer(scope);
+    const previous = request.force ? undefined : readPlan(scope);
     if (previous && !request.refresh) refuseIfUnfinished(scope, previous);
 
     const settings = settingsFor(request, previous);
-    const sources = await openSources(scope);
-    const inventory = await takeInventory(sources, settings.selection);
-    const chunks = weighChunks(sources, inventory);
+    const inventory = await weighInventory(await openSources(scope), settings.selection);
+    const { chunks } = inventory;
+    warnOfIdleGlobs(scope, settings.selection, inventory);
     if (chunks.length === 0) throw nothingToRead(scope, settings.selection, inventory);
 
     const { segments, progress } = previous
@@ -98,6 +102,15 @@ export function makePlan(
     dropOtherProgress(scope, plan);
     return { plan, inventory, progress };
   });
+}
+
+/** A damaged plan may be replaced, but not one that a newer release wrote. */
+function refuseIfPlanIsNewer(scope: Scope): void {
+  try {
+    readPlan(scope);
+  } catch (error) {
+    if (!(error instanceof AuwaiError && error.code === "invalid")) throw error;
+  }
 }
 
 function refuseIfUnfinished(scope: Scope, plan: Plan): void {
@@ -158,9 +171,10 @@ function carryOver(
   for (const { id, kind, covers } of segments) {
     if (kind === "read") continue;
     const isSame = previous.segments.some((old) => old.id === id && old.covers.join() === covers.join());
-    if (!isSame || !covers.every((below) => untouched.has(below))) continue;
-    progress.set(id, before(id));
-    untouched.add(id);
+    if (isSame && covers.every((below) => untouched.has(below))) {
+      progress.set(id, before(id));
+      untouched.add(id);
+    } else if (before(id).summary) progress.set(id, { ...NO_PROGRESS, summary: before(id).summary, outdated: true });
   }
   return { segments, progress };
 }

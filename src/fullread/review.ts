@@ -57,7 +57,8 @@ function printReview(
   segment: Segment,
   notes: readonly Note[],
 ): string {
-  const summaries = segment.covers.map((id) => {
+  // A segment that a refresh reopened still has its own earlier summary, to revise.
+  const summaries = [...segment.covers, ...(progress(segment.id).outdated ? [segment.id] : [])].map((id) => {
     const { summary, outdated } = progress(id);
     const heading = `- ${id}${outdated ? " [some of its source has changed since]" : ""}`;
     return `${heading}\n${indent(maskSecrets(summary ?? "(no summary)"), "  > ")}`;

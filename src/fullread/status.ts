@@ -78,7 +78,7 @@ function statusOf({ progress, current, tally }: Standing, segment: Segment): Seg
   };
 }
 
-function changesSince(plan: Plan, { files }: Inventory): Pick<ReadingStatus, "changed" | "new" | "deleted"> {
+function changesSince(plan: Plan, { files, skipped }: Inventory): Pick<ReadingStatus, "changed" | "new" | "deleted"> {
   const planned = groupBy(
     plan.segments.flatMap((segment) => segment.files),
     fileKey,
@@ -93,6 +93,7 @@ function changesSince(plan: Plan, { files }: Inventory): Pick<ReadingStatus, "ch
     }
     planned.delete(key);
   }
+  for (const file of skipped) planned.delete(fileKey(file));
   const deleted = [...planned.values()].flatMap((parts) => parts.slice(0, 1).map(({ repo, path }) => ({ repo, path })));
   return { changed, new: added, deleted };
 }

@@ -3,8 +3,8 @@ import { plural } from "../base/text.ts";
 import { buildOutline } from "../workspace/outline.ts";
 import type { Scope } from "../workspace/scope.ts";
 import { openSources } from "../workspace/sources.ts";
-import { type FileName, fileKey, type Selection, type SkippedFile, takeInventory } from "./inventory.ts";
-import { weighChunks } from "./packing.ts";
+import { type FileName, fileKey, type Selection, type SkippedFile, warnOfIdleGlobs } from "./inventory.ts";
+import { weighInventory } from "./packing.ts";
 import { budgetOf, chunkIds, type Segment } from "./plan.ts";
 import { layOut, type PlanRequest, settingsFor } from "./planning.ts";
 
@@ -50,9 +50,9 @@ export function outlineSegment(segment: Segment): SegmentOutline {
 /** What a plan would hold. It stores no plan and earns no coverage. */
 export async function survey(scope: Scope, request: PlanRequest): Promise<Survey> {
   const settings = settingsFor(request);
-  const sources = await openSources(scope);
-  const inventory = await takeInventory(sources, settings.selection);
-  const chunks = weighChunks(sources, inventory);
+  const inventory = await weighInventory(await openSources(scope), settings.selection);
+  const { chunks } = inventory;
+  warnOfIdleGlobs(scope, settings.selection, inventory);
   const byFile = groupBy(chunks, fileKey);
   const files = inventory.files.map((file) => ({
     ...file,

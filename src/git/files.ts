@@ -7,11 +7,13 @@ import { askGit, type GitFolder, git, gitFailure, splitNul, tryGit } from "./run
 export interface FileListing {
   /** Tracked files, plus untracked ones that are not ignored. A nested repository ends in a slash. */
   paths: string[];
+  /** Tracked, but left out of a sparse checkout. */
+  sparse: ReadonlySet<string>;
   /** Path, then attribute, to its value. Unspecified attributes are left out. */
   attributes(paths: readonly string[], names: readonly string[]): Promise<Map<string, Record<string, string>>>;
 }
 
-const LIST = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"];
+const LIST = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate", "-t"];
 
 /** A plain folder is listed through an empty repository made at `standIn`, so that its ignore files still apply. */
 export async function listFiles(folder: GitFolder, standIn: string): Promise<FileListing> {
@@ -19,8 +21,11 @@ export async function listFiles(folder: GitFolder, standIn: string): Promise<Fil
   if (listed.status !== 0 && !listed.stderr.includes("not a git repository")) throw gitFailure(folder, listed);
   const isPlain = listed.status !== 0 || (listed.stdout === "" && (await isIgnoredByOuterRepository(folder)));
   const location = isPlain ? [`--git-dir=${emptyRepository(standIn)}`, "--work-tree=."] : [];
+  // Each entry is a letter for its state, a space, and the path.
+  const entries = splitNul(isPlain ? await git(folder, [...location, ...LIST]) : listed.stdout);
   return {
-    paths: splitNul(isPlain ? await git(folder, [...location, ...LIST]) : listed.stdout),
+    paths: entries.map((entry) => entry.slice(2)),
+    sparse: new Set(entries.flatMap((entry) => (entry.startsWith("S") ? entry.slice(2) : []))),
     attributes: async (paths, names) => {
       const input = paths.map((path) => `${path}\0`).join("");
       return parseAttributes(await git(folder, [...location, "check-attr", "-z", "--stdin", ...names], input));

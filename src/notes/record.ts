@@ -6,7 +6,8 @@ import { openAvailableSources, resolveRef } from "../workspace/sources.ts";
 import { stateOf } from "../workspace/state.ts";
 import { Anchoring } from "./anchors.ts";
 import type { Draft, NoteKind } from "./model.ts";
-import { idWithFingerprint, insertNote, markResolved, standingOf } from "./store.ts";
+import { openNotes } from "./notes.ts";
+import { idWithFingerprint, insertNote, markResolved, retireFingerprint, standingOf } from "./store.ts";
 
 export interface Recorded {
   /** One for each entry, in order. An entry that was there already has its earlier id. */
@@ -21,12 +22,18 @@ export interface Recording {
   entries: ReadonlyArray<{ draft: Draft; place?: string }>;
   author: string | null;
   wasDelivered(chunkId: string): boolean;
+  /** A batch may be run twice by accident. One note, said again after its twin was closed or went stale, is news. */
+  renew?: boolean;
 }
 
 /** Records all of the entries or none. Repeating one adds nothing. */
-export async function recordNotes(scope: Scope, { kind, entries, author, wasDelivered }: Recording): Promise<Recorded> {
+export async function recordNotes(
+  scope: Scope,
+  { kind, entries, author, wasDelivered, renew }: Recording,
+): Promise<Recorded> {
   const db = stateOf(scope);
   const sources = await openAvailableSources(scope, entries.some(({ draft }) => draft.refs?.length) ? scope.repos : []);
+  const notes = renew ? await openNotes(scope, sources) : undefined;
   const anchoring = new Anchoring();
   const recorded: Recorded = { ids: [], added: 0, unread: [] };
 
@@ -34,8 +41,11 @@ export async function recordNotes(scope: Scope, { kind, entries, author, wasDeli
     const fingerprint = fingerprintOf(kind, draft);
     // Before refs are resolved: a repeated batch may cite chunks that have changed since.
     const earlier = idWithFingerprint(db, fingerprint);
-    if (earlier) return earlier;
-    const supersedes = draft.supersedes === undefined ? null : replaceable(db, kind, draft.supersedes);
+    const [twin] = (earlier && notes?.read([earlier])) || [];
+    if (earlier && (!twin || (twin.status === "current" && !twin.stale))) return earlier;
+    if (twin) retireFingerprint(db, twin.id);
+    const replaced = twin?.status === "current" ? twin.id : draft.supersedes;
+    const supersedes = replaced === undefined ? null : replaceable(db, kind, replaced);
     const refs = (draft.refs ?? []).map((ref) => {
       const passage = resolveRef(sources, ref);
       return { ...anchoring.anchor(passage), unread: !passage.chunks.every(({ id }) => wasDelivered(id)) };

@@ -17,6 +17,11 @@ export function idWithFingerprint(db: Database, fingerprint: string): string | u
   return db.column<string>("SELECT id FROM notes WHERE fingerprint = ?", fingerprint)[0];
 }
 
+/** Lets the same note be recorded again. */
+export function retireFingerprint(db: Database, id: string): void {
+  db.run("UPDATE notes SET fingerprint = fingerprint || ' ' || id WHERE id = ?", id);
+}
+
 export function insertNote(db: Database, { kind, draft, fingerprint, supersedes, author, refs }: NewNote): string {
   const [number = 1] = db.column<number>("SELECT coalesce(max(number), 0) + 1 FROM notes WHERE kind = ?", kind);
   const id = `${ID_PREFIX[kind]}${number}`;
@@ -43,8 +48,7 @@ export function markResolved(db: Database, id: string, resolution: string | null
 }
 
 export function moveRef(db: Database, id: number, anchor: Anchor): void {
-  const { path, startLine, endLine, checkedAgainst, seenAt, stale } = anchor;
-  db.update("note_refs", { id }, { path, startLine, endLine, checkedAgainst, seenAt, stale });
+  db.update("note_refs", { id }, { ...anchor });
 }
 
 /** What some refs to one file were last compared with. */
@@ -60,8 +64,8 @@ export function readComparisons(db: Database): Comparison[] {
 export function readAnchors(db: Database, { repo, path, checkedAgainst }: Comparison): Array<Anchor & { id: number }> {
   return db.objects(
     `'id', id, 'repo', repo, 'path', path, 'startLine', start_line, 'endLine', end_line,
-     'wholeFile', ${asBoolean("whole_file")}, 'contentHash', content_hash, 'contentLength', content_length,
-     'copies', copies, 'checkedAgainst', checked_against, 'seenAt', seen_at, 'stale', ${asBoolean("stale")}`,
+     'wholeFile', ${asBoolean("whole_file")}, 'contentHash', content_hash, 'checksum', checksum,
+     'neighbours', json(neighbours), 'copies', copies, 'checkedAgainst', checked_against, 'seenAt', seen_at, 'stale', ${asBoolean("stale")}`,
     "FROM note_refs WHERE repo = ? AND path = ? AND checked_against = ?",
     ...[repo, path, checkedAgainst],
   );

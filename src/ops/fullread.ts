@@ -1,8 +1,15 @@
 import * as z from "zod";
 import { count, line, prose } from "../base/schemas.ts";
 import { lcovReport } from "../fullread/lcov.ts";
-import { closeSegment, DEFAULT_LEASE_SECONDS, nextSegment, readSegment, returnReceipts } from "../fullread/loop.ts";
-import { budgetOf } from "../fullread/plan.ts";
+import {
+  closeSegment,
+  DEFAULT_LEASE_SECONDS,
+  nextSegment,
+  readSegment,
+  returnReceipts,
+  uncoveredIn,
+} from "../fullread/loop.ts";
+import { budgetOf, findSegment, requirePlan } from "../fullread/plan.ts";
 import { makePlan } from "../fullread/planning.ts";
 import { type ReadingStatus, readingStatus } from "../fullread/status.ts";
 import { outlineSegment } from "../fullread/survey.ts";
@@ -24,7 +31,7 @@ export const fullreadPlan = operation({
       off: "Count a chunk once it is printed (the default)",
     }),
     refresh: z.boolean().optional().describe("Follow changed files, keeping coverage and summaries"),
-    force: z.boolean().optional().describe("Clear this ledger's coverage and start again; notes stay"),
+    force: z.boolean().optional().describe("Start again, with no coverage and default settings; notes stay"),
     ...inWorkspace,
   }),
   async run(context, input) {
@@ -76,12 +83,15 @@ export const fullreadAck = operation({
   summary: "Return receipts, so that their chunks count",
   input: z.strictObject({
     receipt: receiptField,
-    segment: segment.optional().describe("Not needed: a code names its chunk"),
+    segment: segment.optional().describe("Also list this segment's chunks that still lack one"),
     ...inWorkspace,
   }),
   async run(context, input) {
-    returnReceipts(await scopeOf(context, input), input.receipt);
-    return { acknowledged: input.receipt.length };
+    const scope = await scopeOf(context, input);
+    const plan = requirePlan(scope);
+    const asked = input.segment === undefined ? undefined : findSegment(scope, plan, input.segment);
+    returnReceipts(scope, input.receipt);
+    return { acknowledged: input.receipt.length, missing: asked ? uncoveredIn(scope, plan, asked) : null };
   },
 });
 
@@ -95,9 +105,7 @@ export const fullreadDone = operation({
     ...inWorkspace,
   }),
   async run(context, input) {
-    const scope = await scopeOf(context, input);
-    const { id, kind } = await closeSegment(scope, input.segment, input.summary, input.receipt ?? []);
-    return { segment: { id, kind }, next: commandFor(scope, "fullread next") };
+    return closeSegment(await scopeOf(context, input), input.segment, input.summary, input.receipt ?? []);
   },
 });
 

@@ -25,11 +25,14 @@ export function viewDecision({ kind: _kind, category: _category, body, ...rest }
   return { ...rest, rationale: body };
 }
 
-function record(context: Context, scope: Scope, kind: NoteKind, entries: Recording["entries"]): Promise<Recorded> {
+function record(
+  context: Context,
+  scope: Scope,
+  recording: Pick<Recording, "kind" | "entries" | "renew">,
+): Promise<Recorded> {
   const served = readCoverage(scope, "served");
   return recordNotes(scope, {
-    kind,
-    entries,
+    ...recording,
     author: context.env.AUWAI_TASK || null,
     wasDelivered: (id) => served.get(id) === WHOLE,
   });
@@ -47,12 +50,8 @@ async function recordBatch(context: Context, kind: NoteKind, input: z.output<typ
   if (!stdin && (!existsSync(file) || isFolder(file))) {
     throw new AuwaiError("not_found", `there is no file ${file}`, "give a JSON Lines file, or - for standard input");
   }
-  return record(
-    context,
-    scope,
-    kind,
-    await readBatch(kind, stdin ? "standard input" : input.batch, stdin ?? createReadStream(file)),
-  );
+  const entries = await readBatch(kind, stdin ? "standard input" : input.batch, stdin ?? createReadStream(file));
+  return record(context, scope, { kind, entries });
 }
 
 export const workspaceRecord = operation({
@@ -101,7 +100,11 @@ export const findingPost = operation({
   }),
   async run(context, { workspace, ref: refs, ...draft }) {
     const scope = await scopeOf(context, { workspace });
-    const { ids } = await record(context, scope, "finding", [{ draft: { ...draft, refs } }]);
+    const { ids } = await record(context, scope, {
+      kind: "finding",
+      entries: [{ draft: { ...draft, refs } }],
+      renew: true,
+    });
     return viewFinding(await noteById(scope, ids[0] as string));
   },
 });

@@ -1,7 +1,7 @@
 // Looking at a workspace's source, outside the read loop.
 import * as z from "zod";
 import { AuwaiError } from "../base/errors.ts";
-import { commaList, count, filledProse, line, list, path } from "../base/schemas.ts";
+import { commaList, count, filledProse, line, list, path, verbatim } from "../base/schemas.ts";
 import { DEFAULT_BRIEF_TOKENS, makeBrief } from "../brief/brief.ts";
 import { readRefs, returnReceipts } from "../fullread/loop.ts";
 import { readingStatus } from "../fullread/status.ts";
@@ -19,11 +19,13 @@ import { operation } from "./operation.ts";
 import { inWorkspace, isWorkspace, scopeOf, taskOf } from "./subjects.ts";
 import { viewWorkspace } from "./workspace.ts";
 
+const globs = list(verbatim).transform((typed) => typed.filter((glob) => glob !== ""));
+
 export const planFields = {
   contextWindow: count.max(100_000_000).optional().describe("The reader's context window in tokens; by default 131072"),
   fill: count.max(100).optional().describe("The percentage of the window that a segment may fill; by default 70"),
-  include: list(path).optional().describe("Only files that match this glob"),
-  exclude: list(path).optional().describe("No files that match this glob"),
+  include: globs.optional().describe("Only files that match this glob; empty text clears it"),
+  exclude: globs.optional().describe("No files that match this glob; empty text clears it"),
   allFiles: z.boolean().optional().meta({
     description: "Lock files, and vendored, generated and minified files too",
     off: "Skip those files (the default)",

@@ -23,17 +23,18 @@ export interface OpenFile extends IndexedFile {
   secretCount(chunk: Chunk): number;
 }
 
-/** Offsets in the index hold only for the indexed content, so a file that has changed since is refused. */
 export function openFile(index: RepoIndex, path: string): OpenFile {
+  const file = openIfUnchanged(index, path);
+  if (file) return file;
+  const hint = "run the command again; if the file is written all the time, list it in .gitignore or .auwaiignore";
+  throw new AuwaiError("stale", `${index.repo.name}:${path} changed while it was being read`, hint);
+}
+
+/** Offsets in the index hold only for the indexed content, so a file that has changed since gives nothing. */
+export function openIfUnchanged(index: RepoIndex, path: string): OpenFile | undefined {
   const file = findFile(index.db, path);
   const source = loadSource(index.repo.path, path);
-  if (!file || "skipped" in source || source.hash !== file.hash) {
-    throw new AuwaiError(
-      "stale",
-      `${index.repo.name}:${path} changed while it was being read`,
-      "run the command again",
-    );
-  }
+  if (!file || "skipped" in source || source.hash !== file.hash) return undefined;
   return {
     ...file,
     rawText: source.text,
@@ -50,19 +51,19 @@ export function frame(text: string): string {
   return printable(`\n${text}${text.endsWith("\n") ? "" : "\n"}`);
 }
 
-/** Counts what the index has not counted yet, and keeps the result there. */
+/** Counts what the index has not counted yet, and keeps the result there. A file that changes meanwhile gets no counts. */
 export function tokenCounts(host: Host, index: RepoIndex, chunks: readonly Chunk[]): Map<string, TokenCount> {
   const counts = readTokenCounts(index.db);
   const uncounted = chunks.filter(({ id }) => !counts.has(id));
   const byFile = [...groupBy(uncounted, ({ path }) => path)];
   byFile.forEach(([path, inFile], position) => {
-    const file = openFile(index, path);
-    for (const chunk of inFile) counts.set(chunk.id, countChunk(file.maskedText(chunk)));
+    const file = openIfUnchanged(index, path);
+    if (file) for (const chunk of inFile) counts.set(chunk.id, countChunk(file.maskedText(chunk)));
     host.progress({ label: `Counting tokens in ${index.repo.name}`, done: position + 1, total: byFile.length });
   });
   if (uncounted.length > 0) {
     index.db.transaction(() => {
-      for (const { id } of uncounted) writeTokenCount(index.db, id, counts.get(id) as TokenCount);
+      for (const { id } of uncounted) if (counts.has(id)) writeTokenCount(index.db, id, counts.get(id) as TokenCount);
     });
   }
   return counts;

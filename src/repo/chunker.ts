@@ -31,6 +31,7 @@ const MID_BLOCK = 1000;
 const BLANK_OR_CLOSER = 2000;
 const NEAR_EDGE = 10_000;
 
+const NAME_ENDS = "(<[{:=";
 const CLOSER = /^(?:[)\]}]|<\/|(?:end|fi|done|esac|else|elif|except|finally|catch)\b)/;
 const PREAMBLE = /^(?:\/\/|\/\*|\*|#|@|--|;|"""|\[\w)/;
 
@@ -141,12 +142,16 @@ function priceLines(text: string, isMarkdown: boolean): Line[] {
   return lines;
 }
 
-/** A well-mixed hash of the start of a line, in [0, 1). */
+/** A hash of a line, in [0, 1). The name that it defines decides, so that editing a signature moves no cut. */
 function fraction(content: string): number {
+  const length = Math.min(content.length, 200);
   let hash = 0;
-  for (let at = 0; at < Math.min(content.length, 200); at++) {
+  let nameHash: number | undefined;
+  for (let at = 0; at < length; at++) {
+    if (nameHash === undefined && NAME_ENDS.includes(content.charAt(at)) && !content.startsWith("func (", at - 5))
+      nameHash = hash;
     hash = Math.imul(hash ^ content.charCodeAt(at), 0x85ebca6b);
     hash ^= hash >>> 15;
   }
-  return (hash >>> 0) / 2 ** 32;
+  return ((nameHash ?? hash) >>> 12) / 2 ** 20 + (hash >>> 16) / 2 ** 36;
 }

@@ -25,7 +25,8 @@ export interface RepoIndex {
 }
 
 const IGNORE_FILE = ".auwaiignore";
-const IGNORED = "ignored";
+/** Opens the stamp of a file that is skipped whatever it holds. The reason follows. */
+const SKIPPED = "skipped: ";
 /** A stamp that matches nothing, so the file is compared by content next time. */
 const UNTRUSTED = "";
 /** Coarse file times can hide a second write made this soon after the first. */
@@ -37,10 +38,13 @@ export async function openIndex(host: Host, repo: Repo): Promise<RepoIndex> {
   const folder = stateFolder(repo);
   makeIgnoredFolder(folder);
   const listing = await listFiles(repo, join(folder, "empty.git"));
-  const stamps = stampFiles(repo, listing.paths);
+  const stamps = stampFiles(repo, listing);
   const path = join(folder, "index.sqlite");
+  const discard = (): void => {
+    for (const suffix of ["-wal", "-shm", ""]) rmSync(path + suffix, { force: true });
+  };
   const update = (): Database | undefined => {
-    const db = host.databases.open(path, store.INDEX_TABLES);
+    const db = host.databases.open(path, store.INDEX_TABLES, discard);
     if (!store.hasCurrentLayout(db)) return undefined;
     updateIndex(host, repo, db, stamps);
     return db;
@@ -53,33 +57,42 @@ export async function openIndex(host: Host, repo: Repo): Promise<RepoIndex> {
       if (!isDamaged(error) && !(error instanceof AuwaiError && error.code === "newer_format")) throw error;
     }
     host.databases.close(path);
-    for (const suffix of ["-wal", "-shm", ""]) rmSync(path + suffix, { force: true });
+    discard();
     return update() as Database;
   });
   return { repo, db, listing };
 }
 
-/** The file set, each path with a stamp that changes whenever the file does. */
-function stampFiles(repo: Repo, paths: readonly string[]): Map<string, string> {
+/** The file set, each path with a stamp that changes whenever the file does. Only a deleted file drops out of it. */
+function stampFiles(repo: Repo, { paths, sparse }: FileListing): Map<string, string> {
   const outputs = repo.outputFolders
     .filter((folder) => folder !== repo.path && isInside(repo.path, folder))
     .map((folder) => `${relative(repo.path, folder)}/`);
-  const isOurs = (path: string): boolean =>
-    `/${path}`.includes(`/${STATE_FOLDER}/`) || outputs.some((prefix) => path.startsWith(prefix));
-  const rules = statOf(repo.path, IGNORE_FILE)?.isFile()
-    ? ignore({ ignorecase: false, allowRelativePaths: true }).add(
-        readText(join(repo.path, IGNORE_FILE)).split(/[\r\n]+/),
-      )
-    : undefined;
+  const rules = ignoreRules(repo);
+  const stampFor = (path: string): string | undefined => {
+    const stats = statOf(repo.path, path);
+    if (stats === "gone") {
+      if (sparse.has(path)) return `${SKIPPED}not checked out`;
+      return path.includes("\uFFFD") ? `${SKIPPED}name is not UTF-8` : undefined;
+    }
+    if (outputs.some((prefix) => path.startsWith(prefix))) return `${SKIPPED}in the target folder`;
+    if (rules?.ignores(path)) return SKIPPED + IGNORE_FILE;
+    return stats === "unreachable" ? UNTRUSTED : stampOf(stats);
+  };
 
   const stamps = new Map<string, string>();
   for (const path of paths) {
-    if (isOurs(path)) continue;
-    const stats = statOf(repo.path, path);
-    if (stats) stamps.set(path, rules?.ignores(path) ? IGNORED : stampOf(stats));
-    else if (path.includes("\uFFFD")) stamps.set(path, "undecodable");
+    const stamp = `/${path}`.includes(`/${STATE_FOLDER}/`) ? undefined : stampFor(path);
+    if (stamp !== undefined) stamps.set(path, stamp);
   }
   return stamps;
+}
+
+function ignoreRules(repo: Repo): ReturnType<typeof ignore> | undefined {
+  const stats = statOf(repo.path, IGNORE_FILE);
+  if (typeof stats === "string" || !stats.isFile()) return undefined;
+  const lines = readText(join(repo.path, IGNORE_FILE)).split(/[\r\n]+/);
+  return ignore({ ignorecase: false, allowRelativePaths: true }).add(lines);
 }
 
 function stampOf({ size, ino, mtimeMs, ctimeMs }: Stats): string {
@@ -102,7 +115,9 @@ function updateIndex(host: Host, repo: Repo, db: Database, stamps: ReadonlyMap<s
     db.transaction(() => {
       store.startGeneration(db);
       suspects.slice(first, first + FILES_PER_TRANSACTION).forEach(([path, stamp], index) => {
-        const loaded = stamp === IGNORED ? { skipped: IGNORE_FILE } : loadSource(repo.path, path);
+        const loaded = stamp.startsWith(SKIPPED)
+          ? { skipped: stamp.slice(SKIPPED.length) }
+          : loadSource(repo.path, path);
         if (isUnchanged(store.findFile(db, path), loaded)) store.restamp(db, path, stamp);
         else store.writeFile(db, describeFile(path, stamp, loaded));
         host.progress({ label: `Indexing ${repo.name}`, done: first + index + 1, total: suspects.length });

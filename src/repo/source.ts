@@ -22,12 +22,12 @@ export const MAX_FILE_BYTES = 32 * 2 ** 20;
 const SNIFFED_BYTES = 8000;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY|^PuTTY-User-Key-File/;
 
-/** Undefined when the path is gone, as a tracked file may be. */
-export function statOf(root: string, path: string): Stats | undefined {
+/** A tracked file may be gone. One that cannot be reached is not. */
+export function statOf(root: string, path: string): Stats | "gone" | "unreachable" {
   try {
-    return lstatSync(`${root}/${path}`, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
+    return lstatSync(`${root}/${path}`, { throwIfNoEntry: false }) ?? "gone";
+  } catch (error) {
+    return systemCode(error) === "ENOTDIR" ? "gone" : "unreachable";
   }
 }
 
@@ -44,7 +44,7 @@ export function loadSource(root: string, path: string): Loaded {
   } catch (error) {
     const code = systemCode(error);
     if (code === undefined) throw error;
-    return { skipped: code === "ENOENT" && path.includes("\uFFFD") ? "name is not UTF-8" : `unreadable (${code})` };
+    return { skipped: `unreadable (${code})` };
   }
 }
 

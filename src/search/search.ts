@@ -1,6 +1,6 @@
 import { sum } from "../base/collections.ts";
 import { characterBoundary, shorten } from "../base/text.ts";
-import { openFile } from "../repo/chunk-text.ts";
+import { openIfUnchanged } from "../repo/chunk-text.ts";
 import { chunkAtRow, postingsOf, sizeOf } from "../repo/index-store.ts";
 import type { RepoIndex } from "../repo/indexer.ts";
 import { rarity, termsOf } from "../repo/terms.ts";
@@ -28,14 +28,16 @@ const SNIPPET_LENGTH = 200;
  * The query is literal text, never syntax. Scores are BM25 over statistics pooled from every index,
  * because those that SQLite computes for separate files cannot be compared.
  */
-export function search({ indexes }: Sources, query: string, limit: number): Hit[] {
+export function search({ scope, indexes }: Sources, query: string, limit: number): Hit[] {
   const sizes = indexes.map(({ db }) => sizeOf(db));
   const total = sum(sizes, ({ chunks }) => chunks);
   const meanLength = sum(sizes, ({ length }) => length) / total;
   const scores = indexes.map(() => new Map<number, number>());
   const weights = new Map<string, number>();
 
-  for (const term of [...new Set(termsOf(query))].slice(0, MAX_TERMS)) {
+  const terms = [...new Set(termsOf(query))].slice(0, MAX_TERMS);
+  if (terms.length === 0) scope.host.warn("search matches words, and this query has none");
+  for (const term of terms) {
     const postings = indexes.map(({ db }) => postingsOf(db, term));
     const weight = rarity(
       sum(postings, ({ length }) => length),
@@ -59,9 +61,10 @@ export function search({ indexes }: Sources, query: string, limit: number): Hit[
 
 function toHit(index: RepoIndex, row: number, score: number, weights: ReadonlyMap<string, number>): Hit | undefined {
   const chunk = chunkAtRow(index.db, row);
-  if (!chunk) return undefined;
+  const file = chunk && openIfUnchanged(index, chunk.path);
+  if (!file) return undefined;
   const { path, startLine, endLine } = chunk;
-  const lines = openFile(index, path).maskedText(chunk).split("\n");
+  const lines = file.maskedText(chunk).split("\n");
   const matches = lines.map((line) =>
     line.trim() ? sum(new Set(termsOf(line)), (term) => weights.get(term) ?? 0) : -1,
   );

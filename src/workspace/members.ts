@@ -6,7 +6,7 @@ import { canonical, isFolder } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { withLock } from "../base/lock.ts";
 import { check } from "../base/schemas.ts";
-import { shellWord } from "../base/text.ts";
+import { digest, shellWord } from "../base/text.ts";
 import { branchTip, currentBranch, isBareRepository } from "../git/refs.ts";
 import { clone, fastForward, isRemoteUrl } from "../git/remotes.ts";
 import { STATE_FOLDER } from "../repo/repo.ts";
@@ -27,7 +27,8 @@ export async function describeRepo(host: Host, source: string, options: EntryOpt
   if (isLocal ? await isBareRepository(folder) : isRemoteUrl(source)) {
     const url = isLocal ? folder.path : source;
     const name = nameFor(options.name ?? (/([^/:]+?)(?:\/?\.git)?\/*$/.exec(url)?.[1] || url));
-    return { name, path: join(STATE_FOLDER, "repos", name), url, base: options.base };
+    // The URL is part of the folder's name, so a fork that replaces a repository never inherits its clone.
+    return { name, path: join(STATE_FOLDER, "repos", `${name}-${digest(url, 8)}`), url, base: options.base };
   }
   const name = nameFor(options.name ?? basename(folder.path));
   if (!isLocal) {

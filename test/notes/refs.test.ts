@@ -62,3 +62,35 @@ test("a finding on lines that were never delivered is marked as unread", async (
     { unread: false, status: "current", refs: [{ path: "auth.js", startLine: 1, endLine: 9 }] },
   ]);
 });
+
+test("a short ref is told from its copies by the lines around it", async () => {
+  const { box, now } = await cited("api:auth.js:8");
+  box.write("api/auth.js", `// 1\n// 2\n// 3\n// 4\n${SOURCE}`);
+  expect(await now()).toBe("auth.js:12-12");
+  box.write(
+    "api/auth.js",
+    SOURCE.replace("other() {\n  return true", "other() {\n  return 1") +
+      "\nfunction third() {\n  return true;\n}\n".repeat(2),
+  );
+  expect(await now()).toBe("stale");
+  rmSync(box.path("api/auth.js"));
+  box.write("api/unrelated.js", "let a;\nif (a) {\n  return true;\n} else {\n  return true;\n}\nend();\n");
+  expect(await now()).toBe("stale");
+});
+
+test("a long range among lines of equal width is followed too", async () => {
+  const rows = Array.from({ length: 100_000 }, (_, row) => `${String(row).padStart(8, "0")}\n`).join("");
+  const { box, now } = await cited("api:rows.csv:1-5000", { "rows.csv": rows });
+  box.write("api/rows.csv", `heading!\n${rows}`);
+  expect(await now()).toBe("rows.csv:2-5001");
+});
+
+test("posting a finding again adds nothing, unless the first was resolved or has gone stale", async () => {
+  const { box } = await cited("api:auth.js:3-5");
+  const post = () => box.call("finding.post", { title: "Accepts any token", ref: ["api:auth.js:3-5"] });
+  expect((await post()).id).toBe("F1");
+  await box.call("finding.resolve", { id: "F1" });
+  expect(await post()).toMatchObject({ id: "F2", status: "current", supersedes: null });
+  box.write("api/auth.js", SOURCE.replace("return true", "return 1"));
+  expect(await post()).toMatchObject({ id: "F3", stale: false, supersedes: "F2" });
+});

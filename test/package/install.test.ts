@@ -85,6 +85,7 @@ test("./auwai in a fresh checkout installs and builds when needed, from any fold
   expect(first.stderr).toMatch(/Installing.*Building/s);
   expect((await run(box.path("link"))).stderr).toBe("");
   utimesSync(join(checkout, "src/index.ts"), new Date(), new Date());
-  expect((await run("../checkout/auwai")).stderr).toBe("Building...\n");
+  const together = await Promise.all([1, 2, 3].map(() => run("../checkout/auwai")));
+  expect(together.map(({ stderr }) => stderr).join("")).toBe("Building...\n");
   expect(box.git("checkout", "status", "--porcelain")).toBe("");
 });

@@ -1,6 +1,9 @@
-import { rmSync, statSync, utimesSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { DatabaseSync } from "@photostructure/sqlite";
 import { describe, expect, test } from "vitest";
+import { perform } from "../../src/ops/operation.ts";
+import { workspaceSearch, workspaceSurvey } from "../../src/ops/reading.ts";
 import { functions, readToTheEnd } from "../support/reading.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
@@ -37,7 +40,7 @@ describe("verify", () => {
     await readToTheEnd(box);
     box.write("api/a.js", EDITED);
     box.write("web/new.js", "new\n");
-    box.write("web/yarn.lock", "lock\n");
+    box.write("web/b.js", "// @generated\n");
     rmSync(box.path("api/gone.js"));
     expect(await box.call("workspace.fullread.verify", {})).toMatchObject({
       ok: false,
@@ -45,7 +48,7 @@ describe("verify", () => {
       changed: [{ repo: "api", path: "a.js" }],
       new: [{ repo: "web", path: "new.js" }],
       deleted: [{ repo: "api", path: "gone.js" }],
-      skipped: [{ repo: "web", path: "yarn.lock", reason: "lock file" }],
+      skipped: [{ repo: "web", path: "b.js", reason: "generated" }],
       next: ["auwai workspace fullread plan --workspace demo --refresh"],
     });
   });
@@ -69,6 +72,8 @@ describe("after an edit", () => {
       await readToTheEnd(box);
       box.write("api/a.js", EDITED);
       expect((await box.call("workspace.fullread.plan", flags)).contextWindow).toBe(6000);
+      const { segments: reopened } = await box.call("workspace.fullread.status", {});
+      expect(reopened.find(({ id }) => id === "synthesis-1").summary).toBe("About synthesis-1");
 
       expect(await readToTheEnd(box)).toMatchObject([{ text: expect.stringContaining("audit(input)") }]);
       expect((await box.call("workspace.fullread.verify", {})).ok).toBe(true);
@@ -145,6 +150,29 @@ describe("the index", () => {
       damage();
       expect((await box.call("workspace.fullread.verify", {})).ok).toBe(true);
     }
+  });
+
+  test("that is damaged deep inside says so once, and is then rebuilt", async () => {
+    const { box } = await planned();
+    const db = new DatabaseSync(box.path("api/.auwai/index.sqlite"));
+    const pages = db.prepare("SELECT pgoffset, pgsize FROM dbstat WHERE name = 'terms_data'").all();
+    db.close();
+    const bytes = readFileSync(box.path("api/.auwai/index.sqlite"));
+    for (const { pgoffset, pgsize } of pages) bytes.fill(0xff, pgoffset, pgoffset + pgsize);
+    box.write("api/.auwai/index.sqlite", bytes);
+    expect((await box.refusal("workspace.search", { query: "step70" })).hint).toContain("rebuilds it");
+    expect((await paths(box, "step70"))[0]).toBe("a.js");
+  });
+
+  test("passes over a file that is written between two looks at it", async () => {
+    const box = new Sandbox();
+    await box.workspace({ api: { "a.txt": "hello", "dev.log": "hello" } });
+    const progress = () => appendFileSync(box.path("api/dev.log"), " again");
+    const caller = { cwd: box.root, env: box.env, format: "json", progress };
+    expect((await perform(workspaceSurvey, caller, {})).skipped).toMatchObject([
+      { path: "dev.log", reason: "being written" },
+    ]);
+    expect((await perform(workspaceSearch, caller, { query: "hello" })).hits).toMatchObject([{ path: "a.txt" }]);
   });
 
   test("is built once when several commands need it at once", async () => {

@@ -59,6 +59,12 @@ test("an id comes from the path and the content, so it survives edits elsewhere 
 test("cuts and ids stay as released, because stored coverage is keyed by them", () => {
   const cuts = cutFile("src/a.js", `${functions(60)}${"long ".repeat(1300)}`);
   expect(cuts.map(({ id, endLine }) => `${id} ${endLine}`).join(", ")).toMatchInlineSnapshot(
-    `"8c7abbbcb9a70c 230, def929a961d665 460, 8c8dd04dff2627 530, 89520ef7012ad3 570, 95537d1af6a1b0 590, f2289d9e78a33f 599, 6fe2921496ddad 600, d1e0f682e42142 600, 69f2a860ca2f3d 600, 399c2af56d1408 600"`,
+    `"029d3c83dd9ba8 200, 63e14f568ba9c7 320, 89f9d0e62e4020 490, 2cb8ba5dafc6a2 580, fd3b62a408dbfd 590, f2289d9e78a33f 599, 6fe2921496ddad 600, d1e0f682e42142 600, 69f2a860ca2f3d 600, 399c2af56d1408 600"`,
   );
+});
+
+test("editing a signature moves no cut", () => {
+  const text = functions(300);
+  const starts = (source: string) => cutFile("a.js", source).map(({ startLine }) => startLine);
+  expect(starts(text.replaceAll("(input)", "(value)"))).toEqual(starts(text));
 });

@@ -101,7 +101,9 @@ describe("receipts", () => {
 
     const again = (await box.cli(hint.split(" ").slice(1))).stdout;
     expect(again.match(/^=== api:\w+/gm)).toEqual(lost.map((id) => `=== ${id}`));
-    await box.call("workspace.fullread.ack", { receipt: receiptsIn(again) });
+    const [first, ...others] = receiptsIn(again);
+    expect((await box.call("workspace.fullread.ack", { segment, receipt: others })).missing).toEqual([lost[0]]);
+    await box.call("workspace.fullread.ack", { receipt: [first] });
     await box.call("workspace.fullread.done", { segment });
   });
 

@@ -77,7 +77,16 @@ describe("the file set", () => {
   test("never holds the target", async () => {
     const box = await withFiles({ "a.txt": "a" }, { target: "api/out" });
     box.write("api/out/report.md", "output");
-    expect(await readAll(box)).toMatchObject({ chunks: [{ path: "a.txt" }], skipped: {} });
+    expect(await readAll(box)).toMatchObject({
+      chunks: [{ path: "a.txt" }],
+      skipped: { "out/report.md": "in the target folder" },
+    });
+  });
+
+  test("names what a sparse checkout leaves out", async () => {
+    const box = await withFiles({ "a/x.js": "x", "b/y.js": "y" });
+    box.git("api", "sparse-checkout", "set", "a");
+    expect(await readAll(box)).toMatchObject({ texts: { "a/x.js": "x" }, skipped: { "b/y.js": "not checked out" } });
   });
 
   test("is the repository's own, even inside another's git hook", async () => {

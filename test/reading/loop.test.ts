@@ -108,6 +108,15 @@ describe("several readers", () => {
     expect([await claim("c"), await claim("a")]).toEqual(["read-1", "read-3"]);
   });
 
+  test("keep their name and their page size in the commands that they are given", async () => {
+    const { box } = await planned();
+    const segment = (await box.call("workspace.fullread.next", { claim: "a" })).segment.id;
+    await box.call("workspace.fullread.read", { segment, maxBytes: 2000 });
+    expect((await box.refusal("workspace.fullread.done", { segment })).hint).toMatch(/--missing --max-bytes 2000$/);
+    await box.call("workspace.fullread.read", { segment });
+    expect((await box.call("workspace.fullread.done", { segment })).next).toMatch(/fullread next .*--claim a$/);
+  });
+
   test("are told to wait, not that the plan is finished, while the rest is leased", async () => {
     const { box } = await planned(5);
     await box.call("workspace.fullread.next", { claim: "a" });

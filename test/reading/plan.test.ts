@@ -150,6 +150,26 @@ describe("scope", () => {
     }
   });
 
+  test("takes a folder named like its repository, or with brackets, as that folder", async () => {
+    const box = new Sandbox();
+    await box.workspace({ shop: { "shop/models.py": "a", "app/(auth)/[id]/page.tsx": "b", "setup.py": "c" } });
+    const left = async (scope) => (await box.call("workspace.survey", scope)).skipped.map(({ path }) => path);
+    expect(await left({ exclude: ["shop/"] })).toEqual(["shop/models.py"]);
+    expect(await left({ exclude: ["app/(auth)/[id]"] })).toEqual(["app/(auth)/[id]/page.tsx"]);
+    expect(await left({ include: [".", "*.rs"] })).toEqual([]);
+    expect(box.warnings).toEqual(["no file matches *.rs"]);
+  });
+
+  test("can be widened without losing coverage", async () => {
+    const box = new Sandbox();
+    await box.workspace({ api: files });
+    await box.call("workspace.fullread.plan", { exclude: ["docs"] });
+    await readToTheEnd(box);
+    expect((await box.refusal("workspace.fullread.plan", { force: true, refresh: true })).code).toBe("usage");
+    await box.call("workspace.fullread.plan", { exclude: [""] });
+    expect(await readToTheEnd(box)).toMatchObject([{ path: "docs/c.md" }]);
+  });
+
   test("that holds nothing is refused", async () => {
     const box = new Sandbox();
     await box.workspace({ api: files });

@@ -13,9 +13,31 @@ test.each([
   [`token: ${TOKEN} # secretlint-disable-line`, "token: [masked] # secretlint-disable-line"],
   [`AWS_SECRET_ACCESS_KEY="${"Ab3/".repeat(9)}Ab3d"`, 'AWS_SECRET_ACCESS_KEY="[masked]"'],
   [`id = AKIA${"Q7".repeat(8)}`, "id = [masked]"],
-  [`https://deploy:${"s3cr3t".repeat(2)}@git.internal.io/a`, "[masked]/a"],
+  [`https://deploy:${"s3cr3t".repeat(2)}@git.internal.io/a`, "https://deploy:[masked]@git.internal.io/a"],
+  ['connect("mysql://app:s3cr3t!@db/x",{ssl:false});', 'connect("mysql://app:[masked]@db/x",{ssl:false});'],
+  [
+    "redis://:s3cr3t@cache postgresql+psycopg2://a:p@ss@db",
+    "redis://:[masked]@cache postgresql+psycopg2://a:[masked]@db",
+  ],
+  ["amqp://app:$PASSWORD@queue http://host:80/a@b", "amqp://app:$PASSWORD@queue http://host:80/a@b"],
   ["const sessionToken = readToken();", "const sessionToken = readToken();"],
 ])("%s leaves as %s", (text, masked) => expect(maskSecrets(text)).toBe(masked));
+
+test("short, encrypted and quoted keys are masked, and code that only names the markers is not", () => {
+  const { privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
+  const keys = [
+    generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" }),
+    privateKey.export({ type: "sec1", format: "pem" }),
+    privateKey.export({ type: "sec1", format: "pem", cipher: "aes-128-cbc", passphrase: "words" }),
+  ] as string[];
+  for (const key of keys) {
+    for (const text of [key.replace(/^/gm, "      "), key.replace(/.+/g, '  "$&\\n" +')]) {
+      expect(maskSecrets(text)).not.toMatch(/[A-Za-z\d]{7}(?<!masked)/);
+    }
+  }
+  const code = 'const [head, foot] = ["-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----"];';
+  expect(maskSecrets(code)).toBe(code);
+});
 
 test("secrets are masked in place and counted, with line numbers kept, and key files are skipped", async () => {
   const box = new Sandbox();
@@ -60,6 +82,7 @@ test("no report carries a secret out", async () => {
   box.write("decisions.jsonl", JSON.stringify({ title: `Revoke ${TOKEN}`, alternatives: [`Keep ${TOKEN}`] }));
   await box.call("workspace.decide", { batch: "decisions.jsonl" });
   const { id } = await box.call("task.create", { title: "Rotate" });
+  await box.call("task.create", { title: `Revoke ${TOKEN}` });
 
   const reports = [
     page,

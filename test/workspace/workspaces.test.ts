@@ -95,6 +95,17 @@ describe("repositories", () => {
     expect((await box.run(await box.task("cat origin/second.txt"))).lastAttempt.summary).toBe("fetched");
   });
 
+  test("that are replaced by a fork of the same name are cloned anew", async () => {
+    const box = new Sandbox();
+    await box.workspace({});
+    const add = (owner: string) =>
+      box.call("workspace.add", { repos: [pathToFileURL(box.repo(`${owner}/lib`, { "a.txt": owner })).href] });
+    await add("upstream");
+    await box.call("workspace.remove", { repos: ["lib"] });
+    await add("fork");
+    expect((await box.call("workspace.read", { refs: ["lib:a.txt"] })).chunks[0].text).toBe("fork");
+  });
+
   test("that are the target stay source, and worktrees go elsewhere", async () => {
     const box = new Sandbox();
     expect((await box.workspace({ api: undefined }, { target: "api" })).target).toBe(box.path("ws/.auwai/target"));

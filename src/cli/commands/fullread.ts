@@ -1,4 +1,4 @@
-import { formatNumber, plural } from "../../base/text.ts";
+import { formatNumber, plural, someOf } from "../../base/text.ts";
 import { describeSelection } from "../../fullread/inventory.ts";
 import { describeCoverage } from "../../fullread/overview.ts";
 import { printPage } from "../../fullread/page.ts";
@@ -84,7 +84,11 @@ export const commands = [
   command({
     operation: ops.fullreadAck,
     examples: ["--workspace shop --receipt 482910365,730148226"],
-    print: ({ acknowledged }) => `Counted ${plural(acknowledged, "receipt")}.`,
+    print: ({ acknowledged, missing }) =>
+      lines(
+        `Counted ${plural(acknowledged, "receipt")}.`,
+        missing && `Still missing: ${someOf(missing, LISTED_FILES) || "none"}`,
+      ),
   }),
   command({
     operation: ops.fullreadDone,

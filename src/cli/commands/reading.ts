@@ -46,7 +46,7 @@ export const commands = [
   command({
     operation: ops.workspaceSearch,
     positional: ["query"],
-    examples: ['"session token" --workspace shop'],
+    examples: ['"session token" --workspace shop', "--workspace shop -- --starts-with-a-dash"],
     print: ({ hits }) =>
       lines(
         hits.map(

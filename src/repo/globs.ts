@@ -1,0 +1,26 @@
+import picomatch from "picomatch";
+
+/**
+ * As in an ignore file, a glob without a slash matches at any depth, and a folder matches all that it holds.
+ * `repo:glob` applies to one repository. So does `repo/glob`, unless `files` has a folder of that name at the top.
+ */
+export function globMatcher(
+  repo: string,
+  files: ReadonlyArray<{ path: string }>,
+  globs: readonly string[],
+): (path: string) => boolean {
+  const folder = `${repo}/`;
+  const patterns = globs.flatMap((typed) => {
+    const isUnderName = `${typed}/`.startsWith(folder) && !files.some(({ path }) => path.startsWith(folder));
+    const local = isUnderName
+      ? `/${typed.slice(folder.length)}`
+      : typed.slice(typed.startsWith(`${repo}:`) ? folder.length : 0);
+    // Brackets are common in folder names, as in app/(auth); they are never groups here.
+    const glob = local.replace(/\/+$/, "").replace(/[()]/g, "\\$&");
+    if (glob === "" || glob === ".") return "**";
+    const anchored = glob.includes("/") ? glob.replace(/^\.?\//, "") : `**/${glob}`;
+    return [anchored, `${anchored}/**`];
+  });
+  const matches = picomatch(patterns, { dot: true, nonegate: true });
+  return (path) => matches(path);
+}
