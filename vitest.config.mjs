@@ -1,8 +1,8 @@
 import { defineConfig } from "vitest/config";
 
-// A suite that needs outside programs has a folder of its own, and runs as `npm run test:NAME`.
-const SUITES = ["agents"];
-const timeouts = { testTimeout: 120_000, hookTimeout: 120_000 };
+// A suite that needs outside programs or the npm registry has a folder of its own, and runs as `npm run test:NAME`.
+const SUITES = ["agents", "package"];
+const timeouts = { testTimeout: 300_000, hookTimeout: 120_000 };
 
 export default defineConfig({
   test: {

@@ -26,7 +26,7 @@ export interface Auwai {
   call<Name extends OperationName>(name: Name, input: OperationInput<Name>): Promise<OperationResult<Name>>;
 }
 
-/** It holds nothing open between calls, so there is nothing to close. */
+/** Each call opens and closes what it needs, so there is nothing to dispose of. */
 export function createAuwai({ cwd = process.cwd(), env = process.env, onWarning }: AuwaiOptions = {}): Auwai {
   return {
     async call<Name extends OperationName>(name: Name, input: OperationInput<Name>): Promise<OperationResult<Name>> {

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
-import { AuwaiError, newerFormat } from "./errors.ts";
+import { AuwaiError, messageOf, newerFormat, systemCode } from "./errors.ts";
 import { packageFile } from "./package.ts";
 
 type Value = string | number | null;
@@ -24,9 +24,6 @@ interface Statement {
 export type Migrations = readonly string[];
 
 const BUSY_TIMEOUT_MS = 60_000;
-const SQLITE_BUSY = 5;
-const SQLITE_CORRUPT = 11;
-const SQLITE_NOTADB = 26;
 
 export function connect(path: string, timeout: number): Connection {
   const { DatabaseSync } = createRequire(import.meta.url)(packageFile("dist/sqlite/lib/index.cjs"));
@@ -34,17 +31,18 @@ export function connect(path: string, timeout: number): Connection {
   return new DatabaseSync(path, { timeout });
 }
 
-function resultCode(error: unknown): number | undefined {
-  return error instanceof Error && "errcode" in error ? Number(error.errcode) & 0xff : undefined;
+/** The binding gives result codes only for some calls, so errors are told by SQLite's own fixed messages. */
+function isSqliteError(error: unknown, message: RegExp): boolean {
+  return systemCode(error) === "ERR_SQLITE_ERROR" && message.test(messageOf(error));
 }
 
 export function isBusy(error: unknown): boolean {
-  return resultCode(error) === SQLITE_BUSY;
+  return isSqliteError(error, /database is locked/);
 }
 
 export function isDamaged(error: unknown): boolean {
-  const code = resultCode(error instanceof AuwaiError ? error.cause : error);
-  return code === SQLITE_CORRUPT || code === SQLITE_NOTADB;
+  const damage = /malformed|not a database|corrupt|vtable constructor failed/;
+  return isSqliteError(error instanceof AuwaiError ? error.cause : error, damage);
 }
 
 /** A list is stored as JSON, and a boolean as 0 or 1. */
@@ -136,7 +134,9 @@ export class Database {
     return this.#within("BEGIN", work);
   }
 
+  /** The binding lets go of the file once its statements are collected, or at exit. No write lock is held meanwhile. */
   close(): void {
+    this.#statements.clear();
     this.#connection.close();
   }
 

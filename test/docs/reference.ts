@@ -7,7 +7,7 @@ const INTRODUCTION = `# Command reference
 Generated from the command definitions by \`npm run docs\`.
 
 - Exit status: 0 done, 1 refused or failed, 2 wrong usage.
-- Every command takes \`--json\`, and then prints one JSON document. See [Scripting](scripting.md).
+- Every command takes \`--json\`, and then prints one JSON document, or JSON Lines if it streams. See [Scripting](scripting.md).
 - Without \`--workspace\`, Auwai [finds the workspace by itself](workspaces.md#which-workspace-a-command-means).`;
 
 const cell = (text: string) => text.replaceAll("|", "\\|");

@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { describe, expect, test } from "vitest";
@@ -140,26 +140,33 @@ describe("the index", () => {
     expect([await paths(box, "alpha"), await paths(box, "omega")]).toEqual([[], ["a.txt"]]);
   });
 
-  test("is rebuilt when it is damaged or deleted, and coverage stays", async () => {
-    const { box } = await planned();
-    await readToTheEnd(box);
-    for (const damage of [
-      () => box.write("api/.auwai/index.sqlite", "garbage".repeat(1000)),
-      () => rmSync(box.path("api/.auwai"), { recursive: true }),
-    ]) {
-      damage();
-      expect((await box.call("workspace.fullread.verify", {})).ok).toBe(true);
-    }
+  // Indexed by another process, so that all of it is in the one file and none in a log that is still open.
+  async function indexed() {
+    const box = new Sandbox();
+    await box.workspace({ api: { "a.js": SOURCE } });
+    await box.json(["workspace", "read", "api:a.js"]);
+    return { box, index: box.path("api/.auwai/index.sqlite") };
+  }
+
+  test.each([
+    ["overwritten", (index: string) => writeFileSync(index, "garbage".repeat(1000))],
+    ["deleted", (index: string) => rmSync(index)],
+  ])("is rebuilt when it was %s, and coverage stays", async (_, damage) => {
+    const { box, index } = await indexed();
+    damage(index);
+    const { coverage } = await box.call("workspace.fullread.status", {});
+    expect(coverage.covered).toBeGreaterThan(1);
+    expect(coverage.covered).toBe(coverage.chunks);
   });
 
   test("that is damaged deep inside says so once, and is then rebuilt", async () => {
-    const { box } = await planned();
-    const db = new DatabaseSync(box.path("api/.auwai/index.sqlite"));
-    const pages = db.prepare("SELECT pgoffset, pgsize FROM dbstat WHERE name = 'terms_data'").all();
-    db.close();
-    const bytes = readFileSync(box.path("api/.auwai/index.sqlite"));
+    const { box, index } = await indexed();
+    const bytes = readFileSync(index);
+    const copy = new DatabaseSync(box.write("copy.sqlite", bytes));
+    const pages = copy.prepare("SELECT pgoffset, pgsize FROM dbstat WHERE name = 'terms_data'").all();
+    copy.close();
     for (const { pgoffset, pgsize } of pages) bytes.fill(0xff, pgoffset, pgoffset + pgsize);
-    box.write("api/.auwai/index.sqlite", bytes);
+    writeFileSync(index, bytes);
     expect((await box.refusal("workspace.search", { query: "step70" })).hint).toContain("rebuilds it");
     expect((await paths(box, "step70"))[0]).toBe("a.js");
   });

@@ -155,6 +155,14 @@ describe("stored files", () => {
     }
   });
 
+  test("a damaged database that cannot be rebuilt is named, and left as it is", async () => {
+    const box = new Sandbox();
+    await box.workspace({});
+    const path = box.write("ws/.auwai/workspace/state.sqlite", "garbage".repeat(1000));
+    expect((await box.refusal("task.list", {})).message).toBe(`${path} is damaged, or is not a database`);
+    expect(box.read(path)).toBe("garbage".repeat(1000));
+  });
+
   test.each([
     MANIFEST,
     "ws/.auwai/workspace/fullread.json",
