@@ -9,7 +9,7 @@ import { reachableFrom } from "../tasks/graph.ts";
 import { refuseIfUnresolved } from "../tasks/leftovers.ts";
 import { refuseIfChanged, transition, wayForward, withTask } from "../tasks/lifecycle.ts";
 import { describeStatus, type Task } from "../tasks/model.ts";
-import { approve } from "../tasks/review.ts";
+import { approve, warnOfLaterEdits } from "../tasks/review.ts";
 import type { TaskGraph } from "../tasks/store.ts";
 import { type Workplace, withWorkplace, worksInPlace } from "../tasks/workplace.ts";
 import { stateOf } from "../workspace/state.ts";
@@ -35,7 +35,7 @@ export function completeTask(
     if (asFound) refuseIfChanged(found, task);
     transition(graph, task, "complete");
     // Dependents may have built on the approved commits, so only a rejection, here or of an input, reopens them.
-    if (task.status === "complete" && task.outdatedBy.length === 0) return;
+    if (task.status === "complete" && task.outdatedBy.length === 0) return warnOfLaterEdits(workspace, task);
 
     const workplace = hasWork(graph, task) ? await gatherWork(graph, task) : undefined;
     const command = checkCommandOf(workspace, task);

@@ -98,7 +98,27 @@ export async function advanceCheckout(checkout: GitFolder, commit: string): Prom
 
 /** Leaves the checkout in the middle of merging `source`, as `git merge` does at a conflict. */
 export async function beginMerge(checkout: GitFolder, { commit, label }: Source): Promise<void> {
-  const options = ["--no-ff", "--no-commit", "--no-overwrite-ignore", "--no-verify-signatures"];
-  const result = await tryAsAuthor(checkout, ["merge", ...options, `--message=Merge ${label}`, commit]);
-  if (result.status !== 0 && !result.stdout.includes("CONFLICT")) throw gitFailure(checkout, result);
+  const merge = [
+    "merge",
+    "--no-ff",
+    "--no-commit",
+    "--no-overwrite-ignore",
+    "--no-verify-signatures",
+    `--message=Merge ${label}`,
+  ];
+  const unsquash = await unsquasher(checkout);
+  const sides = [await unsquash("HEAD"), await unsquash(commit)];
+  let steps = [[...merge, commit]];
+  if (sides[0] !== "HEAD" || sides[1] !== commit) {
+    // `git merge` would look for common ancestors without the originals of squashes, so it only opens the merge.
+    const bases = splitLines(await git(checkout, ["merge-base", "--all", ...sides]));
+    steps = [
+      [...merge, "--strategy=ours", commit],
+      ["merge-recursive", ...bases, "--", "HEAD", commit],
+    ];
+  }
+  for (const args of steps) {
+    const result = await tryAsAuthor(checkout, args);
+    if (result.status !== 0 && !result.stdout.includes("CONFLICT")) throw gitFailure(checkout, result);
+  }
 }

@@ -55,3 +55,15 @@ export async function aheadAndBehind(
   const [ahead, behind] = counts?.split("\t").map(Number) ?? [];
   return ahead === undefined || behind === undefined ? undefined : { ahead, behind };
 }
+
+/** The commits that `tip` has and `base` lacks. */
+export async function commitsBetween(folder: GitFolder, base: string, tip: string): Promise<Set<string>> {
+  return new Set(splitLines(await git(folder, ["rev-list", tip, `^${base}`])));
+}
+
+/** The receipts of squashes count as branches. */
+export async function isOnAnyBranch(folder: GitFolder, commit: string): Promise<boolean> {
+  return Boolean(
+    await askGit(folder, ["for-each-ref", "--count=1", `--contains=${commit}`, "refs/heads", "refs/auwai"]),
+  );
+}

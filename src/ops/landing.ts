@@ -13,10 +13,17 @@ import { inWorkspace, onTask, taskOf, workspaceOf } from "./subjects.ts";
 export const taskMerge = operation({
   name: "task.merge",
   summary: "Land a completed task and its inputs on the base branch of every repository, or of none",
-  input: z.strictObject({ squash: z.boolean().optional().describe("As one commit in each repository"), ...onTask }),
+  input: z.strictObject({
+    squash: z.boolean().optional().describe("As one commit in each repository"),
+    force: z
+      .boolean()
+      .optional()
+      .describe("Also when the branch holds rejected commits, or some that the base has dropped"),
+    ...onTask,
+  }),
   async run(context, input) {
     const { workspace, task } = await taskOf(context, input);
-    return { id: task.id, ...(await landTask(workspace, task, input.squash ?? false)) };
+    return { id: task.id, ...(await landTask(workspace, task, input)) };
   },
 });
 

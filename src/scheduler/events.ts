@@ -38,7 +38,7 @@ export class Reporter {
     const active: TaskState[] = [];
     for (const task of tasks) {
       const refusal = refusalOf(task);
-      if (refusal || (task.status !== "not_started" && task.status !== "complete")) {
+      if (refusal || task.outdatedBy.length > 0 || (task.status !== "not_started" && task.status !== "complete")) {
         const state = stateOfTask(graph, task, refusal);
         active.push(state);
         if (this.#isNews(task.id, { ...state, since: "", title: "" })) this.#emit({ type: "task", ...state });
@@ -61,14 +61,25 @@ export class Reporter {
   }
 }
 
-function stateOfTask({ workspace }: TaskGraph, task: Task, refusal: AuwaiError | undefined): TaskState {
+function stateOfTask(graph: TaskGraph, task: Task, refusal: AuwaiError | undefined): TaskState {
+  const { workspace } = graph;
   const { id, title, status, reason, updatedAt } = task;
   const last = sessionsOf(workspace, task).at(-1);
   const check = latestCheck(stateOf(workspace), task.number);
   const failure = status === "failed" && last?.outcome === "failed" ? { message: last.summary ?? "" } : null;
+  const outdated = status === "complete" &&
+    task.outdatedBy.length > 0 && {
+      message: `it holds rejected work of ${task.outdatedBy.map((number) => graph.idOf(number)).join(", ")}`,
+      hint: `once that is approved again: auwai task complete ${id}`,
+    };
   return {
-    ...{ id, title, status, reason, since: updatedAt, attempt: last?.attempt ?? 0 },
+    id,
+    title,
+    status,
+    reason,
+    since: updatedAt,
+    attempt: last?.attempt ?? 0,
     check: check && status !== "working" ? (check.passed ? "passed" : "failed") : null,
-    problem: refusal ? { message: refusal.message, hint: refusal.hint } : failure,
+    problem: refusal ? { message: refusal.message, hint: refusal.hint } : outdated || failure,
   };
 }

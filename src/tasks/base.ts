@@ -28,7 +28,7 @@ export async function baseTip(workspace: Workspace, repo: GitRepo): Promise<stri
 export async function freshBaseTip(workspace: Workspace, repo: GitRepo): Promise<string> {
   const { warn } = workspace.host;
   const { problem } = await syncRepo(workspace, repo.member);
-  if (problem) warn(`${repo.name} could not be updated, so its last fetch is used: ${problem}`);
+  if (problem) warn(`${repo.name} could not be updated, so its local tip is used: ${problem}`);
   const upstream = `${repo.member.base ?? ""}@{upstream}`;
   const [tip, lag] = await Promise.all([baseTip(workspace, repo), aheadAndBehind(repo, baseRef(repo), upstream)]);
   if (!problem && lag?.behind) {

@@ -40,7 +40,7 @@ function refuseIfNeeded(graph: TaskGraph, task: Task, force: boolean): void {
   }
   const dependents = force ? [] : graph.dependents(task);
   if (dependents.length > 0) {
-    const hint = `to let them go on without it: auwai task delete ${task.id} --force`;
+    const hint = `to unlink them, with whatever they have taken from it: auwai task delete ${task.id} --force`;
     throw new AuwaiError("refused", `${task.id} is a dependency of ${someOf(dependents.map(describeTask))}`, hint);
   }
 }

@@ -81,7 +81,12 @@ export function updateTask(workspace: Workspace, found: Task, edit: TaskEdit, al
           if (removeDependency(db, task.number, graph.find(id).number)) continue;
           throw new AuwaiError("not_found", `${task.id} does not depend on ${id}`, `auwai task show ${task.id}`);
         }
-        for (const id of dependsOn) addDependency(db, task.number, graph.find(id).number);
+        const added = dependsOn.map((id) => graph.find(id).number).filter((number) => !task.dependsOn.includes(number));
+        // It would be merged with work that its check never saw.
+        if (added.length > 0 && task.status === "complete" && task.branch !== null) {
+          throw new AuwaiError("refused", `${task.id} is complete, and can take no new input`, wayForward(task));
+        }
+        for (const number of added) addDependency(db, task.number, number);
         saveTask(db, task.number, fields);
         saveNames(db, task.number, { branch });
         const edited = new TaskGraph(workspace);

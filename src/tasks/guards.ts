@@ -20,12 +20,15 @@ export function refuseIfRepoInUse(workspace: Workspace, repo: string): void {
   );
   const users = new TaskGraph(workspace)
     .all()
-    .filter(({ status, number, repos }) => status !== "complete" && (withWorktree.has(number) || repos.includes(repo)));
+    .filter(
+      ({ status, number, repos, mergedAt }) =>
+        (mergedAt === null && withWorktree.has(number)) || (status !== "complete" && repos.includes(repo)),
+    );
   if (users.length > 0) {
     throw new AuwaiError(
       "refused",
       `${repo} is in use by ${someOf(users.map(describeTask))}`,
-      "complete or delete those tasks first",
+      "merge or delete those tasks first",
     );
   }
 }

@@ -11,6 +11,7 @@ import { currentBranch } from "../git/refs.ts";
 import { remoteOf } from "../git/remotes.ts";
 import { squash } from "../git/squashes.ts";
 import { obtainRepo } from "../workspace/members.ts";
+import { commandFor } from "../workspace/scope.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { freshBaseTip } from "./base.ts";
@@ -19,7 +20,9 @@ import { dropIntent, readIntent, recordIntent } from "./landing-store.ts";
 import { transition, wayForward, withTask } from "./lifecycle.ts";
 import { describeStatus, type Task } from "./model.ts";
 import { type GitRepo, gitRepos, repoForWorktree } from "./repos.ts";
+import { warnOfLaterEdits } from "./review.ts";
 import { changeTasks, saveTask, type TaskGraph } from "./store.ts";
+import { stowawaysIn } from "./stowaways.ts";
 import { saveWorktree, worktreesOf } from "./worktree-store.ts";
 
 export interface Landed extends Advance {
@@ -37,12 +40,19 @@ export interface Landing {
   repos: Landed[];
 }
 
+export interface LandingRequest {
+  squash?: boolean | undefined;
+  /** Even with commits that nobody approves of now. */
+  force?: boolean | undefined;
+}
+
 interface Step extends Advance {
   repo: GitRepo;
   conflicts: Conflict[];
+  stowaways: string[];
 }
 
-export function landTask(workspace: Workspace, found: Task, wantsSquash: boolean): Promise<Landing> {
+export function landTask(workspace: Workspace, found: Task, request: LandingRequest): Promise<Landing> {
   const db = stateOf(workspace);
   const land = async (task: Task, graph: TaskGraph): Promise<Landing> => {
     refuseIfUnfit(graph, task);
@@ -50,11 +60,13 @@ export function landTask(workspace: Workspace, found: Task, wantsSquash: boolean
     const fresh = [task, ...inputs.filter(({ mergedAt }) => mergedAt === null)];
     // A merge that was cut off ends the way it began.
     const earlier = readIntent(db, task.number);
-    const asSquash = earlier[0]?.squash ?? wantsSquash;
+    const asSquash = earlier[0]?.squash ?? request.squash ?? false;
 
-    const planned = await planLanding(workspace, task, inputs, asSquash ? squashMessage(task, fresh) : undefined);
+    const planned = await planLanding(graph, task, inputs, asSquash ? squashMessage(task, fresh) : undefined);
     const moves = planned.filter(({ from, to }) => from !== to);
+    if (!request.force && earlier.length === 0) refuseStowaways(task, moves);
     await refuseIfBlocked(task, moves);
+    await warnOfLaterEdits(workspace, task);
     const steps = planned.map((step) => {
       const done = earlier.find(({ repo }) => repo === step.repo.name && step.from === step.to);
       return done ? { ...step, from: done.from, to: done.to } : step;
@@ -86,11 +98,13 @@ function refuseIfUnfit(graph: TaskGraph, task: Task): void {
 }
 
 async function planLanding(
-  workspace: Workspace,
+  graph: TaskGraph,
   task: Task,
   inputs: readonly Task[],
   squashAs: string | undefined,
 ): Promise<Step[]> {
+  const { workspace } = graph;
+  refuseIfRepoIsGone(workspace, [task, ...inputs]);
   const work = workspace.repos
     .map((member) => ({ member, sources: approvedWork(workspace, [task, ...inputs], member.name) }))
     .filter(({ sources }) => sources.length > 0);
@@ -114,9 +128,30 @@ async function planLanding(
       from,
       to: canSquash ? await squashed(repo, from, commit, squashAs) : commit,
       conflicts,
+      stowaways: await stowawaysIn(graph, [task, ...inputs], repo, from, commit),
     });
   }
   return steps;
+}
+
+function refuseIfRepoIsGone(workspace: Workspace, tasks: readonly Task[]): void {
+  for (const task of tasks.filter(({ mergedAt }) => mergedAt === null)) {
+    for (const { repo, approvedFiles } of worktreesOf(workspace, task)) {
+      if (approvedFiles.length === 0 || workspace.repos.some(({ name }) => name === repo)) continue;
+      const message = `${task.id} has work in ${repo}, which is no longer in the workspace`;
+      throw new AuwaiError("refused", message, commandFor(workspace, "add", "PATH", "--name", repo));
+    }
+  }
+}
+
+function refuseStowaways({ id }: Task, moves: readonly Step[]): void {
+  const stowaways = moves.flatMap((move) => move.stowaways);
+  if (stowaways.length === 0) return;
+  throw new AuwaiError(
+    "refused",
+    `cannot merge ${id}, which would bring along what no review covers: ${stowaways.join("; ")}`,
+    `merge a task that holds the new version, or redo this one; to land it as it is: auwai task merge ${id} --force`,
+  );
 }
 
 /** Commits that change no file in the end give no squash. */

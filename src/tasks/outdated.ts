@@ -10,7 +10,7 @@ export function outdateConsumers(workspace: Workspace, rejected: Task): void {
     const consumersOf = consumersIn(graph);
     const passesOn = (task: Task): boolean => task.number === rejected.number || task.status === "complete";
     for (const task of reachableFrom(rejected, (each) => (passesOn(each) ? consumersOf(each) : []))) {
-      if (task.status !== "not_started") markOutdated(db, task.number, rejected.number);
+      if (task.status !== "not_started" && task.mergedAt === null) markOutdated(db, task.number, rejected.number);
     }
   });
 }

@@ -1,23 +1,28 @@
 // A reviewer's two answers.
+import { displayPath, someOf } from "../base/text.ts";
 import { changedPaths } from "../git/diffs.ts";
+import { branchTip } from "../git/refs.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { foundationOf } from "./changes.ts";
 import type { Tips } from "./checks.ts";
 import { addFeedback } from "./feedback.ts";
 import { dropIntent } from "./landing-store.ts";
+import { snapshotOf } from "./leftovers.ts";
 import { applyEvent } from "./lifecycle.ts";
 import type { Task } from "./model.ts";
 import { markUpToDate, outdateConsumers } from "./outdated.ts";
 import { locatedWorktrees } from "./repos.ts";
 import { changeTasks, saveTask } from "./store.ts";
+import { supersedeWithdrawn, withdraw } from "./withdrawals.ts";
 import { saveWorktree, UNAPPROVED, type Worktree, type WorktreeRecord, worktreesOf } from "./worktree-store.ts";
 
 /** Completes the task with `tips` as its approved commits. The caller holds the task's lock. */
 export async function approve(workspace: Workspace, task: Task, tips: Tips): Promise<void> {
   const approvals = new Map<Worktree, Partial<WorktreeRecord>>();
   for (const located of await locatedWorktrees(workspace, task)) {
-    const approvedCommit = tips.find(({ repo }) => repo === located.repo.name)?.commit;
-    if (!approvedCommit) continue;
+    const tip = tips.find(({ repo }) => repo === located.repo.name)?.commit;
+    if (!tip) continue;
+    const approvedCommit = await supersedeWithdrawn(workspace, located.worktree, tip);
     const approvedFiles = await changedPaths(located.repo, await foundationOf(located, approvedCommit), approvedCommit);
     approvals.set(located.worktree, { approvedCommit, approvedFiles });
   }
@@ -29,6 +34,18 @@ export async function approve(workspace: Workspace, task: Task, tips: Tips): Pro
   });
 }
 
+/** What is approved stays as it is, so later edits go nowhere unless someone is told. */
+export async function warnOfLaterEdits(workspace: Workspace, task: Task): Promise<void> {
+  for (const { repo, worktree } of await locatedWorktrees(workspace, task)) {
+    const now = (await snapshotOf(task, worktree)) ?? (task.branch && (await branchTip(repo, task.branch)));
+    const edited = now && worktree.approvedCommit ? await changedPaths(repo, worktree.approvedCommit, now) : [];
+    if (edited.length === 0) continue;
+    workspace.host.warn(
+      `edits to ${someOf(edited.map(displayPath))} in ${repo.name} came after ${task.id} was approved, and are not part of it; to take them in: auwai task reject ${task.id}, then complete it`,
+    );
+  }
+}
+
 /** The notes reach every later attempt. */
 export function rejectTask(workspace: Workspace, { number }: Task, notes = ""): void {
   changeTasks(workspace, (graph, db) => {
@@ -36,7 +53,10 @@ export function rejectTask(workspace: Workspace, { number }: Task, notes = ""): 
     applyEvent(workspace, number, "reject");
     addFeedback(db, number, { kind: "rejection", text: notes });
     if (task.status !== "complete") return;
-    for (const worktree of worktreesOf(workspace, task)) saveWorktree(workspace, worktree, UNAPPROVED);
+    for (const worktree of worktreesOf(workspace, task)) {
+      withdraw(workspace, worktree);
+      saveWorktree(workspace, worktree, UNAPPROVED);
+    }
     saveTask(db, number, { mergedAt: null });
     outdateConsumers(workspace, task);
     if (dropIntent(db, number) || task.mergedAt) {

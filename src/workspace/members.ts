@@ -124,7 +124,12 @@ export async function syncRepo(scope: Scope, repo: Member): Promise<Synced> {
   if (repo.url === undefined) return done("local");
   if (!existed) return done("cloned");
   const problem = await withCloneLock(scope, repo, () => fastForward(repo));
-  return problem === undefined ? done("fetched") : done("failed", problem);
+  if (problem === undefined) return done("fetched");
+  // Tasks were merged here and not pushed, and the remote has moved on.
+  const remedy = problem.includes("fast-forward")
+    ? ` Bring the two together: git -C ${shellWord(repo.path)} pull --no-rebase`
+    : "";
+  return done("failed", problem + remedy);
 }
 
 function withCloneLock<T>(scope: Scope, repo: Member, work: () => Promise<T>): Promise<T> {

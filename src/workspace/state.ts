@@ -88,6 +88,12 @@ const MIGRATIONS: Migrations = [
      landed_on TEXT,
      PRIMARY KEY (task, repo)
    ) STRICT;
+   CREATE TABLE withdrawals (
+     task INTEGER NOT NULL,
+     repo TEXT NOT NULL,
+     "commit" TEXT NOT NULL,
+     PRIMARY KEY (repo, task, "commit")
+   ) STRICT;
    CREATE TABLE landings (
      task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
      repo TEXT NOT NULL,

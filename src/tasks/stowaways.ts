@@ -1,0 +1,46 @@
+// Commits that a merge would land although nobody approves of them now. No task's own diff shows them.
+import { commitsBetween, isAncestor } from "../git/refs.ts";
+import { unsquasher } from "../git/squashes.ts";
+import { stateOf } from "../workspace/state.ts";
+import { baseName } from "./base.ts";
+import { readFeedback } from "./feedback.ts";
+import { lineage } from "./graph.ts";
+import type { Task } from "./model.ts";
+import type { GitRepo } from "./repos.ts";
+import type { TaskGraph } from "./store.ts";
+import { withdrawalsIn } from "./withdrawals.ts";
+import { approvedCommits, worktreesOf } from "./worktree-store.ts";
+
+/** One phrase for each. `result` is `base` with the approved commits of `tasks` merged in. */
+export async function stowawaysIn(
+  graph: TaskGraph,
+  tasks: readonly Task[],
+  repo: GitRepo,
+  base: string,
+  result: string,
+): Promise<string[]> {
+  const { workspace } = graph;
+  const db = stateOf(workspace);
+  const landing = await commitsBetween(repo, await (await unsquasher(repo))(base), result);
+  const approved = approvedCommits(db, repo.name);
+  const isLanding = (number: number): boolean => landing.has(approved.get(number) ?? "");
+  const found = new Set<string>();
+
+  for (const { task, commit } of withdrawalsIn(workspace, repo.name).filter((each) => landing.has(each.commit))) {
+    const isRedone = isLanding(task) && (await isAncestor(repo, commit, approved.get(task) as string));
+    if (!isRedone) found.add(`a rejected version of ${graph.idOf(task)}`);
+  }
+
+  // A branch begins on the base, or on the branch of an ancestor, which need not have been reviewed yet.
+  const wasRejected = ({ number }: Task): boolean => readFeedback(db, number).some(({ kind }) => kind === "rejection");
+  for (const task of tasks) {
+    if (!worktreesOf(workspace, task).some((each) => each.repo === repo.name && landing.has(each.baseCommit))) continue;
+    const ancestors = lineage(graph, task).slice(1);
+    if (ancestors.length === 0)
+      found.add(`commits that ${baseName(repo)} had when ${task.id} began, and no longer has`);
+    for (const ancestor of ancestors.filter((each) => !isLanding(each.number) && wasRejected(each))) {
+      found.add(`work of ${ancestor.id}, which was rejected`);
+    }
+  }
+  return [...found].map((phrase) => `in ${repo.name}, ${phrase}`);
+}
