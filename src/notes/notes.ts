@@ -1,6 +1,6 @@
 import type { Database } from "../base/sqlite.ts";
 import { fileHashes, generationOf } from "../repo/index-store.ts";
-import { rarity, termsOf, termText } from "../repo/terms.ts";
+import { rarity, termsOf } from "../repo/terms.ts";
 import type { Scope } from "../workspace/scope.ts";
 import { openAvailableSources, type Sources } from "../workspace/sources.ts";
 import { stateOf } from "../workspace/state.ts";
@@ -54,11 +54,12 @@ function followRefs(db: Database, { indexes }: Sources, comparisons: readonly Co
 
 const MAX_SUBJECT_TERMS = 256;
 
+/** Terms match inside words, so "token" finds refreshTokens. One or two Latin letters would match anything. */
 function rankByRelevance(notes: ReadonlyArray<{ id: string; text: string }>, subject: string): string[] {
-  const scored = notes.map(({ id, text }) => ({ id, terms: ` ${termText(text)}`, score: 0 }));
-  for (const term of [...new Set(termsOf(subject))].slice(0, MAX_SUBJECT_TERMS)) {
-    const spaced = ` ${term} `;
-    const holders = scored.filter(({ terms }) => terms.includes(spaced));
+  const scored = notes.map(({ id, text }) => ({ id, text: text.toLowerCase(), score: 0 }));
+  const terms = new Set(termsOf(subject).filter((term) => Buffer.byteLength(term) > 2));
+  for (const term of [...terms].slice(0, MAX_SUBJECT_TERMS)) {
+    const holders = scored.filter(({ text }) => text.includes(term));
     for (const holder of holders) holder.score += rarity(holders.length, notes.length);
   }
   return scored.sort((a, b) => b.score - a.score).map(({ id }) => id);
