@@ -11,6 +11,7 @@ import { refuseIfChanged, transition, wayForward, withTask } from "../tasks/life
 import { describeStatus, type Task } from "../tasks/model.ts";
 import { approve, warnOfLaterEdits } from "../tasks/review.ts";
 import type { TaskGraph } from "../tasks/store.ts";
+import { refuseIfStranded } from "../tasks/stranded.ts";
 import { type Workplace, withWorkplace, worksInPlace } from "../tasks/workplace.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -38,6 +39,7 @@ export function completeTask(
     if (task.status === "complete" && task.outdatedBy.length === 0) return warnOfLaterEdits(workspace, task);
 
     const workplace = hasWork(graph, task) ? await gatherWork(graph, task) : undefined;
+    if (workplace && !force) await refuseIfStranded(workspace, task);
     const command = checkCommandOf(workspace, task);
     if (command && !force) {
       let check = latestCheck(stateOf(workspace), task.number);

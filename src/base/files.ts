@@ -1,7 +1,21 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import {
+  closeSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { AuwaiError } from "./errors.ts";
+import { AuwaiError, systemCode } from "./errors.ts";
 
 /** UTF-8, unless a byte order mark says otherwise. Invalid bytes become U+FFFD. */
 export function decode(bytes: Uint8Array): string {
@@ -14,6 +28,40 @@ export function readText(path: string): string {
 
 export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
+}
+
+/** It changes when the file is written, made or removed. */
+export function fingerprint(path: string): string {
+  const stats = statsOf(path);
+  return stats ? `${stats.size} ${stats.mtimeMs}` : "none";
+}
+
+/** `path` if it is a file or a link, or else all of those below it. Like `path`, they are relative to `top`. */
+export function filesAt(top: string, path: string): string[] {
+  const stats = statsOf(join(top, path).replace(/\/$/, ""));
+  if (!stats?.isDirectory()) return [path];
+  return readdirSync(join(top, path)).flatMap((name) => filesAt(top, join(path, name)));
+}
+
+/** Undefined too when a file has taken the place of one of its folders. */
+export function statsOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if (systemCode(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+/** It reads piece by piece, so the file may have any size. */
+export function digestFile(path: string): string {
+  const [hash, piece, file] = [createHash("sha256"), Buffer.allocUnsafe(65_536), openSync(path, "r")];
+  try {
+    for (let size = readSync(file, piece); size > 0; size = readSync(file, piece)) hash.update(piece.subarray(0, size));
+    return hash.digest("hex");
+  } finally {
+    closeSync(file);
+  }
 }
 
 /** True for `folder` itself too. Both paths are absolute. */

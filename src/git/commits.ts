@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type GitFolder, type GitResult, git, gitFailure, tryGit } from "./run.ts";
-import { type Change, isOnlyStaged } from "./status.ts";
+import { type Change, isAdded, isOnlyStaged } from "./status.ts";
 import type { Head } from "./worktrees.ts";
 
 const settings = (...pairs: string[]): string[] => pairs.flatMap((pair) => ["-c", pair]);
@@ -57,10 +57,7 @@ export async function stage(folder: GitFolder, { taken, withheld }: Selection): 
     ["--add", "--remove", "--replace"],
     taken.filter((change) => !isOnlyStaged(change)),
   );
-  await update(
-    ["--force-remove"],
-    withheld.filter(({ code }) => code.startsWith("A")),
-  );
+  await update(["--force-remove"], withheld.filter(isAdded));
 }
 
 /** The commit that staging `selection` would lead to. No branch, index or file changes. */

@@ -74,7 +74,8 @@ export function gitFailure(folder: GitFolder, result: GitResult): AuwaiError {
 
 export function gitComplaint({ stdout, stderr }: GitResult): string {
   const output = (stderr || stdout).trim();
-  return /^(?:fatal|error): (.*)/m.exec(output)?.[1] ?? output;
+  // Git lists the files that it means on indented lines below.
+  return /^(?:fatal|error): (.*(?:\n[ \t].*)*)/m.exec(output)?.[1] ?? output;
 }
 
 /** The entries of output written with -z. */

@@ -34,6 +34,11 @@ export function isUnmerged({ code }: Change): boolean {
   return /U|AA|DD/.test(code);
 }
 
+/** New in the index, also with `git add --intent-to-add`. */
+export function isAdded(change: Change): boolean {
+  return change.code.includes("A") && !isUnmerged(change);
+}
+
 export function isOnlyStaged({ code }: Change): boolean {
   return code.endsWith(" ");
 }

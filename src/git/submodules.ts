@@ -15,7 +15,7 @@ async function submodulePaths(checkout: GitFolder): Promise<string[]> {
   return declared.filter((path) => links.includes(path));
 }
 
-function inside(folder: GitFolder, path: string): GitFolder {
+export function inside(folder: GitFolder, path: string): GitFolder {
   return { path: join(folder.path, path), env: folder.env };
 }
 
@@ -53,10 +53,25 @@ export async function checkedOutSubmodules(checkout: GitFolder): Promise<string[
   return found;
 }
 
-/** Whether a submodule has commits or stashes that neither its remotes nor `other`, a second clone of it, have. */
-export async function hasOwnCommits(submodule: GitFolder, other: GitFolder): Promise<boolean> {
-  const unpushed = await git(submodule, ["rev-list", "--all", "--not", "--remotes", "--tags"]);
+/** The repositories in a checkout that are not ignored, be they submodules, linked with `git add` or untracked. */
+export async function nestedRepositories(checkout: GitFolder): Promise<string[]> {
+  const entries = splitNul(await git(checkout, ["ls-files", "--stage", "--others", "--exclude-standard", "-z"]));
+  const paths = entries
+    .filter((entry) => entry.startsWith(GITLINK) || entry.endsWith("/"))
+    .map((entry) => (entry.endsWith("/") ? entry.slice(0, -1) : entry.replace(/^[^\t]*\t/, "")));
+  return paths.filter((path) => isCheckedOut(inside(checkout, path)));
+}
+
+/**
+ * Whether a submodule has commits or stashes that neither its remotes nor `other`, a second clone of it, have.
+ * `given` is a commit that came from elsewhere, though no branch there may hold it.
+ */
+export async function hasOwnCommits(submodule: GitFolder, other: GitFolder, given?: string): Promise<boolean> {
+  const hasOther = isFolder(other.path) && isCheckedOut(other);
+  // Only the second clone can tell a tag that was made here from one that was fetched.
+  const elsewhere = ["--remotes", ...(hasOther ? [] : ["--tags"]), ...(given ? [given] : [])];
+  const unpushed = await git(submodule, ["rev-list", "--ignore-missing", "--all", "--not", ...elsewhere]);
   if (unpushed === "") return false;
-  if (!isFolder(other.path) || !isCheckedOut(other)) return true;
+  if (!hasOther) return true;
   return (await git(other, ["cat-file", "--batch-check"], `${unpushed}\n`)).includes(" missing");
 }

@@ -63,7 +63,10 @@ export const taskCheck = operation({
 export const taskComplete = operation({
   name: "task.complete",
   summary: "Approve a task's work, which unblocks what waits for it",
-  input: z.strictObject({ force: z.boolean().optional().describe("Whatever its check says"), ...onTask }),
+  input: z.strictObject({
+    force: z.boolean().optional().describe("Whatever its check says, and despite work that its branch cannot carry"),
+    ...onTask,
+  }),
   async run(context, input) {
     const { workspace, task } = await taskOf(context, input);
     await completeTask(workspace, task, input, context.interruption);

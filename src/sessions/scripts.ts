@@ -2,6 +2,7 @@
 // manifest or the task, never from a repository's files.
 import { join } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
+import { displayPath, someOf } from "../base/text.ts";
 import { withByproducts } from "../tasks/byproducts.ts";
 import { addCheck, type Check } from "../tasks/checks.ts";
 import { furnish } from "../tasks/furnishing.ts";
@@ -44,6 +45,11 @@ export async function runCheck(site: Site, command: string, { cwd, tips }: Workp
   const { passed, exit, output } = await withByproducts(workspace, worktrees, () =>
     runScript(site, "check", command, cwd),
   );
+  const rewritten = worktrees.flatMap(({ repo, rewritten }) =>
+    rewritten.map(([path]) => displayPath(`${repo}:${path}`)),
+  );
+  if (rewritten.length > 0)
+    workspace.host.warn(`the check of ${task.id} changed tracked files: ${someOf(rewritten, 20)}`);
   site.record({ type: "check", passed });
   const result = { command, commits: tips, passed, output: passed ? output : `${output}\n(it ${exit})`.trim() };
   return addCheck(stateOf(workspace), task.number, result);

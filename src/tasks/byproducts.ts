@@ -1,55 +1,140 @@
-// What copying, setup and checks leave in a worktree is nobody's work. While it stays as they left it,
-// it is neither committed nor a reason to keep the worktree.
-import { lstatSync, readdirSync } from "node:fs";
+// What copying, setup and checks leave in a worktree is nobody's work. While a file stays as they left it,
+// it is neither committed nor a reason to keep the worktree. Folders are never recorded: git lists one whole
+// or file by file as its contents change, and it may hold work too.
+import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { digest } from "../base/text.ts";
-import { isUntracked, unsavedChanges } from "../git/status.ts";
+import { filesAt, fingerprint } from "../base/files.ts";
+import { displayPath, someOf } from "../base/text.ts";
+import { changedPaths } from "../git/diffs.ts";
+import { isUntracked, overlapWith, unsavedChanges } from "../git/status.ts";
+import { checkedOutSubmodules, inside } from "../git/submodules.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { saveWorktree, type Worktree } from "./worktree-store.ts";
+import { type ByproductRecord, hasOpenRun, readByproducts, replaceByproducts } from "./byproduct-store.ts";
+import { type Fingerprints, saveWorktree, type Worktree } from "./worktree-store.ts";
 
-/** It changes when the file does, or anything in the folder. */
-function fingerprint(path: string): string {
-  const stats = lstatSync(path.replace(/\/$/, ""), { throwIfNoEntry: false });
-  if (!stats?.isDirectory()) return `${stats?.size} ${stats?.mtimeMs}`;
-  const entries = readdirSync(path).sort();
-  return digest(entries.map((name) => `${name}\0${fingerprint(join(path, name))}`).join("\0"));
+interface Listing {
+  /** Ignored files too. */
+  untracked: Fingerprints;
+  /** The tracked files that differ from their commit. */
+  edited: Fingerprints;
 }
 
-async function untrackedIn(worktree: Worktree): Promise<Map<string, string>> {
-  const untracked = (await unsavedChanges(worktree)).filter(isUntracked);
-  return new Map(untracked.map(({ path }) => [path, fingerprint(join(worktree.path, path))]));
+async function listingOf(worktree: Worktree): Promise<Listing> {
+  const listing: Listing = { untracked: [], edited: [] };
+  for (const folder of ["", ...(await checkedOutSubmodules(worktree))]) {
+    for (const change of await unsavedChanges(inside(worktree, folder))) {
+      const path = join(folder, change.path);
+      const [list, files] = isUntracked(change)
+        ? [listing.untracked, filesAt(worktree.path, path)]
+        : [listing.edited, [path]];
+      for (const file of files) list.push([file, fingerprint(join(worktree.path, file))]);
+    }
+  }
+  return listing;
 }
 
-/** Runs `work`, and records as byproducts what it adds to the worktrees or changes in earlier byproducts. */
+function among(known: Fingerprints): (file: Fingerprints[number]) => boolean {
+  const prints = new Map(known);
+  return ([path, print]) => prints.get(path) === print;
+}
+
+/**
+ * Runs `work`, and records as byproducts what it adds to the worktrees or changes in earlier byproducts.
+ * The tracked files that it changed are recorded as the worktree's `rewritten`.
+ */
 export async function withByproducts<T>(
   workspace: Workspace,
   worktrees: readonly Worktree[],
   work: () => T | Promise<T>,
 ): Promise<T> {
-  const earlier = await Promise.all(worktrees.map(untrackedIn));
+  const ends = await Promise.all(worktrees.map((worktree) => beginRun(workspace, worktree)));
   try {
     return await work();
   } finally {
-    for (const [at, worktree] of worktrees.entries()) {
-      const known = new Map(worktree.byproducts);
-      const wasWork = (path: string): boolean => {
-        const before = earlier[at]?.get(path);
-        return before !== undefined && before !== known.get(path);
-      };
-      const byproducts = [...(await untrackedIn(worktree))].filter(([path]) => !wasWork(path));
-      saveWorktree(workspace, worktree, { byproducts });
-    }
+    for (const end of ends) await end();
   }
 }
 
-/** A test of whether a path is, or lies in, a byproduct that nobody has changed. */
-export function byproductsOf(worktree: Worktree): (path: string) => boolean {
-  const recorded = new Map(worktree.byproducts);
-  const verdicts = new Map<string, boolean>();
-  const isIntact = (entry: string): boolean => {
-    if (!recorded.has(entry)) return false;
-    if (!verdicts.has(entry)) verdicts.set(entry, recorded.get(entry) === fingerprint(join(worktree.path, entry)));
-    return verdicts.get(entry) === true;
+/** Gives what ends the run. */
+async function beginRun(workspace: Workspace, worktree: Worktree): Promise<() => Promise<void>> {
+  await settleKilledRun(workspace, worktree);
+  const before = await listingOf(worktree);
+  const record = readByproducts(worktree);
+  const isKnown = among([...record.made, ...record.doubtful]);
+  const earlierWork = before.untracked.filter((file) => !isKnown(file)).map(([path]) => path);
+  // Stored first, so that no kill leaves a file that could be committed.
+  replaceByproducts(worktree, { ...record, earlierWork });
+
+  return async () => {
+    const after = await listingOf(worktree);
+    const doubted = new Set(before.untracked.filter(among(record.doubtful)).map(([path]) => path));
+    const found = apartFrom(earlierWork, after.untracked);
+    replaceByproducts(worktree, {
+      made: found.filter(([path]) => !doubted.has(path)),
+      doubtful: found.filter(([path]) => doubted.has(path)),
+      earlierWork: null,
+    });
+    const wasEdited = among(before.edited);
+    saveWorktree(workspace, worktree, { rewritten: after.edited.filter((file) => !wasEdited(file)) });
   };
-  return (path) => isIntact(path) || [...path.matchAll(/\//g)].some(({ index }) => isIntact(path.slice(0, index + 1)));
+}
+
+function apartFrom(paths: readonly string[], files: Fingerprints): Fingerprints {
+  const left = new Set(paths);
+  return files.filter(([path]) => !left.has(path));
+}
+
+/** Accounts for a run that was killed. The caller knows that none is going on. */
+export async function settleKilledRun(workspace: Workspace, worktree: Worktree): Promise<void> {
+  if (!hasOpenRun(worktree)) return;
+  const { made, earlierWork } = readByproducts(worktree);
+  const isMade = among(made);
+  const doubtful = apartFrom(earlierWork ?? [], (await listingOf(worktree)).untracked).filter((file) => !isMade(file));
+  replaceByproducts(worktree, { made, doubtful, earlierWork: null });
+  if (doubtful.length === 0) return;
+  const files = someOf(doubtful.map(([path]) => displayPath(path)));
+  workspace.host.warn(
+    `a killed setup or check may have made these files in ${worktree.path}, so they are not committed: ${files}; git add any that are yours`,
+  );
+}
+
+/** Questions about a path that git lists as untracked, be it a file or a folder. */
+export interface Byproducts {
+  /** Whether it is to be kept out of commits. */
+  covers(path: string): boolean;
+  /** What in it may be someone's work: the path itself, or its files when others there are byproducts. */
+  workAt(path: string): string[];
+}
+
+export function byproductsOf(worktree: Worktree): Byproducts {
+  let tests: ReturnType<typeof testsFor> | undefined;
+  const failing = (test: "isMade" | "isWithheld", files: readonly string[]): string[] =>
+    files.filter((path) => {
+      tests ??= testsFor(readByproducts(worktree));
+      return !tests[test]([path, fingerprint(join(worktree.path, path))]);
+    });
+  return {
+    covers: (path) => failing("isWithheld", filesAt(worktree.path, path)).length === 0,
+    workAt(path) {
+      const files = filesAt(worktree.path, path);
+      const work = failing("isMade", files);
+      return work.length > 0 && work.length === files.length ? [path] : work;
+    },
+  };
+}
+
+function testsFor(record: ByproductRecord): Record<"isMade" | "isWithheld", ReturnType<typeof among>> {
+  const [isMade, isDoubtful] = [among(record.made), among(record.doubtful)];
+  const earlierWork = record.earlierWork && new Set(record.earlierWork);
+  return { isMade, isWithheld: (file) => (earlierWork ? !earlierWork.has(file[0]) : isMade(file) || isDoubtful(file)) };
+}
+
+/** Removes the unchanged byproducts that lie where `commit` has other files than the worktree's HEAD. */
+export async function makeWayFor(worktree: Worktree, commit: string): Promise<void> {
+  const { made } = readByproducts(worktree);
+  if (made.length === 0) return;
+  const isIncoming = overlapWith(await changedPaths(worktree, "HEAD", commit));
+  const inTheWay = made.filter(([path]) => isIncoming(path));
+  if (inTheWay.length === 0) return;
+  for (const [path] of (await listingOf(worktree)).untracked.filter(among(inTheWay))) rmSync(join(worktree.path, path));
 }

@@ -6,12 +6,15 @@ import { formatNumber, shellWord } from "../base/text.ts";
 import { type FileChange, fileChanges, patchOf } from "../git/diffs.ts";
 import { branchTip, mergeBase } from "../git/refs.ts";
 import { replayMerges } from "../git/replay.ts";
+import { worktreeHead } from "../git/worktrees.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { baseRef } from "./base.ts";
-import { snapshotOf } from "./leftovers.ts";
+import { selectWork, snapshotOf, warnOfSurprises } from "./leftovers.ts";
 import { wayForward } from "./lifecycle.ts";
 import type { Task } from "./model.ts";
 import { type Located, locatedWorktrees } from "./repos.ts";
+import { warnIfStranded } from "./stranded.ts";
+import { isPresent } from "./worktree-store.ts";
 
 const MAX_PATCH_LINES = 500_000;
 
@@ -54,7 +57,12 @@ export async function reviewableWork(workspace: Workspace, task: Task): Promise<
 export async function diffTask(workspace: Workspace, task: Task, withPatch: boolean): Promise<RepoDiff[]> {
   const diffs: RepoDiff[] = [];
   for (const located of await reviewableWork(workspace, task)) {
-    const { repo } = located;
+    const { repo, worktree } = located;
+    const head = isPresent(worktree) ? await worktreeHead(worktree) : undefined;
+    if (head) {
+      await warnIfStranded(workspace, task, located);
+      if (!worktree.approvedCommit) warnOfSurprises(workspace, worktree, await selectWork(worktree, head));
+    }
     const to = await currentWork(task, located);
     if (to === undefined) continue;
     const from = await foundationOf(located, to);

@@ -9,6 +9,7 @@ import { updateSubmodules } from "../git/submodules.ts";
 import { STATE_FOLDER } from "../repo/repo.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { withByproducts } from "./byproducts.ts";
+import { describeCopy } from "./copies.ts";
 import type { GitRepo, Located } from "./repos.ts";
 import { saveWorktree } from "./worktree-store.ts";
 
@@ -21,7 +22,9 @@ export async function furnish(workspace: Workspace, { repo, worktree }: Located)
   const copies = (await listedFiles(workspace, repo)).filter((path) => hasRoomFor(worktree.path, path));
   if (copies.length > 0) {
     // Recorded first, so that no crash leaves a copy that could be committed.
-    saveWorktree(workspace, worktree, { copies: [...new Set([...worktree.copies, ...copies])] });
+    const all = [...worktree.copies, ...copies.map((path) => describeCopy(repo.path, path))];
+    const distinct = new Map(all.map((copy) => [`${copy.digest} ${copy.path}`, copy]));
+    saveWorktree(workspace, worktree, { copies: [...distinct.values()] });
     await withByproducts(workspace, [worktree], () => {
       const options = { verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
       for (const path of copies) cpSync(join(repo.path, path), join(worktree.path, path), options);

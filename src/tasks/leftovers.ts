@@ -1,22 +1,24 @@
 // Getting what is in a worktree onto the task's branch, in whatever state an agent or a reviewer left it.
-import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
+import { fingerprint } from "../base/files.ts";
 import { displayPath, shellWord, someOf } from "../base/text.ts";
 import { commitStaged, type Selection, snapshot, stage } from "../git/commits.ts";
 import { branchTip, isAncestor } from "../git/refs.ts";
-import { git } from "../git/run.ts";
-import { type Change, isUnmerged, isUntracked, pendingChanges } from "../git/status.ts";
+import { git, splitNul } from "../git/run.ts";
+import { type Change, isAdded, isUntracked, pendingChanges } from "../git/status.ts";
 import { type Head, operationIn, worktreeHead } from "../git/worktrees.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { byproductsOf } from "./byproducts.ts";
+import { byproductsOf, settleKilledRun } from "./byproducts.ts";
 import type { Tips } from "./checks.ts";
+import { copiesIn } from "./copies.ts";
 import type { Task } from "./model.ts";
+import { hasMarkers, remainingConflicts } from "./resolving.ts";
 import { TaskGraph } from "./store.ts";
 import { isPresent, saveWorktree, type Worktree, worktreesOf } from "./worktree-store.ts";
 
 /**
- * Commits what is uncommitted in each worktree, except where conflict markers remain: there the files are
+ * Commits what is uncommitted in each worktree, except where conflicts remain: there the files are
  * recorded as its conflicts. Trouble in one worktree is thrown only after the others are safe.
  */
 export async function commitLeftovers(workspace: Workspace, { number }: Task, message: string): Promise<Tips> {
@@ -31,10 +33,13 @@ export async function commitLeftovers(workspace: Workspace, { number }: Task, me
 
 async function commitIn(workspace: Workspace, task: Task, worktree: Worktree, message: string): Promise<string> {
   const head = await headOnBranch(task, worktree);
-  const selection = await selectWork(worktree);
-  const suspects = new Set([...worktree.conflicts, ...selection.taken.filter(isUnmerged).map(({ path }) => path)]);
-  const conflicts = [...suspects].filter((path) => hasMarkers(join(worktree.path, path)));
-  if (suspects.size > 0) saveWorktree(workspace, worktree, { conflicts });
+  await settleKilledRun(workspace, worktree);
+  const selection = await selectWork(worktree, head);
+  warnOfSurprises(workspace, worktree, selection);
+  const conflicts = remainingConflicts(worktree, selection.taken);
+  if (conflicts.length + worktree.conflicts.length > 0) {
+    saveWorktree(workspace, worktree, { conflicts, ...(conflicts.length === 0 && { unmerged: [] }) });
+  }
   if (conflicts.length > 0 || (selection.taken.length === 0 && !operationIn(head))) return head.commit;
   await stage(worktree, selection);
   await commitStaged(worktree, message);
@@ -44,23 +49,50 @@ async function commitIn(workspace: Workspace, task: Task, worktree: Worktree, me
 /** A commit of the worktree as it is now, on no branch. Undefined when there is no sound worktree. */
 export async function snapshotOf(task: Task, worktree: Worktree): Promise<string | undefined> {
   const head = isPresent(worktree) ? await worktreeHead(worktree) : undefined;
-  return head && head.branch === task.branch ? snapshot(worktree, head, await selectWork(worktree)) : undefined;
+  return head && head.branch === task.branch ? snapshot(worktree, head, await selectWork(worktree, head)) : undefined;
 }
 
-async function selectWork(worktree: Worktree): Promise<Selection> {
+interface Work extends Selection {
+  /** The new files that are withheld for their content alone. */
+  lookalikes: string[];
+}
+
+export async function selectWork(worktree: Worktree, head: Head): Promise<Work> {
   // Until it is furnished, a submodule may be behind its recorded commit through nobody's doing.
   const changes = await pendingChanges(worktree, worktree.stage === "bare" ? "none" : "moved");
-  const copies = new Set(worktree.copies);
-  const isByproduct = byproductsOf(worktree);
-  const isWithheld = (change: Change): boolean =>
-    (isUntracked(change) || change.code.startsWith("A")) &&
-    (copies.has(change.path) || (isUntracked(change) && isByproduct(change.path)));
-  return { taken: changes.filter((change) => !isWithheld(change)), withheld: changes.filter(isWithheld) };
+  const [byproducts, copyAt] = [byproductsOf(worktree), copiesIn(worktree)];
+  // What a merge brings is in a commit already, and leaving it out would undo the work of others.
+  const incoming = new Set(
+    operationIn(head) === "merge" && worktree.copies.length > 0
+      ? splitNul(await git(worktree, ["ls-tree", "-r", "-z", "--name-only", "MERGE_HEAD"]))
+      : [],
+  );
+  const [taken, withheld, lookalikes]: [Change[], Change[], string[]] = [[], [], []];
+  for (const change of changes) {
+    const { path } = change;
+    const isByproduct = isUntracked(change) && byproducts.covers(path);
+    const isNew = isUntracked(change) || (isAdded(change) && !incoming.has(path));
+    const copy = isNew && !isByproduct ? copyAt(path) : undefined;
+    (isByproduct || copy ? withheld : taken).push(change);
+    if (copy && copy !== path) lookalikes.push(path);
+  }
+  return { taken, withheld, lookalikes };
 }
 
-function hasMarkers(path: string): boolean {
-  const isFile = lstatSync(path, { throwIfNoEntry: false })?.isFile();
-  return isFile === true && /^(?:<{7}|>{7}) /m.test(readFileSync(path, "latin1"));
+/** Names what a reviewer would expect in the commit and will not find there, and the reverse. */
+export function warnOfSurprises({ host }: Workspace, worktree: Worktree, { taken, lookalikes }: Work): void {
+  const warn = (what: string, paths: readonly string[]): void => {
+    const names = paths.map((path) => displayPath(`${worktree.repo}:${path}`));
+    if (names.length > 0) host.warn(`${what}: ${someOf(names, 20)}`);
+  };
+  const prints = new Map(worktree.rewritten);
+  const isRewritten = (path: string): boolean =>
+    prints.has(path) && prints.get(path) === fingerprint(join(worktree.path, path));
+  warn("these files have the content of a copied file, and are not committed", lookalikes);
+  warn(
+    "a check or setup changed these files, which counts as the task's work",
+    taken.map(({ path }) => path).filter(isRewritten),
+  );
 }
 
 /** The files that still hold conflicts, as `repo:path`. */
@@ -73,8 +105,14 @@ export function unresolvedIn(workspace: Workspace, task: Task): string[] {
 export function refuseIfUnresolved(workspace: Workspace, task: Task): void {
   const files = unresolvedIn(workspace, task).map(displayPath);
   if (files.length === 0) return;
-  const hint = `edit them in the worktree, or let the agent go on: auwai task start ${task.id}`;
-  throw new AuwaiError("refused", `conflict markers remain in ${someOf(files, 20)}`, hint);
+  const allMarked = worktreesOf(workspace, task)
+    .filter(isPresent)
+    .every((worktree) => worktree.conflicts.every((path) => hasMarkers(worktree, path)));
+  const [what, remedy] = allMarked
+    ? ["conflict markers", "edit them"]
+    : ["conflicts", "settle them with git add or git rm"];
+  const hint = `${remedy} in the worktree, or let the agent go on: auwai task start ${task.id}`;
+  throw new AuwaiError("refused", `${what} remain in ${someOf(files, 20)}`, hint);
 }
 
 /** Work that went on from the branch's tip under another name is brought back. Anything else needs a person. */

@@ -3,19 +3,21 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path";
 import { isFolder, makeIgnoredFolder } from "../base/files.ts";
 import { displayPath, someOf } from "../base/text.ts";
+import { hiddenEdits } from "../git/index-entries.ts";
 import { branchTip, resolveCommit } from "../git/refs.ts";
 import { git } from "../git/run.ts";
 import { workMissingFrom } from "../git/squashes.ts";
 import { isUntracked, unsavedChanges } from "../git/status.ts";
-import { checkedOutSubmodules, hasOwnCommits } from "../git/submodules.ts";
+import { checkedOutSubmodules, hasOwnCommits, inside } from "../git/submodules.ts";
 import { abandonedCommits, removeWorktree, worktreeHead } from "../git/worktrees.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { baseName, baseRef } from "./base.ts";
+import { replaceByproducts } from "./byproduct-store.ts";
 import { byproductsOf } from "./byproducts.ts";
 import type { Task } from "./model.ts";
 import type { GitRepo } from "./repos.ts";
 import { removeIfEmpty } from "./workplace.ts";
-import { isPresent, saveWorktree, type Worktree, worktreesOf } from "./worktree-store.ts";
+import { isPresent, NO_CONTENTS, saveWorktree, type Worktree, worktreesOf } from "./worktree-store.ts";
 
 /** What one worktree and its branch hold that is nowhere else. */
 export interface Holding {
@@ -66,15 +68,15 @@ async function holdingOf({ branch }: Task, worktree: Worktree, repo: GitRepo | u
   holding.commits = base ? await workMissingFrom(repo, base, beyondStart) : beyondStart;
   if (!head) return holding;
 
-  const isByproduct = byproductsOf(worktree);
+  const byproducts = byproductsOf(worktree);
   for (const path of ["", ...(await checkedOutSubmodules(worktree))]) {
-    const folder = { path: join(worktree.path, path), env: worktree.env };
-    for (const change of await unsavedChanges(folder)) {
-      const file = join(path, change.path);
-      if (!(isUntracked(change) && isByproduct(file))) holding.files.push(displayPath(file));
-    }
-    if (path && (await hasOwnCommits(folder, { ...folder, path: join(repo.path, path) })))
-      holding.submodules.push(path);
+    const folder = inside(worktree, path);
+    const unsaved = (await unsavedChanges(folder)).flatMap((change) =>
+      isUntracked(change) ? byproducts.workAt(join(path, change.path)) : join(path, change.path),
+    );
+    const hidden = (await hiddenEdits(folder)).map((file) => join(path, file));
+    holding.files = holding.files.concat([...new Set([...unsaved, ...hidden])].map(displayPath));
+    if (path && (await hasOwnCommits(folder, inside(repo, path)))) holding.submodules.push(path);
   }
   return holding;
 }
@@ -105,7 +107,8 @@ export async function removeWorktrees(
     if (path || branches.length > 0) rescues.push({ repo: worktree.repo, path, branches });
     if (repo) await removeWorktree(repo, worktree.path, task.branch);
     if (existsSync(worktree.path)) rmSync(worktree.path, { recursive: true });
-    saveWorktree(workspace, worktree, { stage: "removed", conflicts: [], copies: [], byproducts: [] });
+    saveWorktree(workspace, worktree, { stage: "removed", ...NO_CONTENTS });
+    replaceByproducts(worktree);
     // What an agent put beside its worktrees stays.
     removeIfEmpty(dirname(worktree.path));
   }
@@ -132,7 +135,7 @@ async function rescueFiles({ id }: Task, { worktree, files, submodules }: Holdin
   for (const path of submodules) {
     const bundle = join(folder, `${worktree.repo}.submodules`, `${path}.bundle`);
     mkdirSync(dirname(bundle), { recursive: true });
-    await git({ path: join(worktree.path, path), env: worktree.env }, ["bundle", "create", "--quiet", bundle, "--all"]);
+    await git(inside(worktree, path), ["bundle", "create", "--quiet", bundle, "--all"]);
   }
   const path = join(folder, worktree.repo);
   renameSync(worktree.path, path);

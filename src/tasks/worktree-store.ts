@@ -14,6 +14,15 @@ import type { Task } from "./model.ts";
  */
 export type Stage = "planned" | "bare" | "furnished" | "ready" | "removed";
 
+export type Fingerprints = Array<[path: string, fingerprint: string]>;
+
+export interface Copy {
+  path: string;
+  size: number;
+  /** Of its content as it was copied. Null for an empty file or a link. */
+  digest: string | null;
+}
+
 export interface WorktreeRecord {
   task: number;
   repo: string;
@@ -27,10 +36,12 @@ export interface WorktreeRecord {
   laterInputs: Merge[];
   /** The files that were handed to the agent with conflicts, until those are resolved. */
   conflicts: string[];
+  /** The unmerged files, as the merge for the agent left them. Null while it is being begun. */
+  unmerged: Fingerprints | null;
   /** The files that were copied from the user's checkout. */
-  copies: string[];
-  /** The untracked files and folders that came from copying, setup or a check, each with its fingerprint. */
-  byproducts: Array<[path: string, fingerprint: string]>;
+  copies: Copy[];
+  /** The tracked files that the latest setup or check changed. */
+  rewritten: Fingerprints;
   /** The commit that was reviewed, while the task is complete. */
   approvedCommit: string | null;
   /** What the task itself changed, up to that commit. */
@@ -39,21 +50,25 @@ export interface WorktreeRecord {
   landedOn: string | null;
 }
 
-export interface Worktree extends GitFolder, WorktreeRecord {}
+export interface Worktree extends GitFolder, WorktreeRecord {
+  /** Where its byproducts are looked up, when they are needed. */
+  db: Database;
+}
 
 type Key = Pick<WorktreeRecord, "task" | "repo">;
 
 const RECORD = `'task', task, 'repo', repo, 'path', path, 'stage', stage, 'baseCommit', base_commit,
   'startCommit', start_commit, 'laterInputs', json(later_inputs), 'conflicts', json(conflicts), 'copies', json(copies),
-  'byproducts', json(byproducts), 'approvedCommit', approved_commit, 'approvedFiles', json(approved_files),
-  'landedOn', landed_on`;
+  'unmerged', json(unmerged), 'rewritten', json(rewritten),
+  'approvedCommit', approved_commit, 'approvedFiles', json(approved_files), 'landedOn', landed_on`;
 
+export const NO_CONTENTS = { conflicts: [], unmerged: [], copies: [], rewritten: [] };
 export const UNAPPROVED = { approvedCommit: null, approvedFiles: [], landedOn: null };
 
 export function worktreesOf(workspace: Workspace, { number }: Pick<Task, "number">): Worktree[] {
   return stateOf(workspace)
     .objects<WorktreeRecord>(RECORD, "FROM worktrees WHERE task = ? ORDER BY rowid", number)
-    .map((record) => ({ ...record, env: workspace.host.env }));
+    .map((record) => ({ ...record, env: workspace.host.env, db: stateOf(workspace) }));
 }
 
 /** False too for a folder that was deleted by hand. */
@@ -80,7 +95,7 @@ export function replaceWorktree(workspace: Workspace, { task, repo }: Key, workt
   db.transaction(() => {
     db.run("DELETE FROM worktrees WHERE task = ? AND repo = ?", task, repo);
     if (!worktree) return;
-    const { env: _env, index: _index, ...record } = worktree;
+    const { env: _env, index: _index, db: _db, ...record } = worktree;
     db.insert("worktrees", record);
   });
 }

@@ -4,7 +4,7 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
 import { makeIgnoredFolder } from "../base/files.ts";
-import { advanceCheckout, beginMerge, type Combination, combine } from "../git/merging.ts";
+import { advanceCheckout, type Combination, combine } from "../git/merging.ts";
 import { branchTip } from "../git/refs.ts";
 import { addWorktree, removeWorktree } from "../git/worktrees.ts";
 import { obtainRepo } from "../workspace/members.ts";
@@ -12,13 +12,23 @@ import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { baseName, freshBaseTip } from "./base.ts";
 import { reserveBranch } from "./branches.ts";
+import { makeWayFor } from "./byproducts.ts";
 import type { Tips } from "./checks.ts";
 import { lineage } from "./graph.ts";
 import { allInputs, approvedWork, describeConflicts } from "./inputs.ts";
 import type { Task } from "./model.ts";
 import { type GitRepo, gitRepos, repoForWorktree, reposOf } from "./repos.ts";
+import { beginResolving } from "./resolving.ts";
 import { saveNames, type TaskGraph } from "./store.ts";
-import { isPresent, replaceWorktree, saveWorktree, UNAPPROVED, type Worktree, worktreesOf } from "./worktree-store.ts";
+import {
+  isPresent,
+  NO_CONTENTS,
+  replaceWorktree,
+  saveWorktree,
+  UNAPPROVED,
+  type Worktree,
+  worktreesOf,
+} from "./worktree-store.ts";
 
 /** Takes back one step of a start that could not go through. */
 export type Undo = () => void | Promise<void>;
@@ -128,8 +138,11 @@ export async function makeWorktrees(
     // New inputs may move a submodule or need new packages, so the worktree is prepared again.
     const laterInputs = [...worktree.laterInputs, ...later.map((source) => ({ commit: source.commit, onto: from }))];
     saveWorktree(workspace, worktree, { stage: "bare", laterInputs, conflicts: conflictedFiles(step) });
-    if (hasBranch && commit !== from) await advanceCheckout(worktree, commit);
-    if (open) await beginMerge(worktree, open.source);
+    if (hasBranch && commit !== from) {
+      await makeWayFor(worktree, commit);
+      await advanceCheckout(worktree, commit);
+    }
+    if (open) await beginResolving(workspace, worktree, open, step.conflicts.slice(0, -1));
   }
   return tips;
 }
@@ -156,8 +169,15 @@ async function checkOut(
 
   const key = { task: task.number, repo: repo.name };
   const history = known && hasBranch ? known : { baseCommit: from, startCommit, laterInputs: [], ...UNAPPROVED };
-  const contents = { conflicts: [], copies: [], byproducts: [] };
-  const worktree: Worktree = { ...history, ...key, ...contents, path, env: repo.env, stage: "planned" };
+  const worktree: Worktree = {
+    ...history,
+    ...key,
+    ...NO_CONTENTS,
+    path,
+    env: repo.env,
+    db: stateOf(workspace),
+    stage: "planned",
+  };
   replaceWorktree(workspace, key, worktree);
   undo.push(async () => {
     const isOurs = !hasBranch && (await branchTip(repo, branch)) === startCommit;

@@ -82,7 +82,8 @@ const MIGRATIONS: Migrations = [
      later_inputs TEXT NOT NULL,
      conflicts TEXT NOT NULL,
      copies TEXT NOT NULL,
-     byproducts TEXT NOT NULL,
+     unmerged TEXT,
+    rewritten TEXT NOT NULL,
      approved_commit TEXT,
      approved_files TEXT NOT NULL,
      landed_on TEXT,
@@ -94,7 +95,16 @@ const MIGRATIONS: Migrations = [
      "commit" TEXT NOT NULL,
      PRIMARY KEY (repo, task, "commit")
    ) STRICT;
-   CREATE TABLE landings (
+   CREATE TABLE byproducts (
+    task INTEGER NOT NULL,
+    repo TEXT NOT NULL,
+    earlier_work TEXT,
+    made TEXT NOT NULL,
+    doubtful TEXT NOT NULL,
+    PRIMARY KEY (task, repo),
+    FOREIGN KEY (task, repo) REFERENCES worktrees ON DELETE CASCADE
+  ) STRICT;
+  CREATE TABLE landings (
      task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
      repo TEXT NOT NULL,
      from_commit TEXT NOT NULL,

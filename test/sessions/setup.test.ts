@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { chmodSync, existsSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, rmSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { isRunning } from "../support/sandbox.ts";
@@ -22,6 +22,19 @@ describe(".worktreeinclude", () => {
     expect(lastAttempt.summary).toBe(".env\nconf/é x.local\nscratch.txt");
     expect(box.files(branch)).toEqual([".gitignore", ".worktreeinclude"]);
     expect(box.read("api/.env")).toBe(".env\n");
+  });
+
+  test("keeps a copy out of commits under another name too, but not every empty file", async () => {
+    const list = "config/secret\nconfig/empty\n";
+    const box = await TaskSandbox.create({
+      api: { ".gitignore": list, ".worktreeinclude": list, "config/app": "app" },
+    });
+    box.write("api/config/secret", "KEY=1\n");
+    box.write("api/config/empty", "");
+    const script = "rm config/empty; git mv config settings; cp settings/secret staged; git add staged; touch blank";
+    const { branch } = await box.finish(await box.task(`${script}; echo KEY=2 > alike`));
+    expect(box.files(branch)).toEqual([".gitignore", ".worktreeinclude", "alike", "blank", "settings/app"]);
+    expect(box.warnings).toEqual([expect.stringMatching(/not committed: api:settings\/secret, api:staged$/)]);
   });
 
   test("past its limit fails the task, and says so", async () => {
@@ -69,6 +82,53 @@ describe("a setup command", () => {
     expect(await box.call("task.stop", { id })).toMatchObject({ status: "paused", reason: "stopped" });
     expect([isRunning(Number(box.read("pid"))), existsSync(box.path("ran"))]).toEqual([false, false]);
   });
+});
+
+describe("a byproduct", () => {
+  test("is not committed with the agent's file beside it", async () => {
+    const box = await TaskSandbox.create(undefined, { setup: "mkdir run; echo KEY=1 > run/env" });
+    const { branch } = await box.run(await box.task("echo log > run/log"));
+    expect(box.files(branch)).toEqual(["README.md", "run/log"]);
+  });
+
+  test.each(["setup", "check"])("of a killed %s is not committed, and a file added since is kept", async (step) => {
+    const script = "[ -e ~/began ] || { echo KEY=1 > local.conf; touch ~/began; sleep 60; }";
+    const box = await TaskSandbox.create(undefined, { [step]: script });
+    const { id, session, worktrees } = await box.call("task.start", { id: await box.task("touch work") });
+    await box.appears("began");
+    process.kill(session.supervisorPid, "SIGKILL");
+    await expect.poll(() => isRunning(session.supervisorPid)).toBe(false);
+    expect(await box.changed(id)).not.toContain("api:local.conf");
+    box.write(`${worktrees[0].path}/notes`, "mine");
+
+    expect(box.files((await box.finish(id)).branch)).toEqual(["README.md", "work"]);
+    expect(box.warnings).toEqual([expect.stringContaining("not committed: local.conf, notes;")]);
+    await box.call("task.merge", { id });
+    expect((await box.call("task.clean", {})).kept).toEqual([{ id, holds: ["api has local.conf, notes"] }]);
+  });
+
+  test("gives way to an input's file, unless someone changed it, and then it is named", async () => {
+    const setup = "for name in lock.json mine; do [ -e $name ] || echo generated > $name; done";
+    const box = await TaskSandbox.create({ api: { ".gitignore": "mine\n" } }, { setup });
+    const id = await box.task("cat lock.json");
+    const [{ path }] = (await box.run(id)).worktrees;
+    box.write(`${path}/mine`, "edited");
+    await box.call("task.update", { id, dependsOn: [await box.done("echo pinned > lock.json; git add -f mine")] });
+    expect((await box.refusal("task.start", { id })).message).toMatch(/overwritten by merge:\n\tmine$/);
+    expect(box.read(path, "mine")).toBe("edited");
+    rmSync(`${path}/mine`);
+    expect((await box.run(id)).lastAttempt.summary).toBe("pinned");
+  });
+});
+
+test("tracked files that a check rewrote are named when they are shown or committed", async () => {
+  const box = await TaskSandbox.create(undefined, { check: "echo formatted > README.md" });
+  const { id, worktrees } = await box.run(await box.task("touch a"));
+  box.write(`${worktrees[0].path}/a`, "a reviewer's edit");
+  await box.changed(id);
+  await box.call("task.complete", { id });
+  const warning = "a check or setup changed these files, which counts as the task's work: api:README.md";
+  expect(box.warnings).toEqual([warning, warning]);
 });
 
 test("a repository's own hooks never run, from start to merge", async () => {

@@ -47,6 +47,30 @@ describe("task clean", () => {
     expect([box.git("api", "rev-parse", ...rescue.branches), existsSync(path)]).toEqual([late, false]);
     expect(box.git("api", "worktree", "list").split("\n")).toHaveLength(1);
   });
+
+  async function heldAfterMerge(box: TaskSandbox, script: string) {
+    await box.call("task.merge", { id: await box.done(script) });
+    return (await box.call("task.clean", {})).kept.flatMap(({ holds }) => holds);
+  }
+
+  test("keeps an ignored file in a folder that a check also wrote to", async () => {
+    const box = await TaskSandbox.create({ api: { ".gitignore": "*.csv\n" } }, { check: "echo ok > data/report.txt" });
+    const held = await heldAfterMerge(box, "mkdir data; echo precious > data/results.csv; echo x > x");
+    expect(held).toEqual(["api has data/results.csv"]);
+  });
+
+  test("names only the new and changed files among installed packages", async () => {
+    const box = await TaskSandbox.create(IGNORING, { setup: "mkdir packages; touch packages/a packages/b" });
+    const held = await heldAfterMerge(box, "mkdir packages/.cache; touch x packages/.cache/c; echo edit > packages/b");
+    expect(held).toEqual(["api has packages/.cache/c, packages/b"]);
+  });
+
+  test("keeps edits that git was told to overlook", async () => {
+    const box = await TaskSandbox.create({ api: { assumed: "1", skipped: "1", same: "1", absent: "1" } });
+    const marks = "git update-index --assume-unchanged assumed; git update-index --skip-worktree skipped same absent";
+    const held = await heldAfterMerge(box, `${marks}; printf 2 | tee assumed skipped x; rm absent`);
+    expect(held).toEqual(["api has assumed, skipped"]);
+  });
 });
 
 describe("task delete", () => {
