@@ -72,8 +72,7 @@ function conflictsSection(conflicts: readonly string[]): string | false {
     conflicts.length > 0 &&
     [
       "## Resolve these conflicts first",
-      "The work that this task builds on conflicts in the files below. Keep the intent of both sides, and remove every conflict marker. Do not abort the merge.",
-      "A binary file, or one that a side deleted, has no markers: settle it with `git add` or `git rm`.",
+      "The work that this task builds on conflicts in the files below. Keep the intent of both sides, and remove every conflict marker. A binary file, or one that a side deleted, has no markers: settle it with `git add` or `git rm`. Do not abort the merge.",
       someOf(conflicts.map(displayPath), MAX_CONFLICTS),
     ].join("\n")
   );
