@@ -4,8 +4,10 @@ import { dirname, join, normalize } from "node:path";
 
 const ROWS = [
   ["cli", "index.ts", "supervisor.ts"],
+  ["http"],
+  ["mcp"],
   ["ops"],
-  ["scheduler"],
+  ["scheduler", "github", "doctor"],
   ["attempts"],
   ["brief"],
   ["sessions"],

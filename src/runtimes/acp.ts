@@ -10,35 +10,38 @@ import type { Runtime, Turn, TurnEnd } from "./runtime.ts";
 
 const AUTH_REQUIRED = -32_000;
 
-export const acpRuntime: Runtime = async (process, turn) => {
-  const lastErrors = recordStream(process, "stderr", turn);
-  const updates = new Updates(turn);
-  const stream = acp.ndJsonStream(
-    Writable.toWeb(process.stdin),
-    Readable.toWeb(process.stdout) as ReadableStream<Uint8Array>,
-  );
-  const client = acp
-    .client({ name: "auwai" })
-    .onNotification(acp.methods.client.session.update, ({ params }) => updates.take(params.update))
-    .onRequest(acp.methods.client.session.requestPermission, ({ params }) => answer(params, updates, turn));
-  // When the agent dies, a child of it may keep the pipe open, and the connection would never close.
-  void process.exited.then(() => process.end());
+export const acpRuntime: Runtime = {
+  launch: ({ agent: { program, args } }) => ({ program, args, variables: {} }),
+  async converse(process, turn) {
+    const lastErrors = recordStream(process, "stderr", turn);
+    const updates = new Updates(turn);
+    const stream = acp.ndJsonStream(
+      Writable.toWeb(process.stdin),
+      Readable.toWeb(process.stdout) as ReadableStream<Uint8Array>,
+    );
+    const client = acp
+      .client({ name: "auwai" })
+      .onNotification(acp.methods.client.session.update, ({ params }) => updates.take(params.update))
+      .onRequest(acp.methods.client.session.requestPermission, ({ params }) => answer(params, updates, turn));
+    // When the agent dies, a child of it may keep the pipe open, and the connection would never close.
+    void process.exited.then(() => process.end());
 
-  try {
-    const stopReason = await client.connectWith(stream, (agent) => converse(agent, turn));
-    return endOf(stopReason, updates.lastMessage.trim());
-  } catch (error) {
-    if (error instanceof acp.RequestError) return { outcome: "failed", summary: describeRefusal(error) };
-    await process.end();
-    const exit = describeExit(await process.exited);
-    return {
-      outcome: "failed",
-      summary: `the agent ${exit} in mid-turn (${messageOf(error)})\n${await lastErrors()}`.trim(),
-    };
-  } finally {
-    await process.end();
-    await lastErrors();
-  }
+    try {
+      const stopReason = await client.connectWith(stream, (agent) => converse(agent, turn));
+      return endOf(stopReason, updates.lastMessage.trim());
+    } catch (error) {
+      if (error instanceof acp.RequestError) return { outcome: "failed", summary: describeRefusal(error) };
+      await process.end();
+      const exit = describeExit(await process.exited);
+      return {
+        outcome: "failed",
+        summary: `the agent ${exit} in mid-turn (${messageOf(error)})\n${await lastErrors()}`.trim(),
+      };
+    } finally {
+      await process.end();
+      await lastErrors();
+    }
+  },
 };
 
 async function converse(agent: acp.ClientContext, turn: Turn): Promise<acp.StopReason> {
@@ -54,7 +57,7 @@ async function converse(agent: acp.ClientContext, turn: Turn): Promise<acp.StopR
     mcpServers: [],
     ...(takesSystemPrompt && { systemPrompt: { mode: "append", content: context } }),
   });
-  turn.record({ type: "agent_session", id: sessionId });
+  turn.record({ type: "agent_session", id: sessionId, resumed: false });
 
   // Always set: an agent's own default may be a mode that never asks.
   const { mode, model } = turn.agent;
@@ -90,7 +93,15 @@ class Updates {
       const { toolCallId: id, title, status } = this.merge(update);
       const isOver = status === "completed" || status === "failed";
       if (isOver || (isNew && update.sessionUpdate === "tool_call")) {
-        this.#turn.record({ type: "tool", id, title: title ?? id, status: isOver ? status : "started" });
+        this.#turn.record({
+          type: "tool",
+          id,
+          title: title ?? id,
+          status: isOver ? status : "started",
+          kind: "other",
+          paths: [],
+          input: "",
+        });
       }
       if (isOver) this.#openCalls.delete(id);
     }
@@ -120,7 +131,6 @@ function answer(
   const call = updates.merge(toolCall);
   const wanted = isPermitted(call, turn) ? "allow_once" : "reject_once";
   const option = options.find(({ kind }) => kind === wanted);
-  turn.record({ type: "permission", title: call.title ?? call.toolCallId, allowed: option?.kind === "allow_once" });
   return { outcome: option ? { outcome: "selected", optionId: option.optionId } : { outcome: "cancelled" } };
 }
 

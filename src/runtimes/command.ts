@@ -3,12 +3,15 @@ import { recordStream } from "./output.ts";
 import type { Runtime } from "./runtime.ts";
 
 /** Any program: the prompt is its standard input, and exit status 0 ends its turn. */
-export const commandRuntime: Runtime = async (process, turn) => {
-  const streams = [recordStream(process, "stdout", turn), recordStream(process, "stderr", turn)];
-  process.stdin.end(turn.prompt);
-  const exit = await process.exited;
-  await process.end();
-  const [stdout = "", stderr] = await Promise.all(streams.map((lastWords) => lastWords()));
-  if (exit.code === 0) return { outcome: "review", summary: stdout };
-  return { outcome: "failed", summary: `the command ${describeExit(exit)}\n${stderr || stdout}`.trim() };
+export const commandRuntime: Runtime = {
+  launch: ({ agent: { program, args } }) => ({ program, args, variables: {} }),
+  async converse(process, turn) {
+    const streams = [recordStream(process, "stdout", turn), recordStream(process, "stderr", turn)];
+    process.stdin.end(turn.history ? `${turn.history.recap}\n\n${turn.prompt}` : turn.prompt);
+    const exit = await process.exited;
+    await process.end();
+    const [stdout = "", stderr] = await Promise.all(streams.map((lastWords) => lastWords()));
+    if (exit.code === 0) return { outcome: "review", summary: stdout };
+    return { outcome: "failed", summary: `the command ${describeExit(exit)}\n${stderr || stdout}`.trim() };
+  },
 };

@@ -75,7 +75,22 @@ async function attempt(site: Site, orders: Orders): Promise<Ending> {
 async function takeTurn(site: Site, { agent, workplace, prompt, context }: Orders): Promise<Ending> {
   const runtime = await loadRuntime(agent);
   return site.run(agent, workplace.cwd, (process) =>
-    runtime(process, { ...workplace, agent, prompt, context, record: site.record }),
+    runtime.converse(process, {
+      ...workplace,
+      agent,
+      prompt,
+      context,
+      record: site.record,
+      contextFile: "",
+      readable: [],
+      permissions: "edits",
+      servers: [],
+      cancel: site.stop,
+      heartbeat() {},
+      report() {},
+      ask: async () => false,
+      followUp: () => undefined,
+    }),
   );
 }
 

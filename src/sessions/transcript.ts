@@ -13,6 +13,7 @@ const MAX_FIRST_EVENT_BYTES = 16_384;
 export type SessionEvent =
   | AgentEvent
   | { type: "start"; prompt: string; persona: string; env: string; cwd: string }
+  | { type: "permission"; title: string; allowed: boolean }
   | { type: "step"; step: "setup" | "check"; command: string; cwd: string }
   | { type: "check"; passed: boolean }
   | { type: "end"; outcome: Outcome; summary: string };
