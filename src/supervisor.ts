@@ -1,14 +1,16 @@
 // The detached process behind one session. Usage: supervisor.js WORKSPACE_ROOT SESSION_ID, with an IPC channel.
+
 import { createHost } from "./base/host.ts";
-import type { Orders } from "./sessions/launch.ts";
+import type { Orders } from "./sessions/orders.ts";
 import { supervise } from "./sessions/supervise.ts";
+import { Halt } from "./sessions/watch.ts";
 import { openWorkspace } from "./workspace/workspace.ts";
 
 const [root = "", id = ""] = process.argv.slice(2);
 const host = createHost({ cwd: root, env: process.env });
 
 const stop = new AbortController();
-for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => stop.abort());
+for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => stop.abort(new Halt("stopped")));
 
 function awaitOrders(): Promise<Orders | undefined> {
   return new Promise((resolve) => {
@@ -19,4 +21,4 @@ function awaitOrders(): Promise<Orders | undefined> {
   });
 }
 
-void supervise(openWorkspace(host, root), id, awaitOrders, stop.signal).then(() => host.databases.closeAll());
+void supervise(openWorkspace(host, root), id, awaitOrders, stop).then(() => host.databases.closeAll());

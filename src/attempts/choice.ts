@@ -10,7 +10,7 @@ export function choosePersona({ host, manifest }: Workspace, task: Task, request
 
 export function chooseEnvironment(
   { host, manifest }: Workspace,
-  task: Task,
+  task: Pick<Task, "env">,
   requested?: string,
 ): EnvironmentDefinition {
   return environmentsOf(host).get(requested ?? task.env ?? manifest.defaults.env ?? DEFAULT_ENVIRONMENT);

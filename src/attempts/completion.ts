@@ -2,13 +2,13 @@
 import { randomUUID } from "node:crypto";
 import { AuwaiError } from "../base/errors.ts";
 import { runCheck } from "../sessions/scripts.ts";
-import { withSite } from "../sessions/site.ts";
+import { withTaskSite } from "../sessions/site.ts";
 import { sessionsOf } from "../sessions/store.ts";
 import { type Check, checkCommandOf, latestCheck, ranOn, refuseIfFailed, stillApplies } from "../tasks/checks.ts";
 import { reachableFrom } from "../tasks/graph.ts";
 import { refuseIfUnresolved } from "../tasks/leftovers.ts";
 import { refuseIfChanged, transition, wayForward, withTask } from "../tasks/lifecycle.ts";
-import { describeStatus, type Task } from "../tasks/model.ts";
+import { describeStatus, hasAgent, type Task } from "../tasks/model.ts";
 import { approve, warnOfLaterEdits } from "../tasks/review.ts";
 import type { TaskGraph } from "../tasks/store.ts";
 import { refuseIfStranded } from "../tasks/stranded.ts";
@@ -56,7 +56,7 @@ export function completeTask(
 export function checkTask(workspace: Workspace, found: Task, stop: Interruption): Promise<Check> {
   return withTask(workspace, found, async (task, graph) => {
     const { id, status } = task;
-    if (status === "working" || status === "complete" || !hasWork(graph, task)) {
+    if (hasAgent(task) || status === "complete" || !hasWork(graph, task)) {
       throw new AuwaiError("refused", `cannot check ${id}: it is ${describeStatus(task)}`, wayForward(task));
     }
     const command = checkCommandOf(workspace, task);
@@ -87,9 +87,9 @@ async function checkNow(
   stop: AbortSignal,
 ): Promise<Check> {
   const environment = chooseEnvironment(workspace, task, sessionsOf(workspace, task).at(-1)?.env);
-  const options = { workspace, task, environment, stop, marker: randomUUID(), record: () => {} };
+  const options = { workspace, environment, stop, marker: randomUUID(), record: () => {} };
   try {
-    return await withSite(options, (site) => runCheck(site, command, workplace));
+    return await withTaskSite(options, task, (site) => runCheck(site, command, workplace));
   } catch (error) {
     if (!stop.aborted) throw error;
     throw new AuwaiError("failed", `the check of ${task.id} was interrupted`, `auwai task check ${task.id}`);

@@ -6,7 +6,11 @@ import type { Task } from "../tasks/model.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-export interface Attempt extends Omit<Session, "task" | "inPlace" | "marker" | "supervisorPid"> {
+export interface Attempt
+  extends Pick<
+    Session,
+    "id" | "attempt" | "persona" | "env" | "startedAt" | "endedAt" | "outcome" | "summary" | "usage"
+  > {
   /** The last that ran on its work. */
   check: Check | null;
   feedback: Feedback[];
@@ -17,10 +21,12 @@ export function attemptsOf(workspace: Workspace, task: Task): Attempt[] {
   const db = stateOf(workspace);
   return db.snapshot(() => {
     const [checks, feedback] = [readChecks(db, task.number), readFeedback(db, task.number)];
-    return sessionsOf(workspace, task).map(({ id, attempt, persona, env, startedAt, endedAt, outcome, summary }) => ({
-      ...{ id, attempt, persona, env, startedAt, endedAt, outcome, summary },
-      check: checks.findLast((each) => each.attempt === attempt) ?? null,
-      feedback: feedback.filter((each) => each.attempt === attempt),
-    }));
+    return sessionsOf(workspace, task).map(
+      ({ id, attempt, persona, env, startedAt, endedAt, outcome, summary, usage }) => ({
+        ...{ id, attempt, persona, env, startedAt, endedAt, outcome, summary, usage },
+        check: checks.findLast((each) => each.attempt === attempt) ?? null,
+        feedback: feedback.filter((each) => each.attempt === attempt),
+      }),
+    );
   });
 }

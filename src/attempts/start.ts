@@ -1,10 +1,12 @@
 // One attempt at a task, from the choice of persona to a running supervisor.
+
 import { randomUUID } from "node:crypto";
 import { countTokens } from "../base/tokens.ts";
 import { openEnvironment } from "../environments/catalog.ts";
 import { findAgent } from "../personas/agent.ts";
 import { launchSession } from "../sessions/launch.ts";
 import type { NewSession } from "../sessions/store.ts";
+import { addFeedback } from "../tasks/feedback.ts";
 import { unresolvedIn } from "../tasks/leftovers.ts";
 import { refuseIfChanged, transition, withTask } from "../tasks/lifecycle.ts";
 import type { Task } from "../tasks/model.ts";
@@ -24,6 +26,8 @@ export interface StartRequest {
   resolve?: boolean | undefined;
   /** Only if nobody has acted on the task since the caller read it. */
   asFound?: boolean;
+  /** The task whose agent asks. */
+  startedBy?: Task | undefined;
 }
 
 export interface Preview {
@@ -66,13 +70,18 @@ export function startAttempt(workspace: Workspace, found: Task, request: StartRe
       const session: NewSession = {
         id: `${task.id}.${attempt}`,
         task: task.number,
+        segment: null,
+        startedBy: request.startedBy?.number ?? null,
         attempt,
         persona: persona.name,
         env: environment.name,
         inPlace: workplace.inPlace,
         marker: randomUUID(),
       };
-      await launchSession(workspace, { session, agent, environment, workplace, prompt: task.title, context }, notes);
+      const orders = { session, persona, agent, environment, workplace, prompt: task.title, context };
+      await launchSession(workspace, orders, () => {
+        if (notes) addFeedback(stateOf(workspace), task.number, { kind: "start", text: notes });
+      });
       return session;
     });
   });

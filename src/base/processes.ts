@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { groupBy } from "./collections.ts";
 import { systemCode } from "./errors.ts";
 
 /** A program with its arguments. No shell reads them. */
@@ -53,14 +54,22 @@ export function sendSignal(id: number, signal: NodeJS.Signals): void {
 }
 
 /**
- * Ends `group` and the group of every process whose environment holds `marker` (NAME=unique value).
- * The marker survives setsid and the death of a parent, and a reused process id cannot have it.
+ * Ends `group`, the group of every process whose environment gives `variable` the value `marker`, and those of their
+ * descendants. The marker survives setsid and the death of a parent, and a reused process id cannot have it. A
+ * descendant with another value belongs to another session, and is left alone.
  */
-export async function endMarkedProcesses(marker: string, group?: number): Promise<void> {
+export async function endMarkedProcesses(variable: string, marker: string, group?: number): Promise<void> {
   const groups = new Set(group === undefined ? [] : [group]);
+  const isMarked = ({ environment }: Running): boolean => environment.includes(`${variable}=${marker}`);
   const signalAll = (signal: NodeJS.Signals): boolean => {
     const running = listProcesses();
-    for (const each of running) if (each.environment.includes(marker)) groups.add(each.group);
+    const childrenOf = groupBy(running, ({ parent }) => parent);
+    const found = new Set(running.filter((each) => isMarked(each) || groups.has(each.group)));
+    for (const each of found) {
+      groups.add(each.group);
+      for (const child of childrenOf.get(each.id) ?? [])
+        if (!child.environment.includes(`${variable}=`)) found.add(child);
+    }
     // The id of a group that has emptied may be reused, so it is forgotten at once.
     for (const id of groups) if (!running.some((each) => each.group === id)) groups.delete(id);
     for (const id of groups) sendSignal(-id, signal);
@@ -72,6 +81,8 @@ export async function endMarkedProcesses(marker: string, group?: number): Promis
 }
 
 interface Running {
+  id: number;
+  parent: number;
   group: number;
   environment: string;
 }
@@ -79,24 +90,33 @@ interface Running {
 /** The processes that we may inspect, less those that have ended and wait to be reaped. */
 function listProcesses(): Running[] {
   if (process.platform !== "linux") {
-    const table = execFileSync("ps", ["-xEww", "-o", "state=,pgid=,command="], {
+    const table = execFileSync("ps", ["-xEww", "-o", "state=,pid=,ppid=,pgid=,command="], {
       encoding: "utf8",
       maxBuffer: 2 ** 28,
     });
-    return [...table.matchAll(/^\s*[^Z\s]\S*\s+(\d+)\s.*$/gm)].map(([environment, group]) => ({
-      group: Number(group),
-      environment,
-    }));
+    return [...table.matchAll(/^\s*[^Z\s]\S*\s+(\d+)\s+(\d+)\s+(\d+)\s.*$/gm)].map(
+      ([environment, id, parent, group]) => ({
+        id: Number(id),
+        parent: Number(parent),
+        group: Number(group),
+        environment,
+      }),
+    );
   }
   return readdirSync("/proc")
     .filter((name) => /^\d+$/.test(name))
     .flatMap((pid) => {
       try {
         const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
-        const [state, , group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+        const [state, parent, group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
         return state === "Z"
           ? []
-          : { group: Number(group), environment: readFileSync(`/proc/${pid}/environ`, "latin1") };
+          : {
+              id: Number(pid),
+              parent: Number(parent),
+              group: Number(group),
+              environment: readFileSync(`/proc/${pid}/environ`, "latin1"),
+            };
       } catch {
         return []; // It ended meanwhile, or is another user's.
       }

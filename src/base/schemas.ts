@@ -41,6 +41,23 @@ export const commaList = list(verbatim)
 
 export const count = z.int().min(1, "must be at least 1");
 
+/** A number that need not be whole. A command line gives it as text. */
+export const amount = z
+  .union([z.number(), z.string().regex(/^\s*\$?(?:\d+\.?\d*|\.\d+)?\s*$/)], "must be a number such as 2.50")
+  .transform((value) => Number(String(value).replace("$", "")))
+  .pipe(z.number().min(0));
+
+const SECONDS: Record<string, number> = { "": 1, s: 1, m: 60, h: 3600 };
+const DURATION = /^(\d+\.?\d*|\.\d+|)\s*([smh]?)$/i;
+
+/** In seconds. Text may give another unit. */
+export const duration = z
+  .union([z.number().min(0), z.string().trim().regex(DURATION)], "must be a time such as 90s, 30m or 2h")
+  .transform((value) => {
+    const [, size, unit = ""] = DURATION.exec(String(value)) ?? [];
+    return typeof value === "number" ? value : Number(size) * (SECONDS[unit.toLowerCase()] ?? 1);
+  });
+
 /** Parses, or throws the first problem as a short phrase that names its field. */
 export function check<T>(
   schema: z.ZodType<T>,

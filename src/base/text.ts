@@ -19,6 +19,16 @@ export function formatNumber(value: number): string {
   return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
+export function formatCost(dollars: number): string {
+  return `$${dollars.toFixed(dollars > 0 && dollars < 0.01 ? 4 : 2)}`;
+}
+
+/** In the largest unit that leaves it whole. */
+export function formatDuration(seconds: number): string {
+  if (seconds % 3600 === 0) return `${seconds / 3600}h`;
+  return seconds % 60 === 0 ? `${seconds / 60}m` : `${seconds}s`;
+}
+
 export function plural(amount: number, noun: string, nouns = `${noun}s`): string {
   return `${formatNumber(amount)} ${amount === 1 ? noun : nouns}`;
 }

@@ -2,8 +2,11 @@ import type * as z from "zod";
 import type { Operation } from "../ops/operation.ts";
 import { alone } from "../ops/subjects.ts";
 
-/** How an event shows in text: lines that stay, or a new panel below them, which only a terminal draws. */
-export type Update = { log: string } | { panel: () => string };
+/**
+ * How an event shows in text: lines that stay; text that goes on from the last with the same label; or a new panel
+ * below them, which only a terminal draws.
+ */
+export type Update = { log: string } | { flow: string; label: string } | { panel: () => string };
 
 /** How an operation looks on the command line. Its words come from its name, and its flags from its input. */
 export interface Command<Input extends z.ZodObject = z.ZodObject, Result = unknown> {

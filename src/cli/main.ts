@@ -12,6 +12,7 @@ const FAILED = 1;
 const WRONG_USAGE = 2;
 
 const interrupt = new AbortController();
+const finished = new AbortController();
 
 /** The first signal asks the operation to wind down. A second finds no listener, and ends the process. */
 function interruption(): AbortSignal {
@@ -26,14 +27,18 @@ async function execute(command: Command, input: Record<string, unknown>, json: b
       cwd: process.cwd(),
       env: process.env,
       format: json ? "json" : "text",
-      stdin: () => process.stdin,
+      stdin: () => {
+        // An operation may end before its input does.
+        finished.signal.addEventListener("abort", () => process.stdin.destroy());
+        return process.stdin;
+      },
       label: (field) => labelOf(command, field),
       warn,
       progress: showProgress,
       emit: (event) => {
         const written = json ? writeJson(event) : command.show && showUpdate(command.show(event as never));
         // With nobody left to read, as after `| head`, there is no point in going on.
-        written?.catch(() => interrupt.abort());
+        return written?.catch(() => interrupt.abort());
       },
       interruption,
     },
@@ -84,4 +89,5 @@ async function report(error: AuwaiError, json: boolean): Promise<number> {
 
 void main(process.argv.slice(2)).then((status) => {
   process.exitCode = status;
+  finished.abort();
 });

@@ -1,4 +1,5 @@
 // Diffs, attempts, merges and clean-ups as text.
+
 import type { Attempt } from "../attempts/history.ts";
 import { sum } from "../base/collections.ts";
 import { displayPath, indent, plural } from "../base/text.ts";
@@ -11,6 +12,7 @@ import type { Feedback } from "../tasks/feedback.ts";
 import type { Landing } from "../tasks/landing.ts";
 import type { Rescue } from "../tasks/removal.ts";
 import { fields, lines, paragraphs, table } from "./layout.ts";
+import { printUsage } from "./session-text.ts";
 
 const OUTPUT_LINES = 12;
 
@@ -50,13 +52,14 @@ export function printFeedback({ kind, text, place }: Feedback): string {
 }
 
 export function printAttempts(attempts: readonly Attempt[]): string {
-  const print = ({ attempt, persona, env, startedAt, outcome, summary, check, feedback }: Attempt): string =>
+  const print = ({ attempt, persona, env, startedAt, outcome, summary, usage, check, feedback }: Attempt): string =>
     lines(
       `Attempt ${attempt}, by ${persona} in ${env}, started ${startedAt}`,
       indent(
         fields({
           Outcome: outcome === "review" ? "ended its turn" : (outcome ?? "still working"),
           Summary: summary,
+          Used: printUsage(usage),
           Check: check && printCheck(check),
           Notes: lines(feedback.map(printFeedback)),
         }),

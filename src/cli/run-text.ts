@@ -23,7 +23,7 @@ function nextStep(task: TaskState): string {
   return task.check === "failed" ? `auwai task show ${task.id}, then auwai task start ${task.id}` : wayForward(task);
 }
 
-function elapsed(since: string): string {
+export function elapsed(since: string): string {
   const seconds = Math.max(0, Math.floor((Date.now() - Date.parse(since)) / 1000));
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
@@ -44,13 +44,12 @@ export function showRunEvent(event: RunEvent): Update {
     return { panel: () => lines(`── ${tally(event)}`, table(event.active.map(row))) };
   }
   const { id, title, problem } = event;
-  return {
-    log: lines(
-      `${new Date().toTimeString().slice(0, 8)}  ${id}  ${describeState(event)}: ${title}`,
-      problem && indent(problem.message.split("\n").slice(0, PROBLEM_LINES).join("\n"), " ".repeat(10)),
-      problem?.hint && indent(problem.hint, " ".repeat(10)),
-    ),
-  };
+  return logEntry(`${id}  ${describeState(event)}: ${title}`, problem?.message, problem?.hint);
+}
+
+export function logEntry(headline: string, problem?: string, hint?: string): Update {
+  const details = lines(problem?.split("\n").slice(0, PROBLEM_LINES), hint);
+  return { log: lines(`${new Date().toTimeString().slice(0, 8)}  ${headline}`, indent(details, " ".repeat(10))) };
 }
 
 export function printRun(result: RunResult): string {

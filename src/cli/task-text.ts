@@ -1,11 +1,11 @@
-// Tasks and transcripts as text.
+// Tasks as text.
 import { groupBy } from "../base/collections.ts";
 import type { TaskDetail, TaskView } from "../ops/task-view.ts";
-import type { TranscriptEvent } from "../sessions/transcript.ts";
 import { wayForward } from "../tasks/lifecycle.ts";
 import { describeStatus } from "../tasks/model.ts";
 import { fields, lines, table } from "./layout.ts";
 import { printCheck, printFeedback, shortCommit } from "./review-text.ts";
+import { printRequest, printUsage } from "./session-text.ts";
 
 function remarks({ blockedBy, outdatedBy, status, mergedAt }: TaskView): string {
   const parts = [
@@ -18,7 +18,7 @@ function remarks({ blockedBy, outdatedBy, status, mergedAt }: TaskView): string 
 
 function nextStep(task: TaskDetail): string | false {
   const { id, status, blockedBy, branch, outdated, merging, mergedAt, lastCheck } = task;
-  if (status === "working") return `auwai task logs ${id}`;
+  if (status === "working") return `auwai task logs ${id} --follow`;
   if (blockedBy.length > 0) return false;
   if (status === "paused" && lastCheck?.passed === false) return `auwai task start ${id}, to let the agent fix it`;
   if (status !== "complete") return wayForward(task);
@@ -65,32 +65,10 @@ export function printTask(task: TaskDetail): string {
       Attempt:
         lastAttempt &&
         lines(`${lastAttempt.attempt}, by ${lastAttempt.persona} in ${lastAttempt.env}`, lastAttempt.summary),
+      Used: lastAttempt && printUsage(task.usage),
+      "Asks to": task.permission && printRequest(task.permission),
       Check: lastCheck ? printCheck(lastCheck) : task.check,
       Next: nextStep(task),
     }),
   );
-}
-
-export function printEvent(event: TranscriptEvent): string | undefined {
-  switch (event.type) {
-    case "start":
-      return `[started ${event.time}, by ${event.persona} in ${event.cwd}]\n[prompt] ${event.prompt}`;
-    case "output":
-    case "message":
-      return event.text.trimEnd();
-    case "thought":
-      return `[thinking] ${event.text.trim()}`;
-    case "tool":
-      return `[tool ${event.status}] ${event.title}`;
-    case "permission":
-      return `[${event.allowed ? "allowed" : "denied"}] ${event.title}`;
-    case "step":
-      return `[${event.step} in ${event.cwd}] ${event.command}`;
-    case "check":
-      return `[check ${event.passed ? "passed" : "failed"}]`;
-    case "end":
-      return `[ended ${event.time}: ${event.outcome}]${event.outcome === "failed" ? ` ${event.summary}` : ""}`;
-    default:
-      return undefined;
-  }
 }

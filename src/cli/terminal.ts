@@ -11,6 +11,8 @@ const WRAP_OFF = "\x1b[?7l";
 const WRAP_ON = "\x1b[?7h";
 const PANEL_REDRAW_MS = 1000;
 
+/** The label of the text that is flowing, and whether its last line is unfinished. */
+let flowing: { label: string; isOpen: boolean } | undefined;
 let drawnAt: number | undefined;
 let panel: { text: () => string; height: number; timer: NodeJS.Timeout } | undefined;
 
@@ -31,7 +33,19 @@ function flush(output: string): Promise<void> {
 }
 
 export function writeText(text: string): Promise<void> {
-  return flush(printable(text.endsWith("\n") || text === "" ? text : `${text}\n`));
+  return flush(endFlow() + printable(text.endsWith("\n") || text === "" ? text : `${text}\n`));
+}
+
+function writeFlow(text: string, label: string): Promise<void> {
+  const opening = flowing?.label === label ? "" : endFlow() + label;
+  flowing = { label, isOpen: !text.endsWith("\n") };
+  return flush(opening + printable(text));
+}
+
+function endFlow(): string {
+  const ending = flowing?.isOpen ? "\n" : "";
+  flowing = undefined;
+  return ending;
 }
 
 export function writeJson(value: unknown): Promise<void> {
@@ -58,6 +72,7 @@ export function showProgress({ label, done, total }: Progress): void {
 }
 
 export async function showUpdate(update: Update): Promise<void> {
+  if ("flow" in update) return writeFlow(update.flow, update.label);
   const written = "log" in update ? writeText(update.log) : undefined;
   if ("panel" in update && process.stdout.isTTY && process.env.TERM !== "dumb") {
     panel ??= { text: update.panel, height: 0, timer: setInterval(drawPanel, PANEL_REDRAW_MS).unref() };

@@ -11,10 +11,9 @@ export const MARKER_VARIABLE = "AUWAI_SESSION_MARKER";
 
 /** This machine, with the user's own variables and logins. */
 export function localEnvironment(env: Variables): Environment {
-  const entry = (marker: string): string => `${MARKER_VARIABLE}=${marker}`;
   return {
     has: async (program) => (await which(program, { path: env.PATH ?? "", nothrow: true })) !== null,
-    endStrays: (marker) => endMarkedProcesses(entry(marker)),
+    endStrays: (marker) => endMarkedProcesses(MARKER_VARIABLE, marker),
     async start({ program, args, cwd, variables, pathFolders, marker }) {
       const PATH = [...pathFolders, ...(env.PATH ? [env.PATH] : [])].join(delimiter);
       const child = spawn(program, args, {
@@ -28,7 +27,13 @@ export function localEnvironment(env: Variables): Environment {
       child.stdin.on("error", () => {});
       const { stdin, stdout, stderr, pid } = child;
       let ending: Promise<void> | undefined;
-      return { stdin, stdout, stderr, exited, end: () => (ending ??= endMarkedProcesses(entry(marker), pid)) };
+      return {
+        stdin,
+        stdout,
+        stderr,
+        exited,
+        end: () => (ending ??= endMarkedProcesses(MARKER_VARIABLE, marker, pid)),
+      };
     },
   };
 }

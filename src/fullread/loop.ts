@@ -68,6 +68,29 @@ export function nextSegment(scope: Scope, claim?: { name: string; seconds: numbe
   });
 }
 
+/** Leases one segment of `plan`, unless it is closed or another reader holds it. */
+export function leaseSegment(scope: Scope, plan: Plan, id: string, name: string): Promise<boolean> {
+  return withPlanLock(scope, () => {
+    refuseIfReplaced(scope, plan);
+    const progress = readProgress(scope, plan)(id);
+    if (progress.closedAt || (holderOf(progress) ?? name) !== name) return false;
+    writeProgress(scope, plan, [[id, { claimedBy: name, leaseEnds: Date.now() + DEFAULT_LEASE_SECONDS * 1000 }]]);
+    return true;
+  });
+}
+
+export function releaseSegment(scope: Scope, plan: Plan, id: string, name: string): Promise<void> {
+  return withPlanLock(scope, () => {
+    refuseIfReplaced(scope, plan);
+    if (readProgress(scope, plan)(id).claimedBy === name) writeProgress(scope, plan, [[id, { leaseEnds: null }]]);
+  });
+}
+
+function refuseIfReplaced(scope: Scope, plan: Plan): void {
+  if (requirePlan(scope).id === plan.id) return;
+  throw new AuwaiError("stale", "the plan was replaced meanwhile", "run the same command again");
+}
+
 export async function readSegment(scope: Scope, id: string, paging: Paging): Promise<Reading> {
   const plan = requirePlan(scope);
   const segment = findSegment(scope, plan, id);
@@ -120,14 +143,12 @@ export async function closeSegment(
 ): Promise<{ segment: Pick<Segment, "id" | "kind">; next: string }> {
   const plan = requirePlan(scope);
   const segment = findSegment(scope, plan, id);
-  await currentChunks(scope, segment);
+  await refuseIfStale(scope, segment);
   // Receipts prove delivery whether or not the segment then closes, so they count first.
   returnReceipts(scope, receipts);
 
   return withPlanLock(scope, () => {
-    if (requirePlan(scope).id !== plan.id) {
-      throw new AuwaiError("stale", "the plan was replaced meanwhile", commandFor(scope, "fullread next"));
-    }
+    refuseIfReplaced(scope, plan);
     const progress = readProgress(scope, plan);
     const was = progress(segment.id);
     if (segment.kind === "read") refuseIfUncovered(scope, plan, segment, was);
@@ -146,6 +167,10 @@ export async function closeSegment(
     const claim = was.claimedBy === null ? [] : ["--claim", was.claimedBy];
     return { segment: { id: segment.id, kind: segment.kind }, next: commandFor(scope, "fullread next", ...claim) };
   });
+}
+
+export async function refuseIfStale(scope: Scope, segment: Segment): Promise<void> {
+  await currentChunks(scope, segment);
 }
 
 /** The segment's chunks, each checked against its file as it is now. */
@@ -173,6 +198,15 @@ async function currentChunks(scope: Scope, segment: Segment): Promise<SourceChun
 export function uncoveredIn(scope: Scope, plan: Plan, segment: Segment): string[] {
   const coverage = coverageUnder(scope, plan);
   return chunkIds(segment).filter((id) => coverage.get(id) !== WHOLE);
+}
+
+/** In words, why a segment of the present plan is not closed. Undefined once it is. */
+export function whatRemainsOf(scope: Scope, id: string): string | undefined {
+  const plan = requirePlan(scope);
+  const segment = findSegment(scope, plan, id);
+  if (readProgress(scope, plan)(segment.id).closedAt) return undefined;
+  const missing = uncoveredIn(scope, plan, segment).length;
+  return missing > 0 ? `${id} has ${plural(missing, "chunk")} without a receipt` : `${id} is not closed with a summary`;
 }
 
 function refuseIfUncovered(scope: Scope, plan: Plan, segment: Segment, { pageFlags }: SegmentProgress): void {

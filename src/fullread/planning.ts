@@ -71,10 +71,13 @@ export function layOut(
   return [...reads, ...synthesisSegments(settings, reads)];
 }
 
-/** `force` starts again with an empty ledger. Otherwise the last plan's settings, coverage and summaries carry over. */
+/**
+ * `force` starts again with an empty ledger. Otherwise the last plan's settings, coverage and summaries carry over.
+ * A `preview` is not stored.
+ */
 export function makePlan(
   scope: Scope,
-  request: PlanRequest & { force?: boolean; refresh?: boolean },
+  request: PlanRequest & { force?: boolean; refresh?: boolean; preview?: boolean },
 ): Promise<{ plan: Plan; inventory: Inventory; progress: ReadonlyMap<string, SegmentProgress> }> {
   return withPlanLock(scope, async () => {
     if (request.force && request.refresh) {
@@ -94,6 +97,7 @@ export function makePlan(
       ? carryOver(scope, previous, settings, chunks)
       : { segments: layOut(scope, settings, chunks), progress: new Map() };
     const plan = { id: randomBytes(6).toString("hex"), createdAt: new Date().toISOString(), ...settings, segments };
+    if (request.preview) return { plan, inventory, progress };
 
     // The rename in writePlan commits. Killed before it, the old plan stands, and nothing is over-counted.
     if (request.force) resetLedger(scope);

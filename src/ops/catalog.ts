@@ -1,4 +1,5 @@
 // Every operation that a program may call by name.
+
 import * as env from "./env.ts";
 import * as fullread from "./fullread.ts";
 import * as landing from "./landing.ts";
@@ -10,6 +11,7 @@ import * as review from "./review.ts";
 import * as run from "./run.ts";
 import * as session from "./session.ts";
 import * as task from "./task.ts";
+import * as transcript from "./transcript.ts";
 import * as up from "./up.ts";
 import * as workspace from "./workspace.ts";
 
@@ -21,6 +23,7 @@ const exported = {
   ...notes,
   ...task,
   ...session,
+  ...transcript,
   ...review,
   ...landing,
   ...run,

@@ -1,4 +1,5 @@
 // A tour through the real operations, in a scratch folder with an Auwai home of its own. Only the agent is a script.
+
 import { cpSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -9,6 +10,7 @@ import { packageFile } from "../base/package.ts";
 import { plural, shellWord } from "../base/text.ts";
 import { commitAll } from "../git/commits.ts";
 import { git } from "../git/run.ts";
+import type { RunResult } from "../scheduler/runner.ts";
 import { fullreadDone, fullreadNext, fullreadPlan, fullreadRead, fullreadVerify } from "./fullread.ts";
 import { taskClean, taskMerge } from "./landing.ts";
 import { workspaceDecide, workspaceRecord } from "./notes.ts";
@@ -105,7 +107,7 @@ async function runTasks(call: Call): Promise<string[]> {
   });
 
   const steps = await review(call, api.id);
-  const { ok, total, active } = await call(workspaceRun, { autoComplete: true, retries: 1 });
+  const { ok, total, active } = (await call(workspaceRun, { autoComplete: true, retries: 1 })) as RunResult;
   if (!ok) throw new AuwaiError("failed", `the demo's run did not finish: ${JSON.stringify(active)}`, "report this");
   const { attempts } = await call(taskAttempts, { id: web.id });
   const results = attempts.map(({ attempt, check }) => `attempt ${attempt} ${check?.passed ? "passed" : "failed"}`);

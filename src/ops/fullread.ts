@@ -15,6 +15,7 @@ import { type ReadingStatus, readingStatus } from "../fullread/status.ts";
 import { outlineSegment } from "../fullread/survey.ts";
 import { commandFor } from "../workspace/scope.ts";
 import { openAvailableSources } from "../workspace/sources.ts";
+import { refuseIfOtherSegment } from "./access.ts";
 import { operation } from "./operation.ts";
 import { pageFields, planFields, receiptField } from "./reading.ts";
 import { inWorkspace, scopeOf } from "./subjects.ts";
@@ -56,6 +57,7 @@ export const fullreadPlan = operation({
 export const fullreadNext = operation({
   name: "workspace.fullread.next",
   summary: "Name the next segment to read",
+  access: "worker",
   input: z.strictObject({
     claim: line.optional().describe("Lease the segment under this reader's name"),
     lease: count.max(604_800).default(DEFAULT_LEASE_SECONDS).describe("How many seconds a lease lasts"),
@@ -68,8 +70,10 @@ export const fullreadNext = operation({
 export const fullreadRead = operation({
   name: "workspace.fullread.read",
   summary: "Print a segment, and count it as covered",
+  access: "reader",
   input: z.strictObject({ segment, ...pageFields, ...inWorkspace }),
   async run(context, input) {
+    refuseIfOtherSegment(context.agent, input.segment);
     const scope = await scopeOf(context, input);
     returnReceipts(scope, input.receipt ?? []);
     const { page, credit } = await readSegment(scope, input.segment, { ...input, format: context.format });
@@ -81,6 +85,7 @@ export const fullreadRead = operation({
 export const fullreadAck = operation({
   name: "workspace.fullread.ack",
   summary: "Return receipts, so that their chunks count",
+  access: "reader",
   input: z.strictObject({
     receipt: receiptField,
     segment: segment.optional().describe("Also list this segment's chunks that still lack one"),
@@ -98,6 +103,7 @@ export const fullreadAck = operation({
 export const fullreadDone = operation({
   name: "workspace.fullread.done",
   summary: "Close a segment that has been read in full",
+  access: "reader",
   input: z.strictObject({
     segment,
     summary: prose.optional().describe("What it holds; the synthesis is made of these"),
@@ -105,6 +111,7 @@ export const fullreadDone = operation({
     ...inWorkspace,
   }),
   async run(context, input) {
+    refuseIfOtherSegment(context.agent, input.segment);
     return closeSegment(await scopeOf(context, input), input.segment, input.summary, input.receipt ?? []);
   },
 });
@@ -112,6 +119,7 @@ export const fullreadDone = operation({
 export const fullreadStatus = operation({
   name: "workspace.fullread.status",
   summary: "Show how far the read has come",
+  access: "reader",
   input: z.strictObject({
     format: z
       .enum(["text", "lcov"])
@@ -128,6 +136,7 @@ export const fullreadStatus = operation({
 export const fullreadVerify = operation({
   name: "workspace.fullread.verify",
   summary: "Check that every file, as it is now, has been read; exit status 1 if not",
+  access: "reader",
   input: z.strictObject(inWorkspace),
   run: async (context, input) => readingStatus(await openAvailableSources(await scopeOf(context, input))),
 });

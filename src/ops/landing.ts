@@ -30,6 +30,7 @@ export const taskMerge = operation({
 export const taskConflicts = operation({
   name: "task.conflicts",
   summary: "Predict which unmerged tasks will conflict, with each other or with the base",
+  access: "worker",
   input: z.strictObject(inWorkspace),
   async run(context, input) {
     return { conflicts: await predictCollisions(await workspaceOf(context, input)) };

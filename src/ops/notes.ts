@@ -33,7 +33,7 @@ function record(
   const served = readCoverage(scope, "served");
   return recordNotes(scope, {
     ...recording,
-    author: context.env.AUWAI_TASK || null,
+    author: context.agent?.task?.id ?? context.agent?.session.id ?? (context.env.AUWAI_TASK || null),
     wasDelivered: (id) => served.get(id) === WHOLE,
   });
 }
@@ -57,6 +57,7 @@ async function recordBatch(context: Context, kind: NoteKind, input: z.output<typ
 export const workspaceRecord = operation({
   name: "workspace.record",
   summary: "Record a batch of findings, all or none",
+  access: "reader",
   input: batchInput,
   run: (context, input) => recordBatch(context, "finding", input),
 });
@@ -64,6 +65,7 @@ export const workspaceRecord = operation({
 export const workspaceDecide = operation({
   name: "workspace.decide",
   summary: "Record a batch of decisions, all or none",
+  access: "reader",
   input: batchInput,
   run: (context, input) => recordBatch(context, "decision", input),
 });
@@ -89,6 +91,7 @@ async function noteById(scope: Scope, id: string): Promise<Note> {
 export const findingPost = operation({
   name: "finding.post",
   summary: "Record one finding",
+  access: "reader",
   input: z.strictObject({
     ...inWorkspace,
     title: line.describe("What you found, in a line"),
@@ -112,6 +115,7 @@ export const findingPost = operation({
 export const findingList = operation({
   name: "finding.list",
   summary: "List findings",
+  access: "reader",
   input: listInput,
   run: async (context, input) => ({ findings: (await listNotes(context, "finding", input)).map(viewFinding) }),
 });
@@ -119,6 +123,7 @@ export const findingList = operation({
 export const decisionList = operation({
   name: "decision.list",
   summary: "List decisions",
+  access: "reader",
   input: listInput,
   run: async (context, input) => ({ decisions: (await listNotes(context, "decision", input)).map(viewDecision) }),
 });
@@ -137,6 +142,7 @@ async function resolveById(context: Context, kind: NoteKind, input: z.output<typ
 export const findingResolve = operation({
   name: "finding.resolve",
   summary: "Close a finding, so that briefs leave it out",
+  access: "reader",
   input: resolveInput,
   run: async (context, input) => viewFinding(await resolveById(context, "finding", input)),
 });
@@ -144,6 +150,7 @@ export const findingResolve = operation({
 export const decisionResolve = operation({
   name: "decision.resolve",
   summary: "Withdraw a decision without replacing it",
+  access: "reader",
   input: resolveInput,
   run: async (context, input) => viewDecision(await resolveById(context, "decision", input)),
 });

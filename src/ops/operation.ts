@@ -2,6 +2,7 @@ import type * as z from "zod";
 import { AuwaiError, toAuwaiError } from "../base/errors.ts";
 import { createHost, type Host } from "../base/host.ts";
 import { check } from "../base/schemas.ts";
+import { type CallingAgent, callingAgent, type Role, refuseUnlessAllowed } from "./access.ts";
 
 /** What a front supplies for one call. */
 export interface Caller extends Pick<Host, "cwd" | "env">, Partial<Pick<Host, "warn" | "progress">> {
@@ -9,7 +10,7 @@ export interface Caller extends Pick<Host, "cwd" | "env">, Partial<Pick<Host, "w
   format: "text" | "json";
   stdin?: () => AsyncIterable<Uint8Array>;
   /** Takes what an operation reports before its result. */
-  emit?: (event: object) => void;
+  emit?: (event: object) => void | Promise<void>;
   /** For an operation that can wind down by itself. The signal fires when the user wants it to. */
   interruption?: () => AbortSignal;
   /** How the front spells an input field, for errors. */
@@ -22,6 +23,8 @@ export interface Context
     Required<Pick<Caller, "emit" | "interruption">> {
   /** Reading works on the repository around the current folder, not on a workspace. */
   alone: boolean;
+  /** Set when the call comes from a session. */
+  agent: CallingAgent | undefined;
   /** Runs `credit` once the result has reached its reader in full, and never if it does not. */
   afterDelivery(credit: () => void | Promise<void>): void;
 }
@@ -30,6 +33,8 @@ export interface Context
 export interface Operation<Name extends string = string, Input extends z.ZodObject = z.ZodObject, Result = unknown> {
   name: Name;
   summary: string;
+  /** The least trusted role that may call it. Without one it is for people alone. */
+  access?: Role;
   input: Input;
   run(context: Context, input: z.output<Input>): Promise<Result>;
 }
@@ -45,7 +50,7 @@ export function operation<Name extends string, Input extends z.ZodObject, Result
 
 /** Checks the input, runs the operation and hands over the result. It fails only with an AuwaiError. */
 export async function perform<Result>(
-  { name, input: schema, run }: Operation<string, z.ZodObject, Result>,
+  { name, input: schema, access = "user", run }: Operation<string, z.ZodObject, Result>,
   caller: Caller,
   input: unknown,
   deliver: (result: Result) => void | Promise<void> = () => {},
@@ -61,9 +66,12 @@ export async function perform<Result>(
     emit: caller.emit ?? (() => {}),
     interruption: caller.interruption ?? (() => new AbortController().signal),
     alone: false,
+    agent: undefined,
     afterDelivery: (credit) => credits.push(credit),
   };
   try {
+    context.agent = callingAgent(context);
+    if (context.agent) refuseUnlessAllowed(context.agent, name, access);
     const result = await run(context, check(schema, input, invalid, caller.label));
     await deliver(result);
     for (const credit of credits) await credit();

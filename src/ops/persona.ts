@@ -1,10 +1,18 @@
+import { resolve } from "node:path";
 import * as z from "zod";
 import { defined } from "../base/collections.ts";
-import { prose, simpleName, verbatim } from "../base/schemas.ts";
-import { newPersona, type Persona, personasOf, RUNTIMES } from "../personas/catalog.ts";
-import { operation } from "./operation.ts";
+import { amount, commaList, duration, list, prose, simpleName, verbatim } from "../base/schemas.ts";
+import { personasOf } from "../personas/catalog.ts";
+import { instructionsOf, newPersona, type Persona, RUNTIMES } from "../personas/model.ts";
+import { parseServers } from "../personas/servers.ts";
+import { PERMISSIONS } from "../runtimes/runtime.ts";
+import { type Context, operation } from "./operation.ts";
 
 const named = z.strictObject({ name: simpleName.describe("The persona's name") });
+const variableNames = commaList.refine(
+  (names) => names.every((name) => /^[a-z_]\w*$/i.test(name)),
+  "takes the names of variables, without values",
+);
 
 const definition = named.extend({
   runtime: z
@@ -14,12 +22,39 @@ const definition = named.extend({
   command: verbatim.optional().describe("The shell line that starts the agent"),
   model: prose.optional().describe("The model, as the agent names it"),
   prompt: prose.optional().describe("Standing instructions; they open every task's context"),
+  promptFile: verbatim.optional().describe("A file with more of them, read at every start"),
   desc: prose.optional().describe("What it is for"),
+  permissions: z.enum(PERMISSIONS).optional().describe("What it may do without asking; by default edits"),
+  mcpServer: list(prose).optional().describe("One more MCP server, as NAME=SHELL LINE or NAME=URL"),
+  mcpEnv: variableNames.optional().describe("The name of a variable to pass to those servers"),
+  maxTokens: z.int().min(0).optional().describe("Pause after this many tokens"),
+  maxCost: amount.optional().describe("Pause after this many US dollars"),
+  maxTime: duration.optional().describe("Pause after this long, such as 90s, 30m or 2h"),
+  stallTime: duration.optional().describe("Pause after a silence this long; by default 15m, and none for a command"),
+  idleTime: duration.optional().describe("End its processes when a request has waited this long; by default 15m"),
+  maxChildren: z.int().min(0).optional().describe("How many children it may give its task; by default 32"),
 });
 
-function changesIn({ runtime, command, model, prompt, desc }: z.output<typeof definition>): Partial<Persona> {
-  const orUnset = (text: string | undefined): string | null | undefined => (text?.trim() === "" ? null : text);
-  return defined({ runtime, prompt, description: desc, command: orUnset(command), model: orUnset(model) });
+function applyChanges(context: Context, current: Partial<Persona>, input: z.output<typeof definition>): Persona {
+  const { desc, command, model, promptFile, mcpServer, maxTokens, maxCost, maxTime, stallTime, idleTime, ...rest } =
+    input;
+  const orUnset = <T>(value: T): T | null => (value === 0 || String(value).trim() === "" ? null : value);
+  const optional = Object.entries({ command, model, maxTokens, maxCost, maxTime, stallTime, idleTime });
+  const persona = newPersona({
+    ...current,
+    ...Object.fromEntries(optional.flatMap(([field, value]) => (value === undefined ? [] : [[field, orUnset(value)]]))),
+    ...defined({
+      ...rest,
+      description: desc,
+      promptFile: promptFile ? resolve(context.cwd, promptFile) : promptFile === "" ? null : undefined,
+      mcpServers: mcpServer && parseServers(mcpServer.filter(Boolean)),
+    }),
+    name: current.name ?? input.name,
+  });
+  if (promptFile) instructionsOf(persona);
+  if (persona.runtime === "command" && input.permissions && input.permissions !== "all")
+    context.warn("a command never asks, so permissions do not limit what its program does");
+  return persona;
 }
 
 export const personaCreate = operation({
@@ -27,7 +62,7 @@ export const personaCreate = operation({
   summary: "Define an agent that tasks can use",
   input: definition,
   async run(context, input) {
-    const persona = newPersona({ ...changesIn(input), name: input.name });
+    const persona = applyChanges(context, {}, input);
     personasOf(context).create(persona);
     return persona;
   },
@@ -35,10 +70,10 @@ export const personaCreate = operation({
 
 export const personaEdit = operation({
   name: "persona.edit",
-  summary: "Change a persona; empty text unsets its command or model",
+  summary: "Change a persona; empty text or 0 unsets a field, and a list replaces the old one",
   input: definition,
   run: async (context, input) =>
-    personasOf(context).edit(input.name, (current) => newPersona({ ...current, ...changesIn(input) })),
+    personasOf(context).edit(input.name, (current) => applyChanges(context, current, input)),
 });
 
 export const personaList = operation({

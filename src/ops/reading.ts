@@ -1,4 +1,5 @@
 // Looking at a workspace's source, outside the read loop.
+
 import * as z from "zod";
 import { AuwaiError } from "../base/errors.ts";
 import { commaList, count, filledProse, line, list, path, verbatim } from "../base/schemas.ts";
@@ -9,6 +10,7 @@ import { survey } from "../fullread/survey.ts";
 import { noteIds } from "../notes/store.ts";
 import { DEFAULT_MAP_TOKENS, mapSources } from "../search/map.ts";
 import { search } from "../search/search.ts";
+import { NO_USAGE, workspaceUsage } from "../sessions/usage.ts";
 import { STATUSES, type Status } from "../tasks/model.ts";
 import { TaskGraph } from "../tasks/store.ts";
 import { findRepo } from "../workspace/scope.ts";
@@ -44,6 +46,7 @@ export const pageFields = {
 export const workspaceSurvey = operation({
   name: "workspace.survey",
   summary: "Show the tree of files and a preview of the reading plan",
+  access: "reader",
   input: z.strictObject({ ...planFields, ...inWorkspace }),
   run: async (context, input) => survey(await scopeOf(context, input), input),
 });
@@ -51,6 +54,7 @@ export const workspaceSurvey = operation({
 export const workspaceMap = operation({
   name: "workspace.map",
   summary: "Outline folders, files and chunks within a token budget",
+  access: "reader",
   input: z.strictObject({
     repos: list(line).optional().describe("Only these repositories"),
     maxTokens: count.default(DEFAULT_MAP_TOKENS).describe("The budget for the whole text"),
@@ -66,6 +70,7 @@ export const workspaceMap = operation({
 export const workspaceSearch = operation({
   name: "workspace.search",
   summary: "Find the chunks that best match some words",
+  access: "reader",
   input: z.strictObject({
     query: filledProse.describe("Literal text; identifiers match whole and in parts"),
     limit: count.max(1000).default(10).describe("How many hits"),
@@ -79,6 +84,7 @@ export const workspaceSearch = operation({
 export const workspaceRead = operation({
   name: "workspace.read",
   summary: "Print chunks, and count them as covered",
+  access: "reader",
   input: z.strictObject({
     refs: list(path).describe("Chunk ids, or repo:path[:start-end]"),
     ...pageFields,
@@ -96,6 +102,7 @@ export const workspaceRead = operation({
 export const workspaceBrief = operation({
   name: "workspace.brief",
   summary: "Print the handoff digest: decisions, findings, open tasks and the next reads",
+  access: "reader",
   input: z.strictObject({
     maxTokens: count.default(DEFAULT_BRIEF_TOKENS).describe("The budget for the whole text"),
     task: line.optional().describe("Rank the notes for this task, as its agent gets them"),
@@ -121,6 +128,7 @@ export const workspaceBrief = operation({
 export const workspaceStatus = operation({
   name: "workspace.status",
   summary: "Show repositories, coverage, notes and tasks at a glance",
+  access: "reader",
   input: z.strictObject(inWorkspace),
   async run(context, input) {
     const scope = await scopeOf(context, input);
@@ -143,6 +151,7 @@ export const workspaceStatus = operation({
       reading: { plan, scope: selection, finished, coverage, skipped, next },
       findings: noteIds(stateOf(scope), "finding", "current").length,
       decisions: noteIds(stateOf(scope), "decision", "current").length,
+      usage: isWorkspace(scope) ? workspaceUsage(scope) : NO_USAGE,
       tasks: Object.fromEntries(
         STATUSES.map((each) => [each, tasks.filter(({ status }) => status === each).length]),
       ) as Record<Status, number>,

@@ -1,12 +1,16 @@
 // Looking at a task's work, and answering it.
+
 import * as z from "zod";
 import { checkTask, completeTask } from "../attempts/completion.ts";
 import { attemptsOf } from "../attempts/history.ts";
 import { filledProse, path } from "../base/schemas.ts";
+import { dismissAgent } from "../sessions/control.ts";
 import { diffTask } from "../tasks/changes.ts";
 import { commentOn } from "../tasks/comments.ts";
+import { takeInChildren } from "../tasks/integration.ts";
 import { withTask } from "../tasks/lifecycle.ts";
 import { rejectTask } from "../tasks/review.ts";
+import { managedTaskOf } from "./delegates.ts";
 import { operation } from "./operation.ts";
 import { onTask, taskOf } from "./subjects.ts";
 import { rejectionNotes } from "./task.ts";
@@ -15,6 +19,7 @@ import { detailTask } from "./task-view.ts";
 export const taskDiff = operation({
   name: "task.diff",
   summary: "Show a task's own changes, without those of its inputs",
+  access: "worker",
   input: z.strictObject({
     stat: z.boolean().optional().describe("Only the files, with their counts of lines"),
     ...onTask,
@@ -28,6 +33,7 @@ export const taskDiff = operation({
 export const taskAttempts = operation({
   name: "task.attempts",
   summary: "List a task's attempts, each with its check and its review",
+  access: "worker",
   input: z.strictObject(onTask),
   async run(context, input) {
     const { workspace, task } = await taskOf(context, input);
@@ -38,13 +44,14 @@ export const taskAttempts = operation({
 export const taskComment = operation({
   name: "task.comment",
   summary: "Comment on a line of a task's work; later attempts are told",
+  access: "worker",
   input: z.strictObject({
     place: path.describe("The line, as REPO:PATH:LINE"),
     text: filledProse.describe("What to say about it"),
     ...onTask,
   }),
   async run(context, input) {
-    const { workspace, task } = await taskOf(context, input);
+    const { workspace, task } = await managedTaskOf(context, input);
     await commentOn(workspace, task, input.place, input.text);
     return detailTask(workspace, task);
   },
@@ -53,9 +60,10 @@ export const taskComment = operation({
 export const taskCheck = operation({
   name: "task.check",
   summary: "Run a task's check again; exit status 1 if it fails",
+  access: "worker",
   input: z.strictObject(onTask),
   async run(context, input) {
-    const { workspace, task } = await taskOf(context, input);
+    const { workspace, task } = await managedTaskOf(context, input);
     return { id: task.id, ...(await checkTask(workspace, task, context.interruption)) };
   },
 });
@@ -63,13 +71,16 @@ export const taskCheck = operation({
 export const taskComplete = operation({
   name: "task.complete",
   summary: "Approve a task's work, which unblocks what waits for it",
+  access: "worker",
   input: z.strictObject({
     force: z.boolean().optional().describe("Whatever its check says, and despite work that its branch cannot carry"),
     ...onTask,
   }),
   async run(context, input) {
-    const { workspace, task } = await taskOf(context, input);
+    const { workspace, task, manager } = await managedTaskOf(context, input);
+    await dismissAgent(workspace, task, "complete");
     await completeTask(workspace, task, input, context.interruption);
+    if (manager?.number === task.parent) await takeInChildren(workspace, manager, { resolve: false });
     return detailTask(workspace, task);
   },
 });
@@ -77,9 +88,11 @@ export const taskComplete = operation({
 export const taskReject = operation({
   name: "task.reject",
   summary: "Send a task's work back, with notes for the next attempt",
+  access: "worker",
   input: z.strictObject({ notes: rejectionNotes, ...onTask }),
   async run(context, input) {
-    const { workspace, task } = await taskOf(context, input);
+    const { workspace, task } = await managedTaskOf(context, input);
+    await dismissAgent(workspace, task, "reject");
     await withTask(workspace, task, async () => rejectTask(workspace, task, input.notes));
     return detailTask(workspace, task);
   },

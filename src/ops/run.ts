@@ -1,29 +1,71 @@
 import * as z from "zod";
-import { count } from "../base/schemas.ts";
-import { runGraph } from "../scheduler/runner.ts";
-import { operation } from "./operation.ts";
+import { AuwaiError } from "../base/errors.ts";
+import { count, simpleName } from "../base/schemas.ts";
+import { makeBrief } from "../brief/brief.ts";
+import { type ReadingStatus, readingStatus } from "../fullread/status.ts";
+import { personasOf } from "../personas/catalog.ts";
+import { type ReadOutcome, type ReadPolicy, runReaders } from "../scheduler/readers.ts";
+import { type RunResult, runGraph } from "../scheduler/runner.ts";
+import { TaskGraph } from "../tasks/store.ts";
+import { openAvailableSources } from "../workspace/sources.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { type Context, operation } from "./operation.ts";
 import { inWorkspace, workspaceOf } from "./subjects.ts";
+
+const READ_RETRIES = 2;
+
+export interface ReadResult extends ReadOutcome {
+  /** The read is verified, or this was a dry run. */
+  ok: boolean;
+  /** Both are null after a dry run. */
+  verify: ReadingStatus | null;
+  brief: string | null;
+}
 
 export const workspaceRun = operation({
   name: "workspace.run",
-  summary: "Start tasks as they become ready, until the whole graph is complete",
+  summary: "Start tasks as they become ready, until the whole graph is complete; or have agents read everything",
   input: z.strictObject({
     ...inWorkspace,
-    concurrency: count.max(256).default(4).describe("How many tasks may work at once"),
+    read: z.boolean().optional().describe("Work through the reading plan instead, with one agent for each segment"),
+    persona: simpleName.optional().describe("Which agent; by default each task's own, or with --read, reader"),
+    concurrency: count.max(256).default(4).describe("How many agents may work at once"),
     autoComplete: z
       .boolean()
       .optional()
       .describe("Approve what passes its check, or ends cleanly without one; exit when nothing more can run"),
-    retries: z.int().min(0).max(100).default(0).describe("How often in a row to feed a failed check back to the agent"),
+    retries: z
+      .int()
+      .min(0)
+      .max(100)
+      .optional()
+      .describe("How often in a row to feed a failed check back; by default 0. With --read, to retry a segment; 2"),
+    dryRun: z.boolean().optional().describe("With --read: print how much would be sent, and start nothing"),
   }),
-  async run(context, { concurrency, retries, autoComplete = false, ...input }) {
+  async run(context, input): Promise<{ type: "end" } & (RunResult | ReadResult)> {
+    const { read, persona, concurrency, retries, autoComplete = false, dryRun = false } = input;
+    if (read ? autoComplete : dryRun) {
+      const message = read ? "--auto-complete is for tasks, and --read runs none" : "--dry-run goes with --read";
+      throw new AuwaiError("usage", message, "auwai workspace run --help");
+    }
     const workspace = await workspaceOf(context, input);
-    const result = await runGraph(
-      workspace,
-      { concurrency, retries, autoComplete },
-      context.interruption(),
-      context.emit,
-    );
-    return { type: "end" as const, ...result };
+    if (persona) personasOf(context).get(persona);
+    const result = read
+      ? await readAll(context, workspace, { persona, concurrency, dryRun, retries: retries ?? READ_RETRIES })
+      : await runGraph(
+          workspace,
+          { persona, concurrency, autoComplete, retries: retries ?? 0 },
+          context.interruption(),
+          context.emit,
+        );
+    return { type: "end", ...result };
   },
 });
+
+async function readAll(context: Context, workspace: Workspace, policy: ReadPolicy): Promise<ReadResult> {
+  const outcome = await runReaders(workspace, policy, context.interruption(), context.emit);
+  if (policy.dryRun) return { ok: true, ...outcome, verify: null, brief: null };
+  const verify = await readingStatus(await openAvailableSources(workspace));
+  const brief = await makeBrief(workspace, { graph: new TaskGraph(workspace) });
+  return { ok: verify.ok, ...outcome, verify, brief: brief.text };
+}

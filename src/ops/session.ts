@@ -1,18 +1,37 @@
-// Running a task's agent.
+// Running a task's agent, and talking to it.
 import * as z from "zod";
 import { type Preview, previewAttempt, startAttempt } from "../attempts/start.ts";
-import { AuwaiError } from "../base/errors.ts";
-import { count, prose, simpleName } from "../base/schemas.ts";
-import { stopTask, waitForSession } from "../sessions/control.ts";
-import { sessionFolder, sessionsOf } from "../sessions/store.ts";
-import { readTranscript, transcriptPath } from "../sessions/transcript.ts";
-import { operation } from "./operation.ts";
-import { onTask, taskOf } from "./subjects.ts";
+import { answerRequest, resumeAttempt, sendMessage } from "../attempts/steering.ts";
+import { duration, filledProse, line, list, prose, simpleName } from "../base/schemas.ts";
+import { markReported, unreportedTo } from "../sessions/children.ts";
+import { dismissAgent, stopTask, waitForAny } from "../sessions/control.ts";
+import { shareWork } from "../tasks/integration.ts";
+import type { Task } from "../tasks/model.ts";
+import { TaskGraph } from "../tasks/store.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { managedTaskOf } from "./delegates.ts";
+import { type Context, operation } from "./operation.ts";
+import { inWorkspace, onTask, taskOf, workspaceOf } from "./subjects.ts";
 import { detailTask, type TaskDetail } from "./task-view.ts";
+
+const wait = z.boolean().optional().describe("Return when it stops working; exit status 1 if it failed");
+const request = line.optional().describe("Only if this request is still the one that waits");
+
+/** An agent that is given a result here is not woken with it later. */
+function noteDelivery(context: Context, workspace: Workspace, tasks: readonly Task[]): void {
+  const listener = context.agent?.task;
+  if (listener) context.afterDelivery(() => markReported(workspace, listener, tasks));
+}
+
+async function outcomeOf(context: Context, workspace: Workspace, task: Task, waits = false): Promise<TaskDetail> {
+  if (waits) noteDelivery(context, workspace, await waitForAny(workspace, [task]));
+  return detailTask(workspace, task);
+}
 
 export const taskStart = operation({
   name: "task.start",
   summary: "Start an agent on a task, in the background",
+  access: "worker",
   input: z.strictObject({
     persona: simpleName.optional().describe("Which agent, for this attempt"),
     env: simpleName.optional().describe("Where, for this attempt"),
@@ -21,54 +40,115 @@ export const taskStart = operation({
       .boolean()
       .optional()
       .describe("Merge in its inputs and the base even if they conflict, for the agent to resolve"),
-    wait: z.boolean().optional().describe("Return when it stops working; exit status 1 if it failed"),
+    wait,
     dryRun: z.boolean().optional().describe("Print the prompt and the context, and start nothing"),
     ...onTask,
   }),
   async run(context, input): Promise<TaskDetail & Partial<Pick<Preview, "prompt" | "context" | "tokens">>> {
-    const { workspace, task } = await taskOf(context, input);
+    const { workspace, task, manager } = await managedTaskOf(context, input);
     if (input.dryRun)
       return { ...(await detailTask(workspace, task)), ...(await previewAttempt(workspace, task, input)) };
-    const session = await startAttempt(workspace, task, input);
-    if (input.wait) await waitForSession(workspace, session);
-    return detailTask(workspace, task);
+    await dismissAgent(workspace, task, "start");
+    if (manager) await shareWork(workspace, manager);
+    await startAttempt(workspace, task, { ...input, startedBy: manager });
+    return outcomeOf(context, workspace, task, input.wait);
   },
 });
 
 export const taskStop = operation({
   name: "task.stop",
   summary: "End a task's agent and keep its work",
+  access: "worker",
   input: z.strictObject(onTask),
   async run(context, input) {
-    const { workspace, task } = await taskOf(context, input);
+    const { workspace, task } = await managedTaskOf(context, input);
     await stopTask(workspace, task);
-    return detailTask(workspace, task);
+    return outcomeOf(context, workspace, task, true);
   },
 });
 
-export const taskLogs = operation({
-  name: "task.logs",
-  summary: "Print the transcript of a task's latest attempt",
+export const taskResume = operation({
+  name: "task.resume",
+  summary: "Let a paused or failed attempt go on, with its agent's history and a fresh budget",
+  access: "worker",
+  input: z.strictObject({ wait, ...onTask }),
+  async run(context, input) {
+    const { workspace, task, manager } = await managedTaskOf(context, input);
+    await resumeAttempt(workspace, task, { from: manager });
+    return outcomeOf(context, workspace, task, input.wait);
+  },
+});
+
+export const taskSend = operation({
+  name: "task.send",
+  summary: "Send a task's agent a message; it gets it when its turn ends, or is resumed with it",
+  access: "worker",
+  input: z.strictObject({ text: filledProse.describe("What to say"), wait, ...onTask }),
+  async run(context, input) {
+    const { workspace, task, manager } = await managedTaskOf(context, input);
+    await sendMessage(workspace, task, input.text, manager);
+    return outcomeOf(context, workspace, task, input.wait);
+  },
+});
+
+export const taskAllow = operation({
+  name: "task.allow",
+  summary: "Allow, this once, what a task's agent asks to do",
+  input: z.strictObject({ request, wait, ...onTask }),
+  async run(context, input) {
+    const { workspace, task } = await taskOf(context, input);
+    await answerRequest(workspace, task, { ...input, allow: true });
+    return outcomeOf(context, workspace, task, input.wait);
+  },
+});
+
+export const taskDeny = operation({
+  name: "task.deny",
+  summary: "Refuse what a task's agent asks to do; it goes on without",
   input: z.strictObject({
-    attempt: count.optional().describe("An earlier attempt's number"),
-    maxBytes: count.max(100_000_000).default(1_000_000).describe("How much of the transcript's end to read"),
+    notes: prose.optional().describe("Why, or what to do instead; the agent gets it as a message"),
+    request,
+    wait,
     ...onTask,
   }),
   async run(context, input) {
     const { workspace, task } = await taskOf(context, input);
-    const sessions = sessionsOf(workspace, task);
-    const session = sessions.at((input.attempt ?? 0) - 1);
-    if (!session) {
-      throw sessions.length === 0
-        ? new AuwaiError("not_found", `${task.id} has never been started`, `auwai task start ${task.id}`)
-        : new AuwaiError("not_found", `${task.id} has no attempt ${input.attempt}`, `its latest is ${sessions.length}`);
-    }
-    const folder = sessionFolder(workspace, session.id);
+    await answerRequest(workspace, task, { ...input, allow: false });
+    return outcomeOf(context, workspace, task, input.wait);
+  },
+});
+
+export const taskWait = operation({
+  name: "task.wait",
+  summary: "Wait until one of some tasks is not working; exit status 1 if the time runs out",
+  access: "worker",
+  input: z.strictObject({
+    ids: list(line).optional().describe("By default all that are working or, for an agent, those that it started"),
+    timeout: duration.optional().describe("Give up after this long, such as 90s or 30m"),
+    ...inWorkspace,
+  }),
+  async run(context, { ids = [], timeout, ...input }) {
+    const [first] = ids;
+    const workspace = first
+      ? (await taskOf(context, { ...input, id: first })).workspace
+      : await workspaceOf(context, input);
+    const graph = new TaskGraph(workspace);
+    const own = context.agent?.task;
+    const awaited = first
+      ? ids.map((id) => graph.find(id))
+      : own
+        ? unreportedTo(workspace, own)
+        : graph.all().filter(({ status }) => status === "working");
+
+    const [stop, deadline] = [context.interruption(), Date.now() + (timeout ?? Number.POSITIVE_INFINITY) * 1000];
+    // An agent that waited for itself would wait for ever.
+    const others = awaited.filter(({ number }) => number !== own?.number);
+    const tasks = await waitForAny(workspace, others, () => stop.aborted || Date.now() >= deadline);
+    const stopped = tasks.filter(({ status }) => status !== "working");
+    noteDelivery(context, workspace, stopped);
     return {
-      id: task.id,
-      attempt: session.attempt,
-      path: transcriptPath(folder),
-      ...(await readTranscript(folder, input.maxBytes)),
+      tasks: await Promise.all(stopped.map((task) => detailTask(workspace, task))),
+      working: tasks.flatMap(({ id, status }) => (status === "working" ? id : [])),
     };
   },
 });

@@ -1,4 +1,5 @@
 // Opens what an operation acts on. Lost sessions are noticed here, so every command sees true statuses.
+
 import * as z from "zod";
 import { AuwaiError } from "../base/errors.ts";
 import { line, path, simpleName } from "../base/schemas.ts";
@@ -10,6 +11,7 @@ import { TaskGraph } from "../tasks/store.ts";
 import { findWorkspace, workspaceWithPrefix } from "../workspace/lookup.ts";
 import { openRepositoryScope, type Scope } from "../workspace/scope.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { refuseIfElsewhere } from "./access.ts";
 import type { Context, Operation } from "./operation.ts";
 
 export const inWorkspace = { workspace: path.optional().describe("The workspace's name, slug or path") };
@@ -22,6 +24,7 @@ export const nameOrUnset = z
 
 export async function workspaceOf(context: Context, input: { workspace?: string | undefined }): Promise<Workspace> {
   const workspace = findWorkspace(context, input.workspace);
+  refuseIfElsewhere(context.agent, workspace);
   await settleSessions(workspace);
   return workspace;
 }
@@ -45,6 +48,7 @@ export async function taskOf(
       ? prefix && workspaceWithPrefix(context, prefix)
       : findWorkspace(context, input.workspace);
   if (!workspace) throw new AuwaiError("not_found", `there is no task ${input.id}`, "auwai task list");
+  refuseIfElsewhere(context.agent, workspace);
   await settleSessions(workspace);
   return { workspace, task: new TaskGraph(workspace).find(input.id) };
 }
@@ -64,12 +68,14 @@ export function warnIfUnknown(
 export function alone<Result>({
   name,
   summary,
+  access,
   input,
   run,
 }: Operation<string, z.ZodObject, Result>): Operation<string, z.ZodObject, Result> {
   return {
     name: name.replace(/^workspace\./, ""),
     summary,
+    access,
     input: input.omit({ workspace: true }),
     run: (context, values) => run({ ...context, alone: true }, values),
   };

@@ -1,13 +1,16 @@
 // A task as every front shows it, with what is derived from the graph and its sessions.
+
 import { type Attempt, attemptsOf } from "../attempts/history.ts";
 import { groupBy } from "../base/collections.ts";
+import { lastRequest, maskRequest, type PermissionRequest } from "../sessions/requests.ts";
 import { liveSessions, type Session } from "../sessions/store.ts";
+import { NO_USAGE, type UsageTotal, usageByTask } from "../sessions/usage.ts";
 import { type Position, positionsOf } from "../tasks/base.ts";
 import { type Check, latestCheck } from "../tasks/checks.ts";
 import { type Feedback, readFeedback } from "../tasks/feedback.ts";
 import { blockersOf, isReady } from "../tasks/graph.ts";
 import { readIntent } from "../tasks/landing-store.ts";
-import type { Task } from "../tasks/model.ts";
+import { hasAgent, type Task } from "../tasks/model.ts";
 import { TaskGraph } from "../tasks/store.ts";
 import { worktreePaths } from "../tasks/worktree-store.ts";
 import { stateOf } from "../workspace/state.ts";
@@ -25,7 +28,11 @@ export interface TaskView extends Omit<Task, "number" | "parent" | "dependsOn" |
   outdated: boolean;
   ready: boolean;
   worktrees: Array<{ repo: string; path: string }>;
-  /** Only while it is working. */
+  /** Of all its attempts. */
+  usage: UsageTotal;
+  /** What its agent asks to do, while it is paused for permission. */
+  permission: PermissionRequest | null;
+  /** Only while it has a supervisor. */
   session?: Pick<Session, "id" | "supervisorPid">;
 }
 
@@ -42,14 +49,14 @@ export interface TaskDetail extends TaskView {
 
 export function viewTasks(graph: TaskGraph, tasks: readonly Task[]): TaskView[] {
   const { workspace } = graph;
-  const worktrees = groupBy(
-    worktreePaths(stateOf(workspace), tasks.length === 1 ? tasks[0]?.number : undefined),
-    ({ task }) => task,
-  );
+  const only = tasks.length === 1 ? tasks[0]?.number : undefined;
+  const worktrees = groupBy(worktreePaths(stateOf(workspace), only), ({ task }) => task);
+  const usage = usageByTask(workspace, only);
   const sessions = new Map(liveSessions(workspace).map(({ task, id, supervisorPid }) => [task, { id, supervisorPid }]));
   return tasks.map((task) => {
     const { number, stem: _stem, ...fields } = task;
-    const session = task.status === "working" && sessions.get(number);
+    const session = hasAgent(task) && sessions.get(number);
+    const request = task.reason === "permission" && lastRequest(workspace, number);
     return {
       ...fields,
       workspace: workspace.manifest.slug,
@@ -61,6 +68,8 @@ export function viewTasks(graph: TaskGraph, tasks: readonly Task[]): TaskView[] 
       outdated: task.outdatedBy.length > 0,
       ready: isReady(graph, task),
       worktrees: (worktrees.get(number) ?? []).map(({ repo, path }) => ({ repo, path })),
+      usage: usage.get(number) ?? NO_USAGE,
+      permission: request ? maskRequest(request) : null,
       ...(session && { session }),
     };
   });

@@ -1,8 +1,11 @@
 // Making, changing and deleting tasks.
+
 import * as z from "zod";
+import { createChild } from "../attempts/delegation.ts";
 import { defined } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
 import { commaList, line, prose } from "../base/schemas.ts";
+import { dismissAgent } from "../sessions/control.ts";
 import { deleteTask } from "../tasks/deletion.ts";
 import { createTask, updateTask } from "../tasks/editing.ts";
 import { isReady } from "../tasks/graph.ts";
@@ -10,6 +13,7 @@ import { STATUSES } from "../tasks/model.ts";
 import { rejectTask } from "../tasks/review.ts";
 import { TaskGraph } from "../tasks/store.ts";
 import { stateOf } from "../workspace/state.ts";
+import { delegateOf, managedTaskOf } from "./delegates.ts";
 import { operation } from "./operation.ts";
 import { inWorkspace, nameOrUnset, onTask, taskOf, warnIfUnknown, workspaceOf } from "./subjects.ts";
 import { detailTask, viewTasks } from "./task-view.ts";
@@ -36,6 +40,7 @@ const fields = {
 export const taskCreate = operation({
   name: "task.create",
   summary: "Make a task",
+  access: "worker",
   input: z.strictObject({
     title,
     parent: line.optional().describe("The task that it is part of"),
@@ -48,7 +53,8 @@ export const taskCreate = operation({
     const workspace = related
       ? (await taskOf(context, { id: related, workspace: named })).workspace
       : await workspaceOf(context, { workspace: named });
-    const task = createTask(workspace, { title, ...defined({ ...rest, description, repos }) });
+    const [delegate, fields] = [delegateOf(context), { title, ...defined({ ...rest, description, repos }) }];
+    const task = delegate ? createChild(delegate, fields) : createTask(workspace, fields);
     warnIfUnknown(context, task);
     return detailTask(workspace, task);
   },
@@ -57,6 +63,7 @@ export const taskCreate = operation({
 export const taskList = operation({
   name: "task.list",
   summary: "Show a workspace's tasks as a tree",
+  access: "worker",
   input: z.strictObject({
     ...inWorkspace,
     ready: z.boolean().optional().describe("Only those that have not started and are not blocked"),
@@ -77,6 +84,7 @@ export const taskList = operation({
 export const taskShow = operation({
   name: "task.show",
   summary: "Show one task in full",
+  access: "worker",
   input: z.strictObject(onTask),
   async run(context, input) {
     const { workspace, task } = await taskOf(context, input);
@@ -87,6 +95,7 @@ export const taskShow = operation({
 export const taskUpdate = operation({
   name: "task.update",
   summary: "Change a task; empty text unsets its persona, environment or check",
+  access: "worker",
   input: z.strictObject({
     title: title.optional(),
     ...fields,
@@ -106,7 +115,8 @@ export const taskUpdate = operation({
         `for the next attempt alone: auwai task start ${id} --notes TEXT`,
       );
     }
-    const { workspace, task } = await taskOf(context, { id, workspace: named });
+    const { workspace, task } = await managedTaskOf(context, { ...rest, repos, id, workspace: named });
+    if (status) await dismissAgent(workspace, task, "reject");
     await updateTask(
       workspace,
       task,

@@ -1,45 +1,12 @@
-// Personas: which agent runs a task, and with what standing instructions.
-import { AuwaiError } from "../base/errors.ts";
+// The personas that a user has, and those that everyone starts with.
 import type { Host } from "../base/host.ts";
-import { PROFILE_NAMES } from "../runtimes/profiles.ts";
 import { Definitions } from "../workspace/definitions.ts";
+import { newPersona, type Persona } from "./model.ts";
 
-/** A protocol, or the profile of a known ACP agent. */
-export const RUNTIMES = ["command", "acp", ...PROFILE_NAMES] as const;
-
-export interface Persona {
-  name: string;
-  description: string;
-  runtime: (typeof RUNTIMES)[number];
-  /** A shell line. Without one, `acp` means the first known agent that is installed. */
-  command: string | null;
-  model: string | null;
-  prompt: string;
-}
+export type { Persona } from "./model.ts";
 
 export const DEFAULT_PERSONA = "engineer";
-
-export function newPersona(fields: Pick<Persona, "name"> & Partial<Persona>): Persona {
-  const {
-    name,
-    description = "",
-    command = null,
-    runtime = command ? "command" : "acp",
-    model = null,
-    prompt = "",
-  } = fields;
-  if (runtime === "command" && command === null) {
-    throw new AuwaiError("usage", "the command runtime needs a program to run", "add --command 'SHELL LINE'");
-  }
-  if (runtime === "command" && model !== null) {
-    throw new AuwaiError(
-      "usage",
-      "the command runtime cannot choose a model",
-      "name the model in the shell line, and pass --model ''",
-    );
-  }
-  return { name, description, runtime, command, model, prompt };
-}
+export const DEFAULT_READER = "reader";
 
 const BUILT_IN = [
   newPersona({
@@ -53,6 +20,19 @@ const BUILT_IN = [
     description: "Examines the work so far, and mends it",
     prompt:
       "You are a senior reviewer. Examine the work on this branch against the task: correctness first, then error handling, tests and clarity. Mend what is wrong. End by saying briefly what you found and what you changed.",
+  }),
+  newPersona({
+    name: "orchestrator",
+    description: "Splits the task, runs the parts and reviews them",
+    prompt:
+      "You lead this task, and other agents write its code. Study the code, then split the work into a few children that touch different files where possible. An agent knows only its own title and description, so say in each what done means. Read each child's diff before you approve it, and send back what falls short. When all are in, test the whole, and end by saying briefly what was built and what was left.",
+  }),
+  newPersona({
+    name: DEFAULT_READER,
+    description: "Reads a segment in full, and records what it finds",
+    permissions: "read-only",
+    prompt:
+      "You are reading a codebase for the engineers who will work on it next. Read closely. Record what they could not guess from the file names: how the parts connect, invariants, conventions, and faults. Cite the lines. A few findings that matter are worth more than many that do not.",
   }),
 ];
 

@@ -1,11 +1,13 @@
 // What the runner does next. It follows from the stored state alone, so a new run goes on where the last one ended.
 import { attemptsOf } from "../attempts/history.ts";
 import { stillApplies } from "../tasks/checks.ts";
-import { prerequisitesOf, unfinishedAmong } from "../tasks/graph.ts";
-import type { Task } from "../tasks/model.ts";
+import { lineage, prerequisitesOf, unfinishedAmong } from "../tasks/graph.ts";
+import { hasAgent, type Task } from "../tasks/model.ts";
 import type { TaskGraph } from "../tasks/store.ts";
 
 export interface Policy {
+  /** For every task that it starts, in place of the task's own. */
+  persona: string | undefined;
   concurrency: number;
   autoComplete: boolean;
   /** How often in a row a failed check is fed back. */
@@ -17,7 +19,9 @@ export type Action = "start" | "complete";
 /** Undefined while the task waits: for its agent, for other tasks, or for a person. */
 export function actionFor(graph: TaskGraph, task: Task, { autoComplete, retries }: Policy): Action | undefined {
   const { status, reason } = task;
-  if (status === "working" || (status === "complete" && task.outdatedBy.length === 0)) return undefined;
+  if (hasAgent(task) || (status === "complete" && task.outdatedBy.length === 0)) return undefined;
+  // An agent manages what is below its task for as long as it runs.
+  if (lineage(graph, task).some(hasAgent)) return undefined;
   // Children count too: a parent is where their work comes together.
   if (unfinishedAmong(graph, prerequisitesOf(graph, task)).length > 0) return undefined;
   if (status === "not_started") return "start";

@@ -1,19 +1,18 @@
 // Runs a workspace's graph. The runner only starts and approves tasks, as a person would: supervisors
 // own the agents and the database holds the state, so it can be ended at any moment.
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { completeTask } from "../attempts/completion.ts";
 import { startAttempt } from "../attempts/start.ts";
-import { AuwaiError, toAuwaiError } from "../base/errors.ts";
-import { tryLock } from "../base/lock.ts";
+import { type AuwaiError, toAuwaiError } from "../base/errors.ts";
 import { settleSessions } from "../sessions/control.ts";
 import { prerequisitesOf } from "../tasks/graph.ts";
-import type { Task } from "../tasks/model.ts";
+import { hasAgent, type Task } from "../tasks/model.ts";
 import { TaskGraph } from "../tasks/store.ts";
 import { worksInPlace } from "../tasks/workplace.ts";
 import { stateOf } from "../workspace/state.ts";
 import { openWorkspace, refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
 import { Reporter, type RunEvent, type Standing } from "./events.ts";
+import { asOnlyRun } from "./exclusion.ts";
 import { type Action, actionFor, type Policy } from "./policy.ts";
 import { byLongestChain } from "./ranking.ts";
 
@@ -27,27 +26,20 @@ export interface RunResult extends Standing {
   interrupted: boolean;
 }
 
-export async function runGraph(
+export function runGraph(
   workspace: Workspace,
   policy: Policy,
   stop: AbortSignal,
   emit: (event: RunEvent) => void,
 ): Promise<RunResult> {
-  const release = tryLock(join(workspace.folder, "locks", "runner"));
-  if (!release) {
-    throw new AuwaiError(
-      "refused",
-      `${workspace.name} is already being run`,
-      "let that run go on, or interrupt it first",
-    );
-  }
-  const run = new Run(workspace, policy, stop, new Reporter(emit));
-  try {
-    return await run.toEnd();
-  } finally {
-    await run.drain();
-    release();
-  }
+  return asOnlyRun(workspace, "run", async () => {
+    const run = new Run(workspace, policy, stop, new Reporter(emit));
+    try {
+      return await run.toEnd();
+    } finally {
+      await run.drain();
+    }
+  });
 }
 
 class Run {
@@ -100,7 +92,7 @@ class Run {
   #survey(): { standing: Standing; due: Array<[Task, Action]> } {
     const graph = new TaskGraph(this.#workspace);
     const tasks = graph.all();
-    const isBusy = (task: Task): boolean => task.status === "working" || this.#jobs.has(task.number);
+    const isBusy = (task: Task): boolean => hasAgent(task) || this.#jobs.has(task.number);
     const actions = new Map<Task, Action>();
     for (const task of tasks.filter((each) => !isBusy(each))) {
       const action = actionFor(graph, task, this.#policy);
@@ -136,7 +128,7 @@ class Run {
     const circumstances = circumstancesOf(new TaskGraph(workspace), task);
     const work = async (): Promise<unknown> =>
       action === "start"
-        ? startAttempt(workspace, task, { asFound: true })
+        ? startAttempt(workspace, task, { asFound: true, persona: this.#policy.persona })
         : completeTask(workspace, task, { asFound: true }, () => this.#stop);
     const job = work()
       .catch(

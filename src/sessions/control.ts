@@ -3,10 +3,21 @@ import { AuwaiError } from "../base/errors.ts";
 import { isLocked } from "../base/lock.ts";
 import { sendSignal, waitUntil } from "../base/processes.ts";
 import { localEnvironment } from "../environments/local.ts";
-import { wayForward } from "../tasks/lifecycle.ts";
-import { describeStatus, type Task } from "../tasks/model.ts";
+import { applyEvent, type TaskEvent, transition, wayForward } from "../tasks/lifecycle.ts";
+import { describeStatus, hasAgent, type Task } from "../tasks/model.ts";
+import { changeTasks, TaskGraph } from "../tasks/store.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { endSession, liveSessions, type NewSession, sessionLock } from "./store.ts";
+import { withdrawOffer } from "./inheritance.ts";
+import {
+  endSession,
+  findSession,
+  isLive,
+  latestSession,
+  liveSessions,
+  type NewSession,
+  sessionLock,
+  sessionsOf,
+} from "./store.ts";
 
 const STOP_TIMEOUT_MS = 20_000;
 
@@ -15,25 +26,70 @@ export async function settleSessions(workspace: Workspace): Promise<void> {
   for (const session of liveSessions(workspace)) {
     if (isSupervised(workspace, session)) continue;
     await localEnvironment(workspace.host.env).endStrays(session.marker);
-    endSession(workspace, session, "interrupted", "its supervisor was lost");
+    withdrawOffer(session);
+    endSession(workspace, session, { outcome: "interrupted", summary: "its supervisor was lost" });
   }
 }
 
-export async function waitForSession(workspace: Workspace, session: NewSession): Promise<void> {
-  await waitUntil(() => !isSupervised(workspace, session));
+/** Until one of `tasks` is not working, or `giveUp` says so. Gives them as they then stand. */
+export async function waitForAny(
+  workspace: Workspace,
+  tasks: readonly Task[],
+  giveUp: () => boolean = () => false,
+): Promise<Task[]> {
+  const current = (): Task[] => {
+    const graph = new TaskGraph(workspace);
+    return tasks.map(({ number }) => graph.get(number));
+  };
+  const isOver = (): boolean => tasks.length === 0 || giveUp() || current().some(({ status }) => status !== "working");
+  const isLost = (session: NewSession): boolean =>
+    tasks.some(({ number }) => number === session.task) && !isSupervised(workspace, session);
+  while (!isOver()) {
+    await waitUntil(() => isOver() || liveSessions(workspace).some(isLost));
+    await settleSessions(workspace);
+  }
+  const found = current();
+  // A supervisor lets go of its ports and its files just after it records the outcome.
+  for (const task of found.filter((each) => !hasAgent(each))) {
+    const last = sessionsOf(workspace, task).at(-1);
+    if (last?.endedAt) await waitForEnd(workspace, last);
+  }
+  return found;
+}
+
+/** Until this supervisor has gone, and its outcome is recorded. */
+export async function waitForEnd(workspace: Workspace, session: NewSession): Promise<void> {
+  await waitUntil(() => hasGone(workspace, session));
   await settleSessions(workspace);
 }
 
 export async function stopTask(workspace: Workspace, task: Task): Promise<void> {
-  const session = liveSessions(workspace).find((each) => each.task === task.number);
-  if (!session)
+  if (!hasAgent(task))
     throw new AuwaiError("refused", `cannot stop ${task.id}: it is ${describeStatus(task)}`, wayForward(task));
-  // While the lock is held the process id is the supervisor's, and cannot have been reused.
+  const session = latestSession(workspace, task);
   for (const signal of ["SIGTERM", "SIGKILL"] as const) {
-    if (isSupervised(workspace, session)) sendSignal(session.supervisorPid, signal);
-    await waitUntil(() => !isSupervised(workspace, session), STOP_TIMEOUT_MS);
+    // While its row is live and the lock is held, the process id is the supervisor's and cannot have been reused.
+    if (isSupervised(workspace, session) && isLive(workspace, session)) sendSignal(session.supervisorPid, signal);
+    await waitUntil(() => hasGone(workspace, session), STOP_TIMEOUT_MS);
   }
   await settleSessions(workspace);
+  // A request that has outlived its agent's processes is dropped.
+  changeTasks(workspace, (graph) => {
+    const isParked = graph.get(task.number).reason === "permission" && latestSession(workspace, task).endedAt !== null;
+    if (isParked) applyEvent(workspace, task.number, "stopped");
+  });
+}
+
+/** Ends an agent that waits for permission, provided that `event` would then be allowed. */
+export async function dismissAgent(workspace: Workspace, task: Task, event: TaskEvent): Promise<void> {
+  if (task.reason !== "permission") return;
+  transition(new TaskGraph(workspace), { ...task, reason: "stopped" }, event);
+  await stopTask(workspace, task);
+}
+
+/** The lock may already be its successor's. */
+function hasGone(workspace: Workspace, session: NewSession): boolean {
+  return !isSupervised(workspace, session) || findSession(workspace, session.id)?.marker !== session.marker;
 }
 
 function isSupervised(workspace: Workspace, { id }: NewSession): boolean {

@@ -4,38 +4,23 @@
 //   3. The supervisor gets its orders, so no agent runs without a row. Cut off before that, it exits.
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
 import { readText } from "../base/files.ts";
 import { packageFile } from "../base/package.ts";
-import { shellWord } from "../base/text.ts";
-import type { EnvironmentDefinition } from "../environments/catalog.ts";
 import { MARKER_VARIABLE } from "../environments/local.ts";
-import type { Agent } from "../runtimes/runtime.ts";
-import type { Workplace } from "../tasks/workplace.ts";
+import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { beginSession, type NewSession, sessionFolder } from "./store.ts";
+import { CONTEXT_FILE, type Orders } from "./orders.ts";
+import { beginSession, sessionFolder } from "./store.ts";
+import { writeOwnProgram } from "./tools.ts";
 
-export interface Orders {
-  session: NewSession;
-  agent: Agent;
-  environment: EnvironmentDefinition;
-  workplace: Workplace;
-  prompt: string;
-  context: string;
-}
-
-export const CONTEXT_FILE = "context.md";
-export const PROGRAMS_FOLDER = "bin";
-
-export async function launchSession(workspace: Workspace, orders: Orders, notes: string | undefined): Promise<void> {
+/** `alongside` runs in the transaction that records the session. */
+export async function launchSession(workspace: Workspace, orders: Orders, alongside?: () => void): Promise<void> {
   const folder = sessionFolder(workspace, orders.session.id);
-  mkdirSync(join(folder, PROGRAMS_FOLDER), { recursive: true });
+  writeOwnProgram(workspace, orders.session);
   writeFileSync(join(folder, CONTEXT_FILE), orders.context);
-  // The agent can call this very Auwai, installed or not.
-  const self = [process.execPath, packageFile("dist/cli.js")].map(shellWord).join(" ");
-  writeFileSync(join(folder, PROGRAMS_FOLDER, "auwai"), `#!/bin/sh\nexec ${self} "$@"\n`, { mode: 0o755 });
 
   const log = join(folder, "supervisor.log");
   const supervisor = spawnSupervisor(workspace, orders.session.id, log);
@@ -51,11 +36,15 @@ export async function launchSession(workspace: Workspace, orders: Orders, notes:
         "check the installation, then try again",
       );
     }
-    beginSession(workspace, orders.session, supervisor.pid, notes);
+    const { pid } = supervisor;
+    stateOf(workspace).transaction(() => {
+      beginSession(workspace, orders.session, pid);
+      alongside?.();
+    });
     // If this is lost, the supervisor exits and the next command finds the session interrupted.
     await new Promise((sent) => supervisor.send(orders, sent));
   } catch (error) {
-    rmSync(folder, { recursive: true, force: true });
+    if (!orders.resumed) rmSync(folder, { recursive: true, force: true });
     throw error;
   } finally {
     if (supervisor.connected) supervisor.disconnect();
@@ -64,12 +53,12 @@ export async function launchSession(workspace: Workspace, orders: Orders, notes:
 }
 
 function spawnSupervisor({ host, root }: Workspace, id: string, logPath: string): ChildProcess {
-  const log = openSync(logPath, "w");
+  const log = openSync(logPath, "a");
   try {
     return spawn(process.execPath, [packageFile("dist/supervisor.js"), root, id], {
       cwd: root,
       // When an agent starts a task, the new session must not end with that agent's.
-      env: { ...host.env, AUWAI_HOME: host.home, [MARKER_VARIABLE]: undefined },
+      env: { ...host.env, AUWAI_HOME: host.home, [MARKER_VARIABLE]: "none" },
       detached: true,
       stdio: ["ignore", log, log, "ipc"],
     });

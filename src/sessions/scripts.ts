@@ -10,10 +10,10 @@ import { locatedWorktrees } from "../tasks/repos.ts";
 import type { Workplace } from "../tasks/workplace.ts";
 import { isPresent, saveWorktree, worktreesOf } from "../tasks/worktree-store.ts";
 import { stateOf } from "../workspace/state.ts";
-import { runScript, type Site } from "./site.ts";
+import { runScript, type TaskSite } from "./site.ts";
 
 /** Makes each worktree ready to use, once. A setup that fails or is stopped runs again the next time. */
-export async function setUpWorktrees(site: Site): Promise<void> {
+export async function setUpWorktrees(site: TaskSite): Promise<void> {
   const { workspace, task } = site;
   if (worktreesOf(workspace, task).every(({ stage }) => stage === "ready")) return;
   const located = (await locatedWorktrees(workspace, task)).filter(({ worktree }) => isPresent(worktree));
@@ -38,7 +38,7 @@ export async function setUpWorktrees(site: Site): Promise<void> {
 }
 
 /** Runs the check where the agent started, and stores the result with the commits that it ran on. */
-export async function runCheck(site: Site, command: string, { cwd, tips }: Workplace): Promise<Check> {
+export async function runCheck(site: TaskSite, command: string, { cwd, tips }: Workplace): Promise<Check> {
   const { workspace, task } = site;
   await setUpWorktrees(site);
   const worktrees = worktreesOf(workspace, task).filter(isPresent);

@@ -1,4 +1,4 @@
-// Where a task's programs run. Its setup, its agent and its check all get the same variables and ports.
+// Where a session's programs run. A task's setup, its agent and its check all get the same variables and ports.
 import type { Variables } from "../base/host.ts";
 import { type AgentProcess, type Command, describeExit } from "../base/processes.ts";
 import { maskSecrets } from "../base/secrets.ts";
@@ -13,7 +13,6 @@ const OUTPUT_LENGTH = 8000;
 
 export interface SiteOptions {
   workspace: Workspace;
-  task: Task;
   environment: EnvironmentDefinition;
   marker: string;
   variables?: Variables;
@@ -23,14 +22,49 @@ export interface SiteOptions {
   record(event: SessionEvent): void;
 }
 
-export interface Site extends SiteOptions {
-  /** Runs a program for as long as `use` takes. Throws the reason of `stop` when that cut it short. */
-  run<T>(command: Command, cwd: string, use: (process: AgentProcess) => Promise<T>): Promise<T>;
+export interface Program extends Command {
+  variables?: Variables;
+  /** How long it has to end by itself once the site is stopped. */
+  graceMs?: number;
 }
 
-export function withSite<T>(options: SiteOptions, work: (site: Site) => Promise<T>): Promise<T> {
-  const { workspace, task, marker, stop, pathFolders = [] } = options;
+export interface Site extends SiteOptions {
+  /** Runs a program for as long as `use` takes. Throws the reason of `stop` when that cut it short. */
+  run<T>(program: Program, cwd: string, use: (process: AgentProcess) => Promise<T>): Promise<T>;
+}
+
+export interface TaskSite extends Site {
+  task: Task;
+}
+
+export function openSite(options: SiteOptions): Site {
+  const { workspace, marker, stop, pathFolders = [] } = options;
   const environment = openEnvironment(workspace.host, options.environment);
+  return {
+    ...options,
+    async run({ program, args, graceMs = 0, ...own }, cwd, use) {
+      stop.throwIfAborted();
+      const variables = { ...options.variables, ...own.variables };
+      const process = await environment.start({ program, args, cwd, marker, pathFolders, variables });
+      let timer: NodeJS.Timeout | undefined;
+      const end = (): void => {
+        timer = setTimeout(() => void process.end(), graceMs);
+      };
+      if (stop.aborted) end();
+      stop.addEventListener("abort", end);
+      try {
+        return await use(process).finally(() => stop.throwIfAborted());
+      } finally {
+        stop.removeEventListener("abort", end);
+        clearTimeout(timer);
+        await process.end();
+      }
+    },
+  };
+}
+
+export function withTaskSite<T>(options: SiteOptions, task: Task, work: (site: TaskSite) => Promise<T>): Promise<T> {
+  const { workspace } = options;
   return withPorts(workspace.host, `${workspace.root} ${task.id}`, (port) => {
     const variables = {
       ...options.variables,
@@ -39,24 +73,7 @@ export function withSite<T>(options: SiteOptions, work: (site: Site) => Promise<
       AUWAI_PORT: String(port),
       PORT: String(port),
     };
-    return work({
-      ...options,
-      async run({ program, args }, cwd, use) {
-        stop.throwIfAborted();
-        const process = await environment.start({ program, args, cwd, marker, pathFolders, variables });
-        const end = (): void => void process.end();
-        if (stop.aborted) end();
-        stop.addEventListener("abort", end);
-        try {
-          const result = await use(process);
-          stop.throwIfAborted();
-          return result;
-        } finally {
-          stop.removeEventListener("abort", end);
-          await process.end();
-        }
-      },
-    });
+    return work({ ...openSite({ ...options, variables }), task });
   });
 }
 

@@ -1,8 +1,9 @@
-// A session is one attempt at a task. It is live from its start until its outcome is recorded.
+// A session is one attempt at a task, or one reader of a segment. It is live from each start or resume until its
+// outcome is recorded.
 import { join } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
 import { asBoolean } from "../base/sqlite.ts";
-import { addFeedback } from "../tasks/feedback.ts";
+import type { Usage } from "../runtimes/runtime.ts";
 import { applyEvent, type Outcome } from "../tasks/lifecycle.ts";
 import type { Task } from "../tasks/model.ts";
 import { markUpToDate } from "../tasks/outdated.ts";
@@ -11,27 +12,41 @@ import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface NewSession {
-  /** The task's id, a dot, and the attempt. */
+  /** As in `shop-2.1` or `read-4.reader-1`. */
   id: string;
-  task: number;
+  /** One of these two is set. */
+  task: number | null;
+  segment: string | null;
   attempt: number;
   persona: string;
   env: string;
   inPlace: boolean;
+  /** The task whose agent started it, and waits to hear how it ends. */
+  startedBy: number | null;
+  /** New for every supervisor, so that nothing meant for an earlier one can touch its successor. */
   marker: string;
 }
 
 export interface Session extends NewSession {
   supervisorPid: number;
+  /** The agent's own id for the conversation. */
+  conversation: string | null;
+  usage: Usage;
   startedAt: string;
   endedAt: string | null;
   outcome: Outcome | null;
   summary: string | null;
 }
 
-const SESSION = `'id', id, 'task', task, 'attempt', attempt, 'persona', persona, 'env', env, 'marker', marker,
-  'inPlace', ${asBoolean("in_place")}, 'supervisorPid', supervisor_pid, 'startedAt', started_at, 'endedAt', ended_at,
-  'outcome', outcome, 'summary', summary`;
+export interface Ending {
+  outcome: Outcome;
+  summary: string;
+}
+
+const SESSION = `'id', id, 'task', task, 'segment', segment, 'attempt', attempt, 'persona', persona, 'env', env,
+  'inPlace', ${asBoolean("in_place")}, 'startedBy', started_by, 'marker', marker, 'supervisorPid', supervisor_pid,
+  'conversation', conversation, 'usage', json_object('tokens', tokens, 'cost', cost), 'startedAt', started_at,
+  'endedAt', ended_at, 'outcome', outcome, 'summary', summary`;
 
 export function sessionFolder(workspace: Workspace, id: string): string {
   return join(workspace.folder, "sessions", id);
@@ -42,49 +57,72 @@ export function sessionLock(workspace: Workspace, id: string): string {
   return join(workspace.folder, "locks", `session-${id}`);
 }
 
+export function selectSessions(workspace: Workspace, where: string, ...values: Array<string | number>): Session[] {
+  return stateOf(workspace).objects(SESSION, `FROM sessions WHERE ${where}`, ...values);
+}
+
+export function findSession(workspace: Workspace, id: string): Session | undefined {
+  return selectSessions(workspace, "id = ?", id)[0];
+}
+
 export function liveSessions(workspace: Workspace): Session[] {
-  return stateOf(workspace).objects(SESSION, "FROM sessions WHERE ended_at IS NULL");
+  return selectSessions(workspace, "ended_at IS NULL");
 }
 
 /** Oldest first. */
 export function sessionsOf(workspace: Workspace, { number }: Task): Session[] {
-  return stateOf(workspace).objects(SESSION, "FROM sessions WHERE task = ? ORDER BY attempt", number);
+  return selectSessions(workspace, "task = ? ORDER BY attempt", number);
 }
 
-export function isLive(workspace: Workspace, id: string): boolean {
-  return stateOf(workspace).get("SELECT 1 FROM sessions WHERE id = ? AND ended_at IS NULL", id) !== undefined;
+/** Oldest first, under any plan. */
+export function readersOf(workspace: Workspace, segment: string): Session[] {
+  return selectSessions(workspace, "segment = ? ORDER BY attempt", segment);
 }
 
-/** Sets the task working. Every rule is checked again here, under the write lock. */
-export function beginSession(
-  workspace: Workspace,
-  session: NewSession,
-  supervisorPid: number,
-  notes: string | undefined,
-): void {
+export function latestSession(workspace: Workspace, task: Task): Session {
+  const session = sessionsOf(workspace, task).at(-1);
+  if (session) return session;
+  throw new AuwaiError("not_found", `${task.id} has never been started`, `auwai task start ${task.id}`);
+}
+
+/** Whether this very supervisor's run has yet to end. */
+export function isLive(workspace: Workspace, { id, marker }: NewSession): boolean {
+  const sql = "SELECT 1 FROM sessions WHERE id = ? AND marker = ? AND ended_at IS NULL";
+  return stateOf(workspace).get(sql, id, marker) !== undefined;
+}
+
+/** Records a new session, or opens an ended one again. Every rule is checked again here, under the write lock. */
+export function beginSession(workspace: Workspace, session: NewSession, supervisorPid: number): void {
   changeTasks(workspace, (graph, db) => {
-    applyEvent(workspace, session.task, "start");
-    const rival = session.inPlace && liveSessions(workspace).find(({ inPlace }) => inPlace);
+    const { id, task, marker, startedBy } = session;
+    const isResumed = findSession(workspace, id) !== undefined;
+    if (task !== null) applyEvent(workspace, task, isResumed ? "resume" : "start");
+    const rival = session.inPlace ? liveSessions(workspace).find(({ inPlace }) => inPlace)?.task : null;
     if (rival) {
-      const id = graph.idOf(rival.task);
-      const message = `${id} is working in the checkout, and without worktrees only one task can`;
-      throw new AuwaiError("refused", message, `wait for it, or: auwai task stop ${id}`);
+      const message = `${graph.idOf(rival)} is working in the checkout, and without worktrees only one task can`;
+      throw new AuwaiError("refused", message, `wait for it, or: auwai task stop ${graph.idOf(rival)}`);
     }
-    db.insert("sessions", { ...session, supervisorPid, startedAt: new Date().toISOString() });
-    markUpToDate(workspace, graph.get(session.task));
-    if (notes) addFeedback(db, session.task, { kind: "start", text: notes });
+    const open = { endedAt: null, outcome: null, summary: null, request: null, answer: null, reported: false };
+    if (isResumed) db.update("sessions", { id }, { ...open, marker, startedBy, supervisorPid });
+    else db.insert("sessions", { ...session, ...open, supervisorPid, startedAt: new Date().toISOString() });
+    if (task !== null) markUpToDate(workspace, graph.get(task));
   });
 }
 
+export function saveProgress(
+  workspace: Workspace,
+  { id, marker }: NewSession,
+  progress: Partial<Usage & Pick<Session, "conversation">>,
+): void {
+  stateOf(workspace).update("sessions", { id, marker }, progress);
+}
+
 /** Does nothing to a session that has already ended: the first outcome stands. */
-export function endSession(workspace: Workspace, { id, task }: NewSession, outcome: Outcome, summary: string): void {
+export function endSession(workspace: Workspace, session: NewSession, { outcome, summary }: Ending): void {
   changeTasks(workspace, (_, db) => {
-    if (!isLive(workspace, id)) return;
-    db.update(
-      "sessions",
-      { id },
-      { outcome, summary: summary.replaceAll("\0", ""), endedAt: new Date().toISOString() },
-    );
-    applyEvent(workspace, task, outcome);
+    if (!isLive(workspace, session)) return;
+    const endedAt = new Date().toISOString();
+    db.update("sessions", { id: session.id }, { outcome, summary: summary.replaceAll("\0", ""), endedAt });
+    if (session.task !== null) applyEvent(workspace, session.task, outcome);
   });
 }

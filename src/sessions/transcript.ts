@@ -1,82 +1,98 @@
 // A session's transcript: JSON Lines, only ever appended to. The first event carries the format's version.
-import { appendFileSync, closeSync, createReadStream, existsSync, openSync, statSync } from "node:fs";
+import { createReadStream, existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { text as readAll } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { newerFormat } from "../base/errors.ts";
 import { maskSecrets } from "../base/secrets.ts";
 import type { AgentEvent } from "../runtimes/runtime.ts";
-import type { Outcome } from "../tasks/lifecycle.ts";
+import type { PermissionRequest } from "./requests.ts";
+import type { Ending } from "./store.ts";
 
-const VERSION = 1;
-const MAX_FIRST_EVENT_BYTES = 16_384;
+export const TRANSCRIPT_VERSION = 1;
+const NEWLINE = 0x0a;
 
 export type SessionEvent =
   | AgentEvent
   | { type: "start"; prompt: string; persona: string; env: string; cwd: string }
+  /** Every prompt after the first: a message, a resume, or the results of children. */
+  | { type: "prompt"; text: string }
+  | ({ type: "request" } & PermissionRequest)
   | { type: "permission"; title: string; allowed: boolean }
+  | { type: "waiting"; tasks: string[] }
+  | { type: "warning"; message: string }
   | { type: "step"; step: "setup" | "check"; command: string; cwd: string }
   | { type: "check"; passed: boolean }
-  | { type: "end"; outcome: Outcome; summary: string };
+  | ({ type: "end" } & Ending);
 
+export type TextEvent = Extract<AgentEvent, { text: string }>;
 export type TranscriptEvent = SessionEvent & { time: string };
 
-export interface TranscriptWriter {
-  /** Synchronous, so an agent that prints faster than the disk takes it is held back rather than buffered. */
-  append(event: SessionEvent): void;
-  close(): void;
+export interface TranscriptPart {
+  events: TranscriptEvent[];
+  /** How much comes before them. */
+  omittedBytes: number;
+  /** Where the next part starts. */
+  offset: number;
 }
 
 export function transcriptPath(folder: string): string {
   return join(folder, "transcript.jsonl");
 }
 
-export function openTranscript(folder: string): TranscriptWriter {
-  const file = openSync(transcriptPath(folder), "a");
-  return {
-    append(event) {
-      const stamped = { ...(event.type === "start" && { version: VERSION }), time: new Date().toISOString(), ...event };
-      appendFileSync(file, `${JSON.stringify(stamped)}\n`);
-    },
-    close: () => closeSync(file),
-  };
+/** Text arrives in pieces, and those of one channel belong together. Undefined for an event that stands alone. */
+export function channelOf(event: SessionEvent): string | undefined {
+  if (event.type === "output") return event.stream;
+  return event.type === "message" || event.type === "thought" ? event.type : undefined;
 }
 
-/** The events in the last `maxBytes`, with secrets masked. */
+/** The events in `maxBytes` from the offset `after` on, or else in the last `maxBytes`. Secrets are masked. */
 export async function readTranscript(
   folder: string,
-  maxBytes: number,
-): Promise<{ events: TranscriptEvent[]; omittedBytes: number }> {
+  { maxBytes, after }: { maxBytes: number; after?: number | undefined },
+): Promise<TranscriptPart> {
   const path = transcriptPath(folder);
-  if (!existsSync(path)) return { events: [], omittedBytes: 0 };
-  const version = Number(
-    /^\{"version":(\d+)/.exec(await readAll(createReadStream(path, { end: MAX_FIRST_EVENT_BYTES })))?.[1],
-  );
-  if (version > VERSION) throw newerFormat(path, version, VERSION);
+  const size = existsSync(path) ? statSync(path).size : 0;
+  const start = after ?? Math.max(0, size - maxBytes);
+  if (start >= size) return { events: [], omittedBytes: size, offset: size };
+  const read = (from: number, length: number): Promise<Buffer> =>
+    buffer(createReadStream(path, { start: from, end: from + length - 1 }));
+  const version = Number(/^\{"version":(\d+)/.exec(String(await read(0, 32)))?.[1]);
+  if (version > TRANSCRIPT_VERSION) throw newerFormat(path, version, TRANSCRIPT_VERSION);
 
-  const start = Math.max(0, statSync(path).size - maxBytes);
-  // The last line is empty or still being written, and the first is cut unless the file's start is included.
-  const lines = (await readAll(createReadStream(path, { start, end: start + maxBytes })))
-    .split("\n")
-    .slice(start > 0 ? 1 : 0, -1);
-  return { events: joinRuns(lines.map((line) => JSON.parse(line))).map(maskEvent), omittedBytes: start };
+  // A reader that goes forward must get past a line of any length.
+  let bytes = await read(start, maxBytes);
+  while (after !== undefined && !bytes.includes(NEWLINE) && start + bytes.length < size)
+    bytes = await read(start, bytes.length * 2);
+  const whole = bytes.subarray(0, bytes.lastIndexOf(NEWLINE) + 1);
+  const events = String(whole).split("\n").flatMap(parseLine);
+  return { events: joinRuns(events).map(maskEvent), omittedBytes: start, offset: start + whole.length };
 }
 
-/** Text arrives in arbitrary pieces, and a secret may lie across two of them. */
+/** A line may be cut: by where the reading began, or by the death of its writer. */
+function parseLine(line: string): TranscriptEvent[] {
+  if (!/^\{"(?:version|time)":/.test(line)) return [];
+  try {
+    return [JSON.parse(line)];
+  } catch {
+    return [];
+  }
+}
+
+/** A secret of several lines may lie across two pieces. */
 function joinRuns(events: readonly TranscriptEvent[]): TranscriptEvent[] {
-  const channel = (event: TranscriptEvent): string => (event.type === "output" ? event.stream : event.type);
   const joined: TranscriptEvent[] = [];
   for (const event of events) {
     const last = joined.at(-1);
-    if (last && "text" in last && "text" in event && channel(last) === channel(event)) last.text += event.text;
+    const continues = last && channelOf(last) !== undefined && channelOf(last) === channelOf(event);
+    if (continues && "text" in last && "text" in event) last.text += event.text;
     else joined.push(event);
   }
   return joined;
 }
 
-function maskEvent(event: TranscriptEvent): TranscriptEvent {
-  const fields = Object.entries(event).map(([key, value]) => [
-    key,
-    typeof value === "string" ? maskSecrets(value) : value,
-  ]);
-  return Object.fromEntries(fields);
+function maskEvent<T>(value: T): T {
+  if (typeof value === "string") return maskSecrets(value) as T;
+  if (Array.isArray(value)) return value.map(maskEvent) as T;
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, maskEvent(field)])) as T;
 }

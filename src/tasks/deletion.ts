@@ -1,8 +1,8 @@
 import { AuwaiError } from "../base/errors.ts";
 import { someOf } from "../base/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { wayForward, withTask } from "./lifecycle.ts";
-import { describeTask, type Task } from "./model.ts";
+import { withTask } from "./lifecycle.ts";
+import { describeStatus, describeTask, hasAgent, type Task } from "./model.ts";
 import { forgetFormerInputs } from "./outdated.ts";
 import { describeHoldings, holdingsOf, type Rescue, removeWorktrees } from "./removal.ts";
 import { gitRepos } from "./repos.ts";
@@ -29,7 +29,8 @@ export function deleteTask(workspace: Workspace, found: Task, force: boolean): P
 }
 
 function refuseIfNeeded(graph: TaskGraph, task: Task, force: boolean): void {
-  if (task.status === "working") throw new AuwaiError("refused", `${task.id} is working`, wayForward(task));
+  if (hasAgent(task))
+    throw new AuwaiError("refused", `${task.id} is ${describeStatus(task)}`, `auwai task stop ${task.id}`);
   const children = graph.children(task);
   if (children.length > 0) {
     throw new AuwaiError(

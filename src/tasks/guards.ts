@@ -4,12 +4,12 @@ import { someOf } from "../base/text.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { wayForward } from "./lifecycle.ts";
-import { describeTask } from "./model.ts";
+import { describeTask, hasAgent } from "./model.ts";
 import { TaskGraph } from "./store.ts";
 import { worktreePaths } from "./worktree-store.ts";
 
 export function refuseIfAnyWorking(workspace: Workspace): void {
-  const working = new TaskGraph(workspace).all().find(({ status }) => status === "working");
+  const working = new TaskGraph(workspace).all().find(hasAgent);
   if (working)
     throw new AuwaiError("refused", `${working.id} "${working.title}" is still working`, wayForward(working));
 }

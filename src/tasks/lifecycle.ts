@@ -5,12 +5,12 @@ import { withLock } from "../base/lock.ts";
 import { someOf } from "../base/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { blockersOf, unfinishedAmong } from "./graph.ts";
-import { describeStatus, describeTask, type PauseReason, type Status, type Task } from "./model.ts";
+import { describeStatus, describeTask, hasAgent, type PauseReason, type Status, type Task } from "./model.ts";
 import { changeTasks, saveTask, TaskGraph } from "./store.ts";
 
 /** How a session can end. */
 export type Outcome = PauseReason | "failed";
-export type TaskEvent = "start" | "complete" | "reject" | Outcome;
+export type TaskEvent = "start" | "resume" | "answer" | "complete" | "reject" | Outcome;
 
 interface Transition {
   from: readonly Status[];
@@ -18,13 +18,20 @@ interface Transition {
   reason?: PauseReason;
 }
 
+/** A session that waits for permission is paused, and may end like any other. */
+const IN_SESSION: Status[] = ["working", "paused"];
+
 const TRANSITIONS: Record<TaskEvent, Transition> = {
   start: { from: ["not_started", "paused", "failed"], to: "working" },
-  review: { from: ["working"], to: "paused", reason: "review" },
-  stopped: { from: ["working"], to: "paused", reason: "stopped" },
-  budget: { from: ["working"], to: "paused", reason: "budget" },
-  interrupted: { from: ["working"], to: "paused", reason: "interrupted" },
-  failed: { from: ["working"], to: "failed" },
+  resume: { from: ["paused", "failed"], to: "working" },
+  answer: { from: ["paused"], to: "working" },
+  review: { from: IN_SESSION, to: "paused", reason: "review" },
+  permission: { from: IN_SESSION, to: "paused", reason: "permission" },
+  stopped: { from: IN_SESSION, to: "paused", reason: "stopped" },
+  budget: { from: IN_SESSION, to: "paused", reason: "budget" },
+  stalled: { from: IN_SESSION, to: "paused", reason: "stalled" },
+  interrupted: { from: IN_SESSION, to: "paused", reason: "interrupted" },
+  failed: { from: IN_SESSION, to: "failed" },
   complete: { from: ["not_started", "paused", "failed", "complete"], to: "complete" },
   reject: { from: ["paused", "complete", "failed"], to: "failed" },
 };
@@ -32,10 +39,12 @@ const TRANSITIONS: Record<TaskEvent, Transition> = {
 /** The state that `event` leads to. Throws when a rule forbids it, and changes nothing. */
 export function transition(graph: TaskGraph, task: Task, event: TaskEvent): Pick<Task, "status" | "reason"> {
   const { from, to, reason = null } = TRANSITIONS[event];
-  if (!from.includes(task.status)) {
+  const isInTheWay = hasAgent(task) && (event === "start" || event === "complete" || event === "reject");
+  if (isInTheWay || !from.includes(task.status)) {
     throw new AuwaiError("refused", `cannot ${event} ${task.id}: it is ${describeStatus(task)}`, wayForward(task));
   }
-  if (event === "start" || event === "complete") refuseIfAny(blockersOf(graph, task), `${task.id} is blocked by`);
+  if (event === "start" || event === "resume" || event === "complete")
+    refuseIfAny(blockersOf(graph, task), `${task.id} is blocked by`);
   if (event === "complete") {
     const unfinished = unfinishedAmong(graph, graph.children(task));
     refuseIfAny(unfinished, `${task.id} cannot be completed before its children:`);
@@ -58,7 +67,8 @@ export function wayForward({ id, status, reason }: Pick<Task, "id" | "status" | 
   if (status === "complete") return `to reopen it: auwai task reject ${id} --notes WHY`;
   if (status === "not_started") return `auwai task start ${id}`;
   if (reason === "review") return `auwai task diff ${id}, then auwai task complete ${id}`;
-  return `auwai task logs ${id}, then auwai task start ${id}`;
+  if (reason === "permission") return `auwai task allow ${id}, or auwai task deny ${id}`;
+  return `auwai task logs ${id}, then auwai task ${status === "paused" ? "resume" : "start"} ${id}`;
 }
 
 /** For a decision that was taken before the task's lock: someone may have acted on the task in between. */

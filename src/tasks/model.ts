@@ -1,7 +1,7 @@
 export const STATUSES = ["not_started", "working", "paused", "complete", "failed"] as const;
 export type Status = (typeof STATUSES)[number];
 
-export type PauseReason = "review" | "stopped" | "budget" | "interrupted";
+export type PauseReason = "review" | "permission" | "stopped" | "budget" | "stalled" | "interrupted";
 
 /** What a user may set. An unset persona, environment, check or repository list is inherited from the workspace. */
 export interface TaskFields {
@@ -39,9 +39,14 @@ export function parseTaskId(id: string): { prefix: string; number: number } | un
   return prefix === undefined ? undefined : { prefix, number: Number(number) };
 }
 
+/** An agent is in the middle of a turn: at work, or waiting for an answer. */
+export function hasAgent({ status, reason }: Pick<Task, "status" | "reason">): boolean {
+  return status === "working" || reason === "permission";
+}
+
 export function describeStatus({ status, reason }: Pick<Task, "status" | "reason">): string {
   if (reason === null) return status.replace("_", " ");
-  return reason === "review" ? "paused for review" : `paused: ${reason}`;
+  return reason === "review" || reason === "permission" ? `paused for ${reason}` : `paused: ${reason}`;
 }
 
 export function describeTask(task: Task): string {

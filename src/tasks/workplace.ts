@@ -25,19 +25,26 @@ export interface Workplace {
   conflicts: string[];
 }
 
+interface Merging {
+  /** Inputs may conflict. */
+  resolve: boolean;
+  /** Take in the base branch too; by default when resolving. */
+  withBase?: boolean;
+}
+
 /** A task that has a branch keeps to it, whatever the workspace's default has become. */
 export function worksInPlace(workspace: Workspace, task: Task): boolean {
   return !workspace.manifest.defaults.worktrees && task.branch === null;
 }
 
 /**
- * Hands `use` a workplace that holds the task's inputs, and what was left there as a commit. With `resolve`,
- * inputs may conflict. If the workplace cannot be made or `use` fails, all that was made for it is taken back.
+ * Hands `use` a workplace that holds the task's inputs, and what was left there as a commit.
+ * If the workplace cannot be made or `use` fails, all that was made for it is taken back.
  */
 export async function withWorkplace<T>(
   graph: TaskGraph,
   task: Task,
-  { resolve }: { resolve: boolean },
+  { resolve, withBase = resolve }: Merging,
   use: (workplace: Workplace) => T | Promise<T>,
 ): Promise<T> {
   const { workspace } = graph;
@@ -45,7 +52,7 @@ export async function withWorkplace<T>(
   try {
     const workplace = worksInPlace(workspace, task)
       ? await inCheckouts(workspace, task)
-      : await inWorktrees(graph, task, resolve, undo);
+      : await inWorktrees(graph, task, { resolve, withBase }, undo);
     const cwd = join(workplace.cwd, startSubfolder(workspace, reposOf(workspace, task)), ".");
     if (isFolder(cwd)) return await use({ ...workplace, cwd });
     const hint = commandFor(workspace, "update", "--working-directory", "SUBFOLDER");
@@ -60,10 +67,15 @@ export function removeIfEmpty(folder: string): void {
   if (isFolder(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
 }
 
-async function inWorktrees(graph: TaskGraph, task: Task, resolve: boolean, undo: Undo[]): Promise<Workplace> {
+async function inWorktrees(
+  graph: TaskGraph,
+  task: Task,
+  { resolve, withBase }: Required<Merging>,
+  undo: Undo[],
+): Promise<Workplace> {
   const { workspace } = graph;
   await commitLeftovers(workspace, task, `Keep uncommitted edits to ${task.id}`);
-  const plan = await planWorktrees(graph, task, resolve);
+  const plan = await planWorktrees(graph, task, withBase);
   if (!resolve) refuseConflicts(task, plan);
   const conflicts = conflictsIn(plan);
   const tips = await makeWorktrees(workspace, task, plan, undo);

@@ -50,8 +50,8 @@ export function taskFolder(workspace: Workspace, task: Task): string {
   return join(workspace.target, "worktrees", task.id);
 }
 
-/** With `resolve`, a branch that exists takes in the base as well, so that conflicts with it can be resolved too. */
-export async function planWorktrees(graph: TaskGraph, task: Task, resolve: boolean): Promise<WorktreePlan> {
+/** With `withBase`, a branch that exists takes in the base as well, so that conflicts with it can be resolved too. */
+export async function planWorktrees(graph: TaskGraph, task: Task, withBase: boolean): Promise<WorktreePlan> {
   const { workspace } = graph;
   const members = reposOf(workspace, task);
   for (const member of members) await obtainRepo(workspace, member);
@@ -64,7 +64,7 @@ export async function planWorktrees(graph: TaskGraph, task: Task, resolve: boole
     const tip = known && task.branch ? await branchTip(repo, task.branch) : undefined;
     const from = tip ?? (await startingCommit(graph, task, repo));
     const sources = approvedWork(workspace, inputs, repo.name);
-    if (tip && resolve) sources.push({ commit: await freshBaseTip(workspace, repo), label: baseName(repo) });
+    if (tip && withBase) sources.push({ commit: await freshBaseTip(workspace, repo), label: baseName(repo) });
     // Git cannot begin a merge inside another. What is lacking then is merged at the next start, or at completion.
     const isResolving = known !== undefined && isPresent(known) && known.conflicts.length > 0;
     return {

@@ -134,21 +134,37 @@ const MIGRATIONS: Migrations = [
      created_at TEXT NOT NULL
    ) STRICT;
    CREATE INDEX feedback_by_task ON feedback (task);
+   CREATE TABLE messages (
+     id INTEGER PRIMARY KEY,
+     task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+     text TEXT NOT NULL
+   ) STRICT;
    CREATE TABLE sessions (
      id TEXT PRIMARY KEY,
-     task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+     task INTEGER REFERENCES tasks ON DELETE CASCADE,
+     segment TEXT,
      attempt INTEGER NOT NULL,
      persona TEXT NOT NULL,
      env TEXT NOT NULL,
      in_place INTEGER NOT NULL,
+     started_by INTEGER,
+     reported INTEGER NOT NULL,
      supervisor_pid INTEGER NOT NULL,
      marker TEXT NOT NULL,
+     conversation TEXT,
+     request TEXT,
+     answer TEXT,
+     tokens INTEGER,
+     cost REAL,
      started_at TEXT NOT NULL,
      ended_at TEXT,
      outcome TEXT,
      summary TEXT,
-     UNIQUE (task, attempt)
+     UNIQUE (task, attempt),
+     UNIQUE (segment, attempt),
+     CHECK ((task IS NULL) <> (segment IS NULL))
    ) STRICT;
+   CREATE INDEX sessions_by_starter ON sessions (started_by) WHERE started_by IS NOT NULL;
    CREATE UNIQUE INDEX one_live_session ON sessions (task) WHERE ended_at IS NULL;`,
 ];
 

@@ -106,10 +106,12 @@ export class Sandbox {
   async #dispose() {
     for (const { root } of (await this.call("workspace.list", { all: true }).catch(() => ({ workspaces: [] })))
       .workspaces) {
-      const { tasks } = await this.call("task.list", { workspace: root, status: "working" }).catch(() => ({
+      const { tasks } = await this.call("task.list", { workspace: root }).catch(() => ({
         tasks: [],
       }));
-      await Promise.allSettled(tasks.map(({ id }) => this.call("task.stop", { id, workspace: root })));
+      await Promise.allSettled(
+        tasks.filter(({ session }) => session).map(({ id }) => this.call("task.stop", { id, workspace: root })),
+      );
     }
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
   }

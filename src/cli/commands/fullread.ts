@@ -1,14 +1,13 @@
 import { formatNumber, plural, someOf } from "../../base/text.ts";
 import { describeSelection } from "../../fullread/inventory.ts";
-import { describeCoverage } from "../../fullread/overview.ts";
 import { printPage } from "../../fullread/page.ts";
-import type { ReadingStatus, SegmentStatus } from "../../fullread/status.ts";
+import type { SegmentStatus } from "../../fullread/status.ts";
 import * as ops from "../../ops/fullread.ts";
 import { command } from "../command.ts";
 import { fields, lines, paragraphs, table } from "../layout.ts";
-import { printFiles, printSegments, printSkipped } from "../reports.ts";
+import { printSegments, printSkipped } from "../reports.ts";
+import { printStanding, printVerify } from "../standing-text.ts";
 
-const LISTED_FILES = 20;
 const LISTED_SEGMENTS = 20;
 
 function segmentRow({ id, kind, status, claimedBy, coverage, stale }: SegmentStatus): string[] {
@@ -21,25 +20,6 @@ function segmentRow({ id, kind, status, claimedBy, coverage, stale }: SegmentSta
     claimedBy && `leased to ${claimedBy}`,
   ];
   return [`  ${id}`, status, remarks.filter(Boolean).join(", ")];
-}
-
-function printStanding(status: ReadingStatus, segmentTable = ""): string {
-  const closed = status.segments.filter((segment) => segment.status === "closed").length;
-  return paragraphs(
-    fields({
-      Coverage: describeCoverage(status),
-      Segments: status.plan
-        ? `${formatNumber(closed)} of ${formatNumber(status.segments.length)} closed`
-        : "no plan yet",
-      Changed: printFiles(status.changed, LISTED_FILES),
-      New: printFiles(status.new, LISTED_FILES),
-      Deleted: printFiles(status.deleted, LISTED_FILES),
-      Masked: status.masked > 0 && plural(status.masked, "secret"),
-    }),
-    segmentTable,
-    printSkipped(status.skipped),
-    status.next[0] && `Next: ${status.next[0]}`,
-  );
 }
 
 export const commands = [
@@ -115,13 +95,7 @@ export const commands = [
   command({
     operation: ops.fullreadVerify,
     examples: ["--workspace shop"],
-    print: (status) =>
-      paragraphs(
-        status.ok
-          ? "Verified: all that is in scope has been delivered, as it is now."
-          : `Not verified: ${status.problems.join("; ")}.`,
-        printStanding(status),
-      ),
+    print: printVerify,
     failed: ({ ok }) => !ok,
   }),
 ];

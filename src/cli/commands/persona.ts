@@ -1,16 +1,33 @@
+import { formatCost, formatDuration, plural } from "../../base/text.ts";
 import * as ops from "../../ops/persona.ts";
 import type { Persona } from "../../personas/catalog.ts";
 import { command } from "../command.ts";
 import { fields, table } from "../layout.ts";
 
-function print({ name, description, runtime, command: shellLine, model, prompt }: Persona): string {
+function print(persona: Persona): string {
+  const { maxTokens, maxCost, maxTime, stallTime, idleTime } = persona;
+  const budget = [
+    maxTokens && plural(maxTokens, "token"),
+    maxCost && formatCost(maxCost),
+    maxTime && formatDuration(maxTime),
+  ];
   return fields({
-    Persona: name,
-    About: description,
-    Runtime: runtime,
-    Command: shellLine,
-    Model: model,
-    Prompt: prompt,
+    Persona: persona.name,
+    About: persona.description,
+    Runtime: persona.runtime,
+    Command: persona.command,
+    Model: persona.model,
+    Permissions: persona.permissions,
+    "MCP servers": table(
+      persona.mcpServers.map((server) => [server.name, "url" in server ? server.url : server.command]),
+    ),
+    "MCP variables": persona.mcpEnv.join(", "),
+    Budget: budget.filter(Boolean).join(", "),
+    "Stall time": stallTime !== null && formatDuration(stallTime),
+    "Idle time": idleTime !== null && formatDuration(idleTime),
+    Children: `up to ${persona.maxChildren}`,
+    Prompt: persona.prompt,
+    "Prompt file": persona.promptFile,
   });
 }
 
@@ -20,6 +37,7 @@ export const commands = [
     positional: ["name"],
     examples: [
       'tester --runtime claude-code --prompt "Write the failing test first."',
+      "careful --runtime codex --permissions ask --prompt-file careful.md --max-tokens 2000000 --max-time 30m",
       "formatter --runtime command --command 'npm run format'",
     ],
     print,

@@ -6,6 +6,7 @@ import type { WorkspaceView } from "../../ops/workspace.ts";
 import { command } from "../command.ts";
 import { fields, lines, paragraphs, table } from "../layout.ts";
 import { printSurvey } from "../reports.ts";
+import { printUsage } from "../session-text.ts";
 import { printWorkspace } from "./workspace.ts";
 
 export const commands = [
@@ -28,6 +29,7 @@ export const commands = [
           Tasks: Object.entries(status.tasks)
             .flatMap(([name, count]) => (count > 0 ? `${formatNumber(count)} ${name.replace("_", " ")}` : []))
             .join(", "),
+          "Agents used": status.usage.sessions > 0 && printUsage(status.usage),
           Next: status.reading.next[0],
         }),
       ),

@@ -1,10 +1,8 @@
-import { plural } from "../../base/text.ts";
 import { taskClean, taskConflicts, taskMerge } from "../../ops/landing.ts";
 import * as review from "../../ops/review.ts";
-import { taskLogs, taskStart, taskStop } from "../../ops/session.ts";
 import * as ops from "../../ops/task.ts";
 import { command } from "../command.ts";
-import { lines, paragraphs } from "../layout.ts";
+import { lines } from "../layout.ts";
 import {
   printAttempts,
   printCheck,
@@ -14,7 +12,8 @@ import {
   printLanding,
   printRescues,
 } from "../review-text.ts";
-import { printEvent, printTask, printTree } from "../task-text.ts";
+import { printTask, printTree } from "../task-text.ts";
+import { commands as sessionCommands } from "./session.ts";
 
 export const commands = [
   command({
@@ -40,31 +39,7 @@ export const commands = [
     examples: ["shop-3 --depends-on shop-4 --remove-dependency shop-2", "shop-2 --can-decompose"],
     print: printTask,
   }),
-  command({
-    operation: taskStart,
-    positional: ["id"],
-    examples: ["shop-2", "shop-2 --dry-run", 'shop-2 --persona senior-reviewer --notes "Mind the clock skew" --wait'],
-    print: ({ prompt, context, tokens, ...task }) =>
-      tokens === undefined
-        ? printTask(task)
-        : paragraphs(
-            `=== Prompt\n${prompt}`,
-            `=== Context\n${context}`,
-            `=== ${plural(tokens, "token")}, for ${task.persona} in ${task.env}. Nothing was started.`,
-          ),
-    failed: ({ status }, { wait, dryRun }) => wait === true && !dryRun && status === "failed",
-  }),
-  command({ operation: taskStop, positional: ["id"], examples: ["shop-2"], print: printTask }),
-  command({
-    operation: taskLogs,
-    positional: ["id"],
-    examples: ["shop-2", "shop-2 --attempt 1"],
-    print: ({ events, omittedBytes, path }) =>
-      lines(
-        omittedBytes > 0 && `[${plural(omittedBytes, "earlier byte")} left out; all of it is in ${path}]`,
-        events.map(printEvent),
-      ),
-  }),
+  ...sessionCommands,
   command({
     operation: review.taskDiff,
     positional: ["id"],

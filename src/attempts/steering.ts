@@ -1,0 +1,113 @@
+// Talking to a task's agent: messages, answers to its requests, and taking up its conversation again.
+import { randomUUID } from "node:crypto";
+import { AuwaiError } from "../base/errors.ts";
+import { indent } from "../base/text.ts";
+import { openEnvironment } from "../environments/catalog.ts";
+import { findAgent } from "../personas/agent.ts";
+import { waitForEnd } from "../sessions/control.ts";
+import { postMessage } from "../sessions/inbox.ts";
+import { launchSession } from "../sessions/launch.ts";
+import { giveAnswer, lastRequest, type PermissionRequest, signatureOf } from "../sessions/requests.ts";
+import { latestSession } from "../sessions/store.ts";
+import { transition, wayForward, withTask } from "../tasks/lifecycle.ts";
+import { describeStatus, type Task } from "../tasks/model.ts";
+import { changeTasks, type TaskGraph } from "../tasks/store.ts";
+import { withWorkplace } from "../tasks/workplace.ts";
+import { refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
+import { chooseEnvironment, choosePersona } from "./choice.ts";
+import { buildContext, sinceLastTurn } from "./context.ts";
+
+const CARRY_ON = "You were paused. Check where the task stands, and carry on with it.";
+
+export interface Resumption {
+  text?: string | undefined;
+  /** The task whose agent is speaking. */
+  from?: Task | undefined;
+}
+
+interface Reply {
+  allow: boolean;
+  /** Only if this request is the one that waits. */
+  request?: string | undefined;
+  notes?: string | undefined;
+}
+
+/** A working agent gets the message when its turn ends. Any other is resumed with it. */
+export async function sendMessage(workspace: Workspace, task: Task, typed: string, from?: Task): Promise<void> {
+  const text = from ? `A message from the agent of ${from.id}, which this task is part of:\n${typed}` : typed;
+  const now = changeTasks(workspace, (graph) => {
+    const current = graph.get(task.number);
+    if (current.status === "working") postMessage(workspace, task.number, text);
+    return current;
+  });
+  if (now.status === "working") return;
+  if (now.reason === "permission") return answerRequest(workspace, now, { allow: false, notes: text });
+  return resumeAttempt(workspace, now, { text, from });
+}
+
+export async function answerRequest(workspace: Workspace, task: Task, reply: Reply): Promise<void> {
+  const { allow, notes } = reply;
+  const { request, session, isHeard } = changeTasks(workspace, (graph) => {
+    const request = pendingRequest(graph, task, reply.request);
+    const session = latestSession(workspace, task);
+    const isHeard = giveAnswer(workspace, session, allow ? "allow" : "deny");
+    // The protocol has no place for a reason, so it follows as a message.
+    if (isHeard && notes) postMessage(workspace, task.number, notes);
+    return { request, session, isHeard };
+  });
+  if (isHeard) return;
+
+  await waitForEnd(workspace, session);
+  const verdict = allow ? "is now allowed. Make that same call again, and carry on" : "was denied. Carry on without it";
+  const text = [`You were paused when you asked to do this:\n${indent(request.title, "> ")}\nIt ${verdict}.`, notes];
+  await withTask(workspace, task, (current, graph) => {
+    pendingRequest(graph, current, request.id);
+    const granted = allow ? signatureOf(request) : undefined;
+    return relaunch(graph, current, { text: text.filter(Boolean).join("\n\n") }, granted);
+  });
+}
+
+/** The same attempt goes on, with the agent's history and a fresh budget. */
+export function resumeAttempt(workspace: Workspace, found: Task, resumption: Resumption): Promise<void> {
+  return withTask(workspace, found, (task, graph) => {
+    if (task.reason === "permission")
+      throw new AuwaiError("refused", `${task.id} is waiting for an answer`, wayForward(task));
+    return relaunch(graph, task, resumption);
+  });
+}
+
+function pendingRequest(graph: TaskGraph, { number }: Task, expected: string | undefined): PermissionRequest {
+  const task = graph.get(number);
+  const request = task.reason === "permission" ? lastRequest(graph.workspace, number) : undefined;
+  if (!request)
+    throw new AuwaiError("refused", `${task.id} has no request: it is ${describeStatus(task)}`, wayForward(task));
+  if (expected === undefined || expected === request.id) return request;
+  throw new AuwaiError("refused", `${task.id} is now waiting on another request`, `auwai task show ${task.id}`);
+}
+
+async function relaunch(graph: TaskGraph, task: Task, { text, from }: Resumption, granted?: string): Promise<void> {
+  const { workspace } = graph;
+  refuseIfArchived(workspace);
+  transition(graph, task, "resume");
+  const last = latestSession(workspace, task);
+  const persona = choosePersona(workspace, task, last.persona);
+  const environment = chooseEnvironment(workspace, task, last.env);
+  const agent = await findAgent(persona, openEnvironment(workspace.host, environment));
+
+  await withWorkplace(graph, task, { resolve: false }, async (workplace) => {
+    if (workplace.inPlace !== last.inPlace) {
+      const message = `the workspace's use of worktrees has changed since ${task.id} started`;
+      throw new AuwaiError("refused", message, `auwai task start ${task.id}`);
+    }
+    const { conflicts } = workplace;
+    const context = await buildContext(graph, task, { persona, notes: undefined, conflicts });
+    // A command has no memory, so it gets its prompt alone, and the rest in its context.
+    const prompt =
+      agent.protocol === "command"
+        ? (text ?? task.title)
+        : [...sinceLastTurn(graph, task, conflicts), text ?? CARRY_ON].join("\n\n");
+    const session = { ...last, marker: randomUUID(), startedBy: from?.number ?? last.startedBy };
+    const orders = { session, persona, agent, environment, workplace, prompt, context, resumed: { granted } };
+    await launchSession(workspace, orders);
+  });
+}

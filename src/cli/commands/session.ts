@@ -1,0 +1,67 @@
+import { plural } from "../../base/text.ts";
+import * as ops from "../../ops/session.ts";
+import type { TaskDetail } from "../../ops/task-view.ts";
+import { taskAttach, taskLogs } from "../../ops/transcript.ts";
+import { command } from "../command.ts";
+import { lines, paragraphs } from "../layout.ts";
+import { printEvent, showEvent } from "../session-text.ts";
+import { printTask } from "../task-text.ts";
+
+function failed({ status }: TaskDetail, { wait }: { wait?: boolean }): boolean {
+  return wait === true && status === "failed";
+}
+
+export const commands = [
+  command({
+    operation: ops.taskStart,
+    positional: ["id"],
+    examples: ["shop-2", "shop-2 --dry-run", 'shop-2 --persona senior-reviewer --notes "Mind the clock skew" --wait'],
+    print: ({ prompt, context, tokens, ...task }) =>
+      tokens === undefined
+        ? printTask(task)
+        : paragraphs(
+            `=== Prompt\n${prompt}`,
+            `=== Context\n${context}`,
+            `=== ${plural(tokens, "token")}, for ${task.persona} in ${task.env}. Nothing was started.`,
+          ),
+    failed: (task, input) => !input.dryRun && failed(task, input),
+  }),
+  command({
+    operation: taskLogs,
+    positional: ["id"],
+    examples: ["shop-2 --follow", "shop-2 --attempt 1"],
+    show: showEvent,
+    print: ({ events, omittedBytes, path }) =>
+      lines(
+        omittedBytes > 0 && `[${plural(omittedBytes, "earlier byte")} left out; all of it is in ${path}]`,
+        events.map(printEvent),
+      ),
+  }),
+  command({ operation: taskAttach, positional: ["id"], examples: ["shop-2"], show: showEvent, print: printTask }),
+  command({
+    operation: ops.taskSend,
+    positional: ["id", "text"],
+    examples: ['shop-2 "Use the clock from config.js"'],
+    print: printTask,
+    failed,
+  }),
+  command({ operation: ops.taskAllow, positional: ["id"], examples: ["shop-2"], print: printTask, failed }),
+  command({
+    operation: ops.taskDeny,
+    positional: ["id"],
+    examples: ['shop-2 --notes "Keep the fixture in the repository"'],
+    print: printTask,
+    failed,
+  }),
+  command({ operation: ops.taskStop, positional: ["id"], examples: ["shop-2"], print: printTask }),
+  command({ operation: ops.taskResume, positional: ["id"], examples: ["shop-2 --wait"], print: printTask, failed }),
+  command({
+    operation: ops.taskWait,
+    positional: ["ids"],
+    examples: ["shop-2 shop-3 --timeout 10m"],
+    print: ({ tasks, working }) =>
+      paragraphs(...tasks.map(printTask), working.length > 0 && `Still working: ${working.join(", ")}`) ||
+      "No task is working.",
+    failed: ({ tasks, working }) => tasks.length === 0 && working.length > 0,
+  }),
+];

@@ -1,0 +1,41 @@
+// A read by agents, as text.
+import { indent, plural } from "../base/text.ts";
+import type { ReadResult } from "../ops/run.ts";
+import type { ReadEvent } from "../scheduler/readers.ts";
+import type { Update } from "./command.ts";
+import { lines, paragraphs, table } from "./layout.ts";
+import { elapsed, logEntry } from "./run-text.ts";
+import { printUsage } from "./session-text.ts";
+import { printVerify } from "./standing-text.ts";
+
+export function showReadEvent(event: ReadEvent): Update {
+  if (event.type === "forecast") {
+    const { segments, tokens, persona } = event;
+    const plan = `To read: ${plural(tokens, "token")} in ${plural(segments, "segment")}, by the persona ${persona}.`;
+    const caution =
+      "An agent sends its conversation again with each page, so it will use several times that, mostly cached.";
+    return { log: segments === 0 ? "Everything has been read." : lines(plan, caution) };
+  }
+  if (event.type === "reading") {
+    const heading = `── ${event.closed} of ${plural(event.total, "segment")} closed`;
+    return { panel: () => lines(heading, table(event.active.map(({ id, since }) => [id, elapsed(since)]))) };
+  }
+  const { id, status, usage, problem } = event;
+  const used = usage && (usage.tokens ?? usage.cost) !== null ? ` (${printUsage(usage)})` : "";
+  return logEntry(`${id}  ${status}${used}`, problem?.message);
+}
+
+export function printReadRun({ verify, brief, failures, interrupted }: ReadResult): string {
+  if (!verify) return "Nothing was started.";
+  if (interrupted)
+    return "Interrupted. Readers finish the segments that they have. Run the same command again to continue.";
+  return paragraphs(
+    lines(
+      failures.map(({ id, problem }) =>
+        lines(`${id} was given up.`, problem && indent(`${problem.message}\n${problem.transcript}`)),
+      ),
+    ),
+    printVerify(verify),
+    brief,
+  );
+}

@@ -1,0 +1,66 @@
+// Who is calling, and whether they may. An agent is known by the session that its variables name, whichever front
+// it uses. This keeps an agent to its job; it is no barrier against a program that sets out to get round it.
+import { AuwaiError } from "../base/errors.ts";
+import { createHost, type Host } from "../base/host.ts";
+import { SESSION_VARIABLE } from "../sessions/orders.ts";
+import { findSession, type Session } from "../sessions/store.ts";
+import type { Task } from "../tasks/model.ts";
+import { TaskGraph } from "../tasks/store.ts";
+import { findWorkspace } from "../workspace/lookup.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** From the least trusted up. An orchestrator is a worker whose task can decompose. */
+const ROLES = ["reader", "worker", "orchestrator", "user"] as const;
+export type Role = (typeof ROLES)[number];
+
+export interface CallingAgent {
+  role: Exclude<Role, "user">;
+  workspace: Workspace;
+  session: Session;
+  /** A reader has none. */
+  task: Task | undefined;
+}
+
+/** Undefined for a person, or a program of theirs. */
+export function callingAgent(host: Host): CallingAgent | undefined {
+  const id = host.env[SESSION_VARIABLE];
+  if (!id) return undefined;
+  const workspace = findWorkspace(host, undefined);
+  const session = findSession(workspace, id);
+  if (!session || session.endedAt !== null) {
+    const hint = `if you are not its agent, unset ${SESSION_VARIABLE}`;
+    throw new AuwaiError("refused", `this call comes from the session ${id}, which is not running`, hint);
+  }
+  const task = session.task === null ? undefined : new TaskGraph(workspace).get(session.task);
+  return { workspace, session, task, role: task ? (task.canDecompose ? "orchestrator" : "worker") : "reader" };
+}
+
+export function roleOf(caller: Pick<Host, "cwd" | "env">): Role {
+  const host = createHost(caller);
+  try {
+    return callingAgent(host)?.role ?? "user";
+  } finally {
+    host.databases.closeAll();
+  }
+}
+
+export function refuseUnlessAllowed({ role, session }: CallingAgent, operation: string, least: Role): void {
+  if (ROLES.indexOf(role) >= ROLES.indexOf(least)) return;
+  throw new AuwaiError(
+    "refused",
+    `${operation.replaceAll(".", " ")} is not for the agent of ${session.id}`,
+    "carry on without it, and say in your last message what a person should do",
+  );
+}
+
+export function refuseIfElsewhere(agent: CallingAgent | undefined, { root, name }: Workspace): void {
+  if (!agent || agent.workspace.root === root) return;
+  throw new AuwaiError("refused", `an agent of ${agent.workspace.name} cannot use ${name}`, "leave --workspace out");
+}
+
+/** A reader closes only the segment that it was given. */
+export function refuseIfOtherSegment(agent: CallingAgent | undefined, segment: string): void {
+  const own = agent?.session.segment;
+  if (!own || own === segment.toLowerCase()) return;
+  throw new AuwaiError("refused", `this reader's segment is ${own}`, `read and close ${own}, then end your turn`);
+}

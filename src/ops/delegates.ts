@@ -1,0 +1,28 @@
+// Opens a task that an operation is about to change, with an agent held to what it may manage.
+import { type Delegate, refuseIfOverreaching, refuseUnlessBelow, type Settings } from "../attempts/delegation.ts";
+import { personasOf } from "../personas/catalog.ts";
+import { inheritVariables } from "../sessions/inheritance.ts";
+import type { Task } from "../tasks/model.ts";
+import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
+import type { Context } from "./operation.ts";
+import { taskOf } from "./subjects.ts";
+
+export function delegateOf(context: Context): Delegate | undefined {
+  const { agent } = context;
+  if (!agent?.task) return undefined;
+  return { workspace: agent.workspace, task: agent.task, persona: personasOf(context).get(agent.session.persona) };
+}
+
+/** `manager` is the calling agent's own task. */
+export async function managedTaskOf(
+  context: Context,
+  input: { id: string; workspace?: string | undefined } & Settings,
+): Promise<{ workspace: Workspace; task: Task; manager: Task | undefined }> {
+  const { workspace, task } = await taskOf(context, input);
+  const delegate = delegateOf(context);
+  if (!delegate || !context.agent) return { workspace, task, manager: undefined };
+  refuseUnlessBelow(delegate, task);
+  refuseIfOverreaching(delegate, input);
+  const env = await inheritVariables(context.agent.session);
+  return { workspace: openWorkspace({ ...workspace.host, env }, workspace.root), task, manager: delegate.task };
+}

@@ -1,0 +1,114 @@
+// Watching a task's agent.
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
+import * as z from "zod";
+import { answerRequest, resumeAttempt, sendMessage } from "../attempts/steering.ts";
+import { AuwaiError, toAuwaiError } from "../base/errors.ts";
+import { check, count, filledProse } from "../base/schemas.ts";
+import { stopTask } from "../sessions/control.ts";
+import { followTask } from "../sessions/follow.ts";
+import { latestSession, sessionFolder, sessionsOf } from "../sessions/store.ts";
+import { readTranscript, type TranscriptPart, transcriptPath } from "../sessions/transcript.ts";
+import { hasAgent, type Task } from "../tasks/model.ts";
+import { TaskGraph } from "../tasks/store.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { operation } from "./operation.ts";
+import { onTask, taskOf } from "./subjects.ts";
+import { detailTask } from "./task-view.ts";
+
+const ATTACH_BYTES = 20_000;
+
+export const taskLogs = operation({
+  name: "task.logs",
+  summary: "Print the transcript of a task's latest attempt",
+  access: "worker",
+  input: z.strictObject({
+    follow: z.boolean().optional().describe("Go on printing until its agent has ended"),
+    attempt: count.optional().describe("An earlier attempt's number"),
+    maxBytes: count.max(100_000_000).default(1_000_000).describe("How much of the transcript to read; its end"),
+    after: z.int().min(0).optional().describe("Read on from here instead: the offset that the last call gave"),
+    ...onTask,
+  }),
+  async run(context, input): Promise<TranscriptPart & { id: string; attempt: number; path: string }> {
+    const { workspace, task } = await taskOf(context, input);
+    const latest = latestSession(workspace, task);
+    const chosen = sessionsOf(workspace, task).at((input.attempt ?? 0) - 1);
+    if (!chosen)
+      throw new AuwaiError(
+        "not_found",
+        `${task.id} has no attempt ${input.attempt}`,
+        `its latest is ${latest.attempt}`,
+      );
+    const place = ({ id, attempt }: typeof latest): { id: string; attempt: number; path: string } => ({
+      id: task.id,
+      attempt,
+      path: transcriptPath(sessionFolder(workspace, id)),
+    });
+    if (!input.follow || chosen.id !== latest.id)
+      return { ...place(chosen), ...(await readTranscript(sessionFolder(workspace, chosen.id), input)) };
+
+    const { session, offset } = await followTask(workspace, task, {
+      ...input,
+      isOver: (current) => !hasAgent(current),
+      stop: context.interruption(),
+      show: context.emit,
+    });
+    return { ...place(session), events: [], omittedBytes: 0, offset };
+  },
+});
+
+export const taskAttach = operation({
+  name: "task.attach",
+  summary: "Follow a task and talk to its agent: each line is a message, or /allow, /deny, /stop or /resume",
+  input: z.strictObject(onTask),
+  async run(context, input) {
+    const { workspace, task } = await taskOf(context, input);
+    latestSession(workspace, task);
+    const stop = context.interruption();
+    let [isListening, shownRequest]: [boolean, string | undefined] = [true, undefined];
+    const following = followTask(workspace, task, {
+      maxBytes: ATTACH_BYTES,
+      stop,
+      isOver: ({ status }) => status === "complete" || (!isListening && status !== "working"),
+      show(event) {
+        if (event.type === "request") shownRequest = event.id;
+        return context.emit(event);
+      },
+    });
+
+    const typed = createInterface({
+      input: Readable.from(context.stdin?.() ?? []),
+      crlfDelay: Number.POSITIVE_INFINITY,
+    });
+    const listen = async (): Promise<void> => {
+      for await (const line of typed) {
+        await obey(workspace, task, line.trim(), shownRequest).catch((thrown) =>
+          context.warn(toAuwaiError(thrown).message),
+        );
+      }
+      isListening = false;
+    };
+    await Promise.all([listen(), following.finally(() => typed.close())]);
+    return detailTask(workspace, task);
+  },
+});
+
+async function obey(workspace: Workspace, { number }: Task, line: string, request: string | undefined): Promise<void> {
+  const task = new TaskGraph(workspace).get(number);
+  const [, word, rest = ""] = /^\/([a-z]+)(?:\s+(.*))?$/is.exec(line) ?? [];
+  const invalid = (problem: string): AuwaiError => new AuwaiError("usage", problem, "type a message");
+  switch (word?.toLowerCase()) {
+    case undefined:
+      return line === "" ? undefined : sendMessage(workspace, task, check(filledProse, line, invalid));
+    case "allow":
+      return answerRequest(workspace, task, { allow: true, request });
+    case "deny":
+      return answerRequest(workspace, task, { allow: false, request, notes: rest });
+    case "stop":
+      return stopTask(workspace, task);
+    case "resume":
+      return resumeAttempt(workspace, task, {});
+    default:
+      throw invalid(`/${word} is none of /allow, /deny, /stop and /resume, and was not sent`);
+  }
+}

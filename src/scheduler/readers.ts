@@ -1,0 +1,249 @@
+// Works through the reading plan with one agent session for each segment. As with tasks, supervisors own the agents
+// and the ledger holds the state, so a run can be ended at any moment and another goes on from there.
+import { setTimeout as sleep } from "node:timers/promises";
+import { chooseReader, type Reader, startReader } from "../attempts/reader.ts";
+import { sum } from "../base/collections.ts";
+import { AuwaiError } from "../base/errors.ts";
+import { plural } from "../base/text.ts";
+import { NO_PROGRESS, type PlanProgress, readProgress } from "../fullread/ledger.ts";
+import { holderOf, leaseSegment, readySegments, refuseIfStale, releaseSegment, uncoveredIn } from "../fullread/loop.ts";
+import { findSegment, type Plan, readPlan, requirePlan, type Segment } from "../fullread/plan.ts";
+import { makePlan } from "../fullread/planning.ts";
+import { readingStatus } from "../fullread/status.ts";
+import type { Usage } from "../runtimes/runtime.ts";
+import { settleSessions } from "../sessions/control.ts";
+import { findSession, liveSessions, type NewSession, sessionFolder } from "../sessions/store.ts";
+import { transcriptPath } from "../sessions/transcript.ts";
+import { commandFor } from "../workspace/scope.ts";
+import { openAvailableSources } from "../workspace/sources.ts";
+import { refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
+import { asOnlyRun } from "./exclusion.ts";
+
+const POLL_MS = 100;
+/** The name on the leases, which keep readers outside this run away. */
+const CLAIM = "workspace-run";
+/** Files that change during a read are planned again, but not for ever. */
+const MAX_ROUNDS = 3;
+/** So many fruitless readers in a row mean a fault that every other would meet too, such as a missing login. */
+const MAX_FRUITLESS = 6;
+
+export interface ReadPolicy {
+  persona: string | undefined;
+  concurrency: number;
+  /** How many more readers a segment gets after one that delivered nothing new. */
+  retries: number;
+  dryRun: boolean;
+}
+
+export interface Forecast {
+  persona: string;
+  segments: number;
+  /** Of the open segments as printed. An agent sends its conversation again with each page, so it uses more. */
+  tokens: number;
+}
+
+export interface SegmentState {
+  id: string;
+  status: "reading" | "closed" | "failed";
+  since: string;
+  usage: Usage | null;
+  /** Why its reader failed, and that reader's transcript. */
+  problem: { message: string; transcript: string } | null;
+}
+
+export type ReadEvent =
+  | ({ type: "forecast" } & Forecast)
+  | ({ type: "segment" } & SegmentState)
+  | { type: "reading"; total: number; closed: number; active: SegmentState[] };
+
+export interface ReadOutcome {
+  forecast: Forecast;
+  interrupted: boolean;
+  /** The segments that were given up. */
+  failures: SegmentState[];
+}
+
+export function runReaders(
+  workspace: Workspace,
+  policy: ReadPolicy,
+  stop: AbortSignal,
+  emit: (event: ReadEvent) => unknown,
+): Promise<ReadOutcome> {
+  refuseIfArchived(workspace);
+  return asOnlyRun(workspace, "read", async () => {
+    const reader = await chooseReader(workspace, policy.persona);
+    const run = new ReadRun(workspace, reader, policy, stop, emit);
+    const forecast = await run.plan();
+    for (let round = 1; !policy.dryRun; round++) {
+      await run.readAll();
+      if (stop.aborted || run.failures.size > 0 || round === MAX_ROUNDS) break;
+      if ((await readingStatus(await openAvailableSources(workspace))).ok) break;
+      await run.plan();
+    }
+    return { forecast, interrupted: stop.aborted, failures: [...run.failures.values()] };
+  });
+}
+
+interface Running {
+  session: NewSession;
+  state: SegmentState;
+  /** How many of its chunks were missing when it began. */
+  missing: number;
+}
+
+class ReadRun {
+  /** The last failure of each segment that is still open. */
+  readonly failures = new Map<string, SegmentState>();
+  readonly #running = new Map<string, Running>();
+  readonly #fruitless = new Map<string, number>();
+  readonly #stale = new Set<string>();
+  readonly #workspace: Workspace;
+  readonly #reader: Reader;
+  readonly #policy: ReadPolicy;
+  readonly #stop: AbortSignal;
+  readonly #emit: (event: ReadEvent) => unknown;
+  #fruitlessInARow = 0;
+
+  constructor(
+    workspace: Workspace,
+    reader: Reader,
+    policy: ReadPolicy,
+    stop: AbortSignal,
+    emit: (event: ReadEvent) => unknown,
+  ) {
+    this.#workspace = workspace;
+    this.#reader = reader;
+    this.#policy = policy;
+    this.#stop = stop;
+    this.#emit = emit;
+  }
+
+  /** Brings the plan up to date, with receipts on, and says what is left of it. */
+  async plan(): Promise<Forecast> {
+    const workspace = this.#workspace;
+    const earlier = readPlan(workspace);
+    if (earlier && !earlier.receiptKey) refuseIfSummariesWouldGo(workspace, earlier);
+    // A refresh may renumber segments, so it waits until the readers of an earlier run have ended.
+    const isInUse = earlier?.receiptKey && liveSessions(workspace).some(({ segment }) => segment !== null);
+    const made = isInUse
+      ? undefined
+      : await makePlan(workspace, { receipts: true, refresh: true, preview: this.#policy.dryRun });
+    const plan = made?.plan ?? requirePlan(workspace);
+    const progress: PlanProgress = made ? (id) => made.progress.get(id) ?? NO_PROGRESS : readProgress(workspace, plan);
+    const open = plan.segments.filter(({ id }) => !progress(id).closedAt);
+    const forecast = {
+      persona: this.#reader.persona.name,
+      segments: open.length,
+      tokens: sum(open, ({ tokens }) => tokens),
+    };
+    this.#stale.clear();
+    await this.#emit({ type: "forecast", ...forecast });
+    return forecast;
+  }
+
+  /** Until nothing more can be read under the present plan. */
+  async readAll(): Promise<void> {
+    const workspace = this.#workspace;
+    const plan = requirePlan(workspace);
+    for (const session of liveSessions(workspace)) {
+      if (session.segment !== null) this.#track(session, plan, findSegment(workspace, plan, session.segment));
+    }
+    for (let told = ""; !this.#stop.aborted; await sleep(POLL_MS)) {
+      await settleSessions(workspace);
+      for (const running of this.#running.values()) await this.#collect(plan, running);
+
+      const progress = readProgress(workspace, plan);
+      const wanted = readySegments(plan, progress).filter(({ id }) => this.#isWanted(id));
+      for (const segment of wanted) {
+        if (this.#running.size >= this.#policy.concurrency || this.#stop.aborted) break;
+        if ((holderOf(progress(segment.id)) ?? CLAIM) === CLAIM) await this.#start(plan, segment);
+      }
+      const closed = plan.segments.filter(({ id }) => progress(id).closedAt).length;
+      const standing = {
+        total: plan.segments.length,
+        closed,
+        active: [...this.#running.values()].map(({ state }) => state),
+      };
+      if (told !== JSON.stringify(standing)) this.#emit({ type: "reading", ...standing });
+      told = JSON.stringify(standing);
+      // A segment that another reader has leased is waited for.
+      if (this.#running.size === 0 && wanted.length === 0) return;
+    }
+  }
+
+  #isWanted(id: string): boolean {
+    const isGivenUp = this.#fruitlessInARow >= MAX_FRUITLESS || (this.#fruitless.get(id) ?? 0) > this.#policy.retries;
+    return !isGivenUp && !this.#running.has(id) && !this.#stale.has(id);
+  }
+
+  async #start(plan: Plan, segment: Segment): Promise<void> {
+    const workspace = this.#workspace;
+    try {
+      await refuseIfStale(workspace, segment);
+    } catch (error) {
+      if (!(error instanceof AuwaiError && error.code === "stale")) throw error;
+      this.#stale.add(segment.id);
+      this.failures.delete(segment.id);
+      return;
+    }
+    if (!(await leaseSegment(workspace, plan, segment.id, CLAIM))) return;
+    const missing = uncoveredIn(workspace, plan, segment).length;
+    const session = await startReader(workspace, this.#reader, plan, segment);
+    this.#emit({ type: "segment", ...this.#track(session, plan, segment, missing) });
+  }
+
+  #track(session: NewSession, plan: Plan, segment: Segment, missing?: number): SegmentState {
+    const state: SegmentState = {
+      id: segment.id,
+      status: "reading",
+      since: new Date().toISOString(),
+      usage: null,
+      problem: null,
+    };
+    this.#running.set(segment.id, {
+      session,
+      state,
+      missing: missing ?? uncoveredIn(this.#workspace, plan, segment).length,
+    });
+    return state;
+  }
+
+  async #collect(plan: Plan, { session, state: { id }, missing }: Running): Promise<void> {
+    const workspace = this.#workspace;
+    const ended = findSession(workspace, session.id);
+    if (!ended?.endedAt) return;
+    this.#running.delete(id);
+    const isClosed = readProgress(workspace, plan)(id).closedAt !== null;
+    await releaseSegment(workspace, plan, id, CLAIM);
+    const isFruitful = isClosed || uncoveredIn(workspace, plan, findSegment(workspace, plan, id)).length < missing;
+    this.#fruitless.set(id, isFruitful ? 0 : (this.#fruitless.get(id) ?? 0) + 1);
+    this.#fruitlessInARow = isFruitful ? 0 : this.#fruitlessInARow + 1;
+
+    const problem = {
+      message: ended.summary || `it was ${ended.outcome}`,
+      transcript: transcriptPath(sessionFolder(workspace, session.id)),
+    };
+    const state: SegmentState = {
+      id,
+      status: isClosed ? "closed" : "failed",
+      since: ended.endedAt,
+      usage: ended.usage,
+      problem: isClosed ? null : problem,
+    };
+    if (isClosed) this.failures.delete(id);
+    else this.failures.set(id, state);
+    this.#emit({ type: "segment", ...state });
+  }
+}
+
+/** Turning receipts on reopens what was closed without them. That is the user's choice to make. */
+function refuseIfSummariesWouldGo(workspace: Workspace, plan: Plan): void {
+  const progress = readProgress(workspace, plan);
+  const summaries = plan.segments.filter(({ id }) => progress(id).summary).length;
+  if (summaries === 0) return;
+  throw new AuwaiError(
+    "refused",
+    `this plan has no receipts, and turning them on drops its ${plural(summaries, "summary", "summaries")}`,
+    `to read all of it again, with receipts: ${commandFor(workspace, "fullread plan", "--refresh", "--receipts")}`,
+  );
+}

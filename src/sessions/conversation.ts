@@ -1,0 +1,137 @@
+// A supervisor's side of the talk with its agent. The agent's process lives for one turn and the follow-ups that
+// are ready by then. A later turn starts it again, with its history.
+import { join } from "node:path";
+import { waitUntil } from "../base/processes.ts";
+import { loadRuntime, type Setting, type ToolUse, type Turn, type Usage } from "../runtimes/runtime.ts";
+import { CONTEXT_FILE, type Orders } from "./orders.ts";
+import { recapOf } from "./recap.ts";
+import { answerOf, giveAnswer, raiseRequest, signatureOf } from "./requests.ts";
+import type { Site } from "./site.ts";
+import { type Ending, findSession, saveProgress, sessionFolder } from "./store.ts";
+import { toolServersFor } from "./tools.ts";
+import { addUsage, NO_USAGE } from "./usage.ts";
+import { Halt, Watch } from "./watch.ts";
+
+/** For an agent to save its history after it is told to stop. */
+const CANCEL_GRACE_MS = 2000;
+
+export class Conversation {
+  readonly #site: Site;
+  readonly #orders: Orders;
+  readonly #halt: (reason: Halt) => void;
+  readonly #watch: Watch;
+  #hasHistory: boolean;
+  #granted: string | undefined;
+  /** By the processes that this supervisor has started. */
+  #used: Usage = NO_USAGE;
+  #lastRequest: Promise<unknown> = Promise.resolve();
+
+  constructor(site: Site, orders: Orders, halt: (reason: Halt) => void) {
+    this.#site = site;
+    this.#orders = orders;
+    this.#halt = halt;
+    this.#watch = new Watch(orders.persona, orders.agent, halt);
+    this.#hasHistory = orders.resumed !== undefined;
+    this.#granted = orders.resumed?.granted;
+  }
+
+  /** A command starts afresh every time, so it cannot be woken with news. */
+  get remembers(): boolean {
+    return this.#orders.agent.protocol !== "command";
+  }
+
+  /** Throws the reason of the site's `stop` when that cut it short. */
+  async turn(prompt: string, followUp: () => string | undefined): Promise<Ending> {
+    const [site, watch] = [this.#site, this.#watch];
+    const { workspace } = site;
+    const { session, agent } = this.#orders;
+    const [runtime, setting] = [await loadRuntime(agent), this.#setting()];
+    const { conversation = null, usage: before = NO_USAGE } = findSession(workspace, session.id) ?? {};
+    const history =
+      this.#hasHistory && this.remembers
+        ? { id: conversation, usage: before, recap: await recapOf(sessionFolder(workspace, session.id)) }
+        : undefined;
+    if (this.#hasHistory) site.record({ type: "prompt", text: prompt });
+    this.#hasHistory = true;
+
+    const usedBefore = this.#used;
+    const over = new AbortController();
+    const turn: Turn = {
+      ...setting,
+      prompt,
+      history,
+      cancel: site.stop,
+      heartbeat: () => watch.heartbeat(),
+      record(event) {
+        watch.heartbeat();
+        if (event.type === "agent_session") saveProgress(workspace, session, { conversation: event.id });
+        site.record(event);
+      },
+      report: (usage) => {
+        saveProgress(workspace, session, addUsage(before, usage));
+        this.#used = addUsage(usedBefore, usage);
+        watch.weigh(this.#used);
+      },
+      ask: (use) => watch.waiting(() => this.#ask(use, over.signal)),
+      followUp() {
+        const text = site.stop.aborted ? undefined : followUp();
+        if (text !== undefined) site.record({ type: "prompt", text });
+        return text;
+      },
+    };
+    const program = { ...runtime.launch(setting, workspace.host.env), graceMs: this.remembers ? CANCEL_GRACE_MS : 0 };
+    try {
+      return await site.run(program, setting.cwd, (process) => watch.timing(() => runtime.converse(process, turn)));
+    } finally {
+      over.abort();
+      await this.#lastRequest;
+    }
+  }
+
+  #setting(): Setting {
+    const { workspace } = this.#site;
+    const { session, agent, persona, context, workplace } = this.#orders;
+    const contextFile = join(sessionFolder(workspace, session.id), CONTEXT_FILE);
+    return {
+      agent,
+      context,
+      contextFile,
+      cwd: workplace.cwd,
+      folders: workplace.folders,
+      readable: [contextFile, ...workspace.repos.map(({ path }) => path)],
+      permissions: persona.permissions,
+      servers: toolServersFor(this.#site, persona),
+    };
+  }
+
+  /** An agent may ask several things at once. A person sees them one by one. */
+  #ask(use: ToolUse, over: AbortSignal): Promise<boolean> {
+    const answer = this.#lastRequest.then(() => this.#decide(use, over));
+    this.#lastRequest = answer.catch(() => {});
+    return answer;
+  }
+
+  async #decide(use: ToolUse, over: AbortSignal): Promise<boolean> {
+    const { workspace, record, stop } = this.#site;
+    const { session } = this.#orders;
+    const isOver = (): boolean => stop.aborted || over.aborted;
+    const settle = (allowed: boolean): boolean => {
+      record({ type: "permission", title: use.title, allowed });
+      return allowed;
+    };
+    if (isOver()) return false;
+    // Nobody watches a reader.
+    if (session.task === null) return settle(false);
+    if (this.#granted === signatureOf(use)) {
+      this.#granted = undefined;
+      return settle(true);
+    }
+
+    record({ type: "request", ...raiseRequest(workspace, session, session.task, use) });
+    await waitUntil(() => isOver() || answerOf(workspace, session) !== null, this.#watch.idleMs);
+    if (over.aborted && !stop.aborted) giveAnswer(workspace, session, "deny");
+    if (!giveAnswer(workspace, session, "later")) return settle(answerOf(workspace, session) === "allow");
+    this.#halt(new Halt("permission"));
+    return false;
+  }
+}
