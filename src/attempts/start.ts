@@ -58,7 +58,7 @@ export function startAttempt(workspace: Workspace, found: Task, request: StartRe
     transition(graph, task, "start");
     const persona = choosePersona(workspace, task, request.persona);
     const environment = chooseEnvironment(workspace, task, request.env);
-    const agent = await findAgent(persona, openEnvironment(workspace.host, environment));
+    const agent = await findAgent(workspace.host, persona, openEnvironment(workspace.host, environment));
     const attempt = latestAttempt(stateOf(workspace), task.number) + 1;
 
     return withWorkplace(graph, task, { resolve }, async (workplace) => {

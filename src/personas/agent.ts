@@ -1,24 +1,56 @@
+// Which program a persona stands for.
 import { AuwaiError } from "../base/errors.ts";
+import type { Host } from "../base/host.ts";
 import type { Environment } from "../environments/environment.ts";
-import { PROFILE_NAMES, PROFILES } from "../runtimes/profiles.ts";
+import { installFolder, programIn } from "../runtimes/installed.ts";
+import { PROFILE_NAMES, PROFILES, type ProfileName } from "../runtimes/profiles.ts";
 import type { Agent } from "../runtimes/runtime.ts";
 import type { Persona } from "./catalog.ts";
 
-/** The program that a persona stands for in an environment. */
-export async function findAgent({ name, runtime, command, model }: Persona, environment: Environment): Promise<Agent> {
-  const shell = { program: "/bin/sh", args: ["-c", command ?? ""] };
-  if (runtime === "command") return { protocol: "command", ...shell };
+type Choice = Pick<Persona, "name" | "runtime" | "command" | "model">;
 
-  const choice = { protocol: "acp", model: model ?? undefined } as const;
-  if (command !== null) return { ...choice, ...shell, mode: runtime === "acp" ? undefined : PROFILES[runtime].mode };
+export async function findAgent(host: Host, persona: Choice, environment: Environment): Promise<Agent> {
+  const { name, runtime, command } = persona;
+  if (runtime === "command") return { protocol: "command", program: "/bin/sh", args: ["-c", command ?? ""] };
 
-  const candidates = (runtime === "acp" ? PROFILE_NAMES : [runtime]).map((profile) => PROFILES[profile]);
-  for (const { program, args, mode } of candidates) {
-    if (await environment.has(program)) return { ...choice, program, args, mode };
+  const common = { protocol: "acp", model: persona.model ?? undefined } as const;
+  if (command !== null) {
+    if (runtime === "acp") return { ...common, program: "/bin/sh", args: ["-c", command] };
+    // A profile may add arguments.
+    return { ...common, profile: runtime, program: "/bin/sh", args: ["-c", `${command.trimEnd()} "$@"`, runtime] };
   }
-  throw new AuwaiError(
-    "not_found",
-    `no agent is installed for the persona ${name}: ${candidates.map(({ program }) => program).join(", ")} is not on the PATH`,
-    `${candidates[0]?.install}; or run any program: auwai persona create NAME --runtime command --command 'SHELL LINE'`,
+
+  const candidates = runtime === "acp" ? PROFILE_NAMES : [runtime];
+  for (const profile of candidates) {
+    const program = await findProgram(host, profile, environment);
+    if (program) return { ...common, profile, program, args: PROFILES[profile].args };
+  }
+  throw await noAgent(name, candidates, environment);
+}
+
+/** The user's own comes before one that Auwai fetched. */
+export async function findProgram(
+  host: Host,
+  name: ProfileName,
+  environment: Environment,
+): Promise<string | undefined> {
+  for (const program of [PROFILES[name].program, programIn(installFolder(host.home, name), name)]) {
+    if (await environment.has(program)) return program;
+  }
+  return undefined;
+}
+
+async function noAgent(persona: string, names: readonly ProfileName[], environment: Environment): Promise<AuwaiError> {
+  const missing = (why: string, hint: string): AuwaiError =>
+    new AuwaiError("not_found", `no agent is installed for the persona ${persona}: ${why}`, hint);
+  for (const name of names) {
+    const { title, adapts, program } = PROFILES[name];
+    if (adapts && (await environment.has(adapts))) {
+      return missing(`${title} is there, but not its adapter, ${program}`, `auwai agent install ${name}`);
+    }
+  }
+  return missing(
+    `the PATH has no ${names.map((name) => PROFILES[name].program).join(", ")}`,
+    `auwai agent install ${names.join("|")}; or run any program: auwai persona create NAME --runtime command --command 'SHELL LINE'`,
   );
 }

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AgentProcess } from "../base/processes.ts";
 import { characterBoundary } from "../base/text.ts";
@@ -22,15 +23,19 @@ export function recordStream(
   length = TAIL_LENGTH,
 ): () => Promise<string> {
   let last = "";
-  const closed = once(process[stream], "close").catch(() => {});
   process[stream].setEncoding("utf8").on("data", (text: string) => {
     turn.record({ type: "output", stream, text });
     last = tail(last + text, length);
   });
   return async () => {
-    // A descendant that got away could hold the pipe open for ever.
-    await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
-    process[stream].destroy();
+    await drain(process[stream]);
     return last.trim();
   };
+}
+
+/** Lets the output of a process that has ended run out. A descendant that got away could hold it open for ever. */
+export async function drain(stream: Readable): Promise<void> {
+  if (stream.closed) return;
+  await Promise.race([once(stream, "close").catch(() => {}), sleep(DRAIN_MS, undefined, { ref: false })]);
+  stream.destroy();
 }

@@ -1,20 +1,100 @@
+// What differs between the ACP agents that Auwai knows.
+import type { Variables } from "../base/host.ts";
 import type { Command } from "../base/processes.ts";
+import { configureOpenCode } from "./opencode.ts";
+import type { Agent, Setting } from "./runtime.ts";
 
-/** What differs between ACP agents. */
 export interface Profile extends Command {
+  title: string;
+  /** The npm package that holds `program`, and the version that the tests drive. */
+  package: string;
+  version: string;
+  /** The vendor's own program, where `program` is only an adapter for it. */
+  adapts?: string;
+  /** What to do when it has no login. */
+  signIn: string;
   /** The session mode in which it asks the client before it acts. */
-  mode: string;
-  install: string;
+  mode?: string;
+  sessionMeta?: Record<string, unknown>;
+  launch?(setting: Setting, inherited: Variables): { args?: string[]; variables: Variables };
+  /** `launch` gives it the model, or the context. */
+  takesModelAtLaunch?: true;
+  readsContextFile?: true;
+  /** What it gives as a turn's tokens is only the last call's, so the total is unknown. */
+  countsLastCallOnly?: true;
 }
 
-export const PROFILES = {
+/** In the order in which they are looked for. */
+export const PROFILE_NAMES = ["claude-code", "codex", "gemini", "opencode"] as const;
+export type ProfileName = (typeof PROFILE_NAMES)[number];
+
+export const PROFILES: Record<ProfileName, Profile> = {
   "claude-code": {
+    title: "Claude Code",
     program: "claude-agent-acp",
     args: [],
+    package: "@agentclientprotocol/claude-agent-acp",
+    version: "0.101.0",
+    adapts: "claude",
+    signIn: "run claude and sign in, or set ANTHROPIC_API_KEY",
     mode: "default",
-    install: "npm install --global @agentclientprotocol/claude-agent-acp@0.101.0",
   },
-} satisfies Record<string, Profile>;
+  codex: {
+    title: "Codex",
+    program: "codex-acp",
+    args: [],
+    package: "@agentclientprotocol/codex-acp",
+    version: "2.13.0",
+    adapts: "codex",
+    signIn: "run codex login",
+    mode: "read-only",
+    // Or it starts the turn without a server that is slow to answer.
+    sessionMeta: { mcpStartupAwaitTimeoutMs: 60_000 },
+    launch: () => ({
+      variables: {
+        INITIAL_AGENT_MODE: "read-only",
+        NO_BROWSER: "1",
+        // Or a server of the same name in the user's configuration would stand in for the session's own.
+        DISABLE_MCP_CONFIG_FILTERING: "true",
+      },
+    }),
+  },
+  gemini: {
+    title: "Gemini CLI",
+    program: "gemini",
+    args: ["--acp"],
+    package: "@google/gemini-cli",
+    version: "0.72.0",
+    signIn: "run gemini and sign in, or set GEMINI_API_KEY",
+    mode: "default",
+    takesModelAtLaunch: true,
+    launch: ({ agent: { model }, cwd, folders, readable }) => ({
+      args: [
+        ...(model ? [`--model=${model}`] : []),
+        // Elsewhere it refuses to read or write, without asking.
+        ...[...folders, ...readable].filter((path) => path !== cwd).map((path) => `--include-directories=${path}`),
+      ],
+      variables: {
+        // In a folder that it does not trust, it drops MCP servers without a word.
+        GEMINI_CLI_TRUST_WORKSPACE: "true",
+        // Its pseudo-terminal loses the end of a long output.
+        GEMINI_PTY_INFO: "child_process",
+      },
+    }),
+  },
+  opencode: {
+    title: "OpenCode",
+    program: "opencode",
+    args: ["acp"],
+    package: "opencode-ai",
+    version: "1.19.5",
+    signIn: "run opencode auth login",
+    readsContextFile: true,
+    countsLastCallOnly: true,
+    launch: (setting, inherited) => ({ variables: configureOpenCode(setting, inherited) }),
+  },
+};
 
-export type ProfileName = keyof typeof PROFILES;
-export const PROFILE_NAMES = Object.keys(PROFILES) as ProfileName[];
+export function profileOf({ profile }: Agent): Profile | undefined {
+  return profile && PROFILES[profile];
+}

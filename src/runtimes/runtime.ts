@@ -1,5 +1,9 @@
 import type { Variables } from "../base/host.ts";
 import type { AgentProcess, Command } from "../base/processes.ts";
+import type { ProfileName } from "./profiles.ts";
+import type { ToolServer } from "./servers.ts";
+
+export { OWN_SERVER, type ToolServer } from "./servers.ts";
 
 /** From the narrowest to the widest. */
 export const PERMISSIONS = ["read-only", "ask", "edits", "all"] as const;
@@ -8,18 +12,10 @@ export type Permissions = (typeof PERMISSIONS)[number];
 /** How to start an agent and which protocol it speaks. Plain data, since it travels to the supervisor. */
 export interface Agent extends Command {
   protocol: "command" | "acp";
-  /** The ACP session mode in which the agent asks before it acts. */
-  mode?: string;
+  /** Which of the known ACP agents it is. */
+  profile?: ProfileName;
   model?: string;
 }
-
-/** An MCP server that the agent should use: a program to start, or an address. */
-export type ToolServer =
-  | (Command & { name: string; variables: Record<string, string> })
-  | { name: string; url: string; headers: Record<string, string> };
-
-/** The name of the server that holds Auwai's own tools. */
-export const OWN_SERVER = "auwai";
 
 /** Null is unknown: the agent did not say. */
 export interface Usage {
@@ -100,5 +96,7 @@ export interface Runtime {
 }
 
 export async function loadRuntime({ protocol }: Agent): Promise<Runtime> {
-  return protocol === "acp" ? (await import("./acp.ts")).acpRuntime : (await import("./command.ts")).commandRuntime;
+  return protocol === "acp"
+    ? (await import("./acp/runtime.ts")).acpRuntime
+    : (await import("./command.ts")).commandRuntime;
 }

@@ -110,7 +110,7 @@ describe("inherited defaults", () => {
     const before = await box.call("task.create", { title: "Anything" });
     const { message, hint } = await box.refusal("task.start", { id: before.id });
     expect(message).toContain("no agent is installed");
-    expect(hint).toContain("npm install --global @agentclientprotocol/claude-agent-acp");
+    expect(hint).toContain("auwai agent install claude-code");
     expect(await box.show(before.id)).toEqual(before);
     expect(box.branches()).toEqual(["main"]);
   });

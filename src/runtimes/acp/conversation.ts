@@ -1,0 +1,117 @@
+// The turns of one process of an agent.
+import { setTimeout as sleep } from "node:timers/promises";
+// A turn's tokens are not in the stable protocol yet.
+import * as acp from "@agentclientprotocol/sdk/unstable";
+import { profileOf } from "../profiles.ts";
+import type { Turn, TurnEnd } from "../runtime.ts";
+import { Meter } from "./meter.ts";
+import { Requests } from "./requests.ts";
+import { openSession, type Session } from "./session.ts";
+import { Updates } from "./updates.ts";
+
+/** How long a cancelled agent has to say what it used. */
+const CANCEL_GRACE_MS = 1000;
+/** So that an agent which insists cannot go round for ever against a standing refusal. */
+const MAX_DENIED_TURNS = 20;
+
+const { client: inbound, agent: outbound } = acp.methods;
+
+export function holdConversation(wire: acp.Stream, turn: Turn): Promise<TurnEnd> {
+  const cancelled = new Promise<undefined>((resolve) => {
+    if (turn.cancel.aborted) resolve(undefined);
+    turn.cancel.addEventListener("abort", () => resolve(undefined), { once: true });
+  });
+  // Until there is one, updates only replay the past.
+  let conversation: Conversation | undefined;
+  return acp
+    .client({ name: "auwai" })
+    .onNotification(inbound.session.update, ({ params }) => {
+      turn.heartbeat();
+      conversation?.updates.take(params.update);
+    })
+    .onRequest(
+      inbound.session.requestPermission,
+      ({ params }) => conversation?.answer(params) ?? { outcome: { outcome: "cancelled" } },
+    )
+    .connectWith(wire, async (agent) => {
+      const session = await Promise.race([openSession(agent, turn), cancelled]);
+      if (!session || turn.cancel.aborted) return endOf("cancelled", "");
+      conversation = new Conversation(agent, session, turn, cancelled);
+      return conversation.run();
+    });
+}
+
+class Conversation {
+  readonly updates: Updates;
+  readonly #agent: acp.ClientContext;
+  readonly #session: Session;
+  readonly #turn: Turn;
+  readonly #meter: Meter;
+  readonly #requests: Requests;
+  readonly #givenUp: Promise<acp.PromptResponse>;
+
+  constructor(agent: acp.ClientContext, session: Session, turn: Turn, cancelled: Promise<undefined>) {
+    this.#agent = agent;
+    this.#session = session;
+    this.#turn = turn;
+    this.#meter = new Meter(turn.report, {
+      countsTokens: !profileOf(turn.agent)?.countsLastCallOnly,
+      costBefore: (session.resumed && turn.history?.usage.cost) || 0,
+    });
+    this.updates = new Updates(turn, this.#meter);
+    this.#requests = new Requests(turn, cancelled);
+    this.#givenUp = cancelled.then(() => {
+      agent.notify(outbound.session.cancel, { sessionId: session.id }).catch(() => {});
+      return sleep(CANCEL_GRACE_MS, { stopReason: "cancelled" }, { ref: false });
+    });
+  }
+
+  answer({ toolCall, options }: acp.RequestPermissionRequest): Promise<acp.RequestPermissionResponse> {
+    this.#turn.heartbeat();
+    return this.#requests.answer(toolCall.toolCallId, this.updates.follow(toolCall, { isAsking: true }), options);
+  }
+
+  async run(): Promise<TurnEnd> {
+    let end = await this.#takeTurn([...this.#session.preamble, this.#turn.prompt]);
+    while (end.outcome === "review" && !this.#turn.cancel.aborted) {
+      const message = this.#turn.followUp();
+      if (message === undefined) break;
+      end = await this.#takeTurn([message]);
+    }
+    return end;
+  }
+
+  /** Codex and OpenCode break off their turn when a request is denied, so they are told to go on. */
+  async #takeTurn(texts: string[]): Promise<TurnEnd> {
+    let stopReason = await this.#prompt(texts);
+    for (let count = 0; count < MAX_DENIED_TURNS && !this.#turn.cancel.aborted; count++) {
+      const { denied } = this.#requests;
+      const isBrokenOff = stopReason === "cancelled" || (stopReason === "end_turn" && this.updates.lastMessage === "");
+      if (!denied || !isBrokenOff) break;
+      stopReason = await this.#prompt([
+        `This request was denied: ${denied.title}\nDo not repeat it. Go on without it, or say what you need and end your turn.`,
+      ]);
+    }
+    return endOf(stopReason, this.updates.lastMessage.trim());
+  }
+
+  async #prompt(texts: string[]): Promise<acp.StopReason> {
+    this.updates.beginTurn();
+    this.#requests.denied = undefined;
+    // Agents take a prompt that opens with a slash or a dollar sign for one of their own commands.
+    const prompt = texts.map((text) => ({ type: "text", text: text.replace(/^(?=\s*[/$])/, "Task: ") }) as const);
+    const answer: Promise<acp.PromptResponse> = this.#agent.request(outbound.session.prompt, {
+      sessionId: this.#session.id,
+      prompt,
+    });
+    const { stopReason, usage } = await Promise.race([answer, this.#givenUp]);
+    this.#meter.endTurn(usage?.totalTokens);
+    return stopReason;
+  }
+}
+
+function endOf(stopReason: acp.StopReason, summary: string): TurnEnd {
+  if (stopReason === "end_turn") return { outcome: "review", summary };
+  if (stopReason === "max_tokens" || stopReason === "max_turn_requests") return { outcome: "budget", summary };
+  return { outcome: "failed", summary: `the agent ended its turn early (${stopReason})\n${summary}`.trim() };
+}

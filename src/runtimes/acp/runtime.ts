@@ -1,0 +1,51 @@
+// An agent that speaks the Agent Client Protocol.
+import { RequestError } from "@agentclientprotocol/sdk/unstable";
+import { AuwaiError, messageOf } from "../../base/errors.ts";
+import { describeExit } from "../../base/processes.ts";
+import { shorten } from "../../base/text.ts";
+import { drain, recordStream } from "../output.ts";
+import { profileOf } from "../profiles.ts";
+import type { Agent, Runtime } from "../runtime.ts";
+import { holdConversation } from "./conversation.ts";
+import { openWire } from "./wire.ts";
+
+const AUTH_REQUIRED = -32_000;
+const MAX_ERROR_LENGTH = 2000;
+
+export const acpRuntime: Runtime = {
+  launch(setting, inherited) {
+    const { program, args } = setting.agent;
+    const extra = profileOf(setting.agent)?.launch?.(setting, inherited);
+    return { program, args: [...args, ...(extra?.args ?? [])], variables: extra?.variables ?? {} };
+  },
+
+  async converse(process, turn) {
+    const lastErrors = recordStream(process, "stderr", turn);
+    // When the agent dies, a child of it may keep the pipe open, and the connection would never close.
+    void process.exited.then(async () => {
+      await process.end();
+      await drain(process.stdout);
+    });
+    try {
+      return await holdConversation(openWire(process, turn), turn);
+    } catch (error) {
+      if (error instanceof RequestError) return { outcome: "failed", summary: describeRefusal(error, turn.agent) };
+      if (error instanceof AuwaiError) return { outcome: "failed", summary: `${error.message}\n${error.hint}` };
+      await process.end();
+      const exit = describeExit(await process.exited);
+      const summary = `the agent ${exit} in mid-turn (${messageOf(error)})\n${await lastErrors()}`;
+      return { outcome: "failed", summary: summary.trim() };
+    } finally {
+      await process.end();
+      process.stdout.destroy();
+      await lastErrors();
+    }
+  },
+};
+
+function describeRefusal({ code, message, data }: RequestError, agent: Agent): string {
+  const details = shorten(data === undefined ? message : `${message} ${JSON.stringify(data)}`, MAX_ERROR_LENGTH);
+  if (code !== AUTH_REQUIRED) return `the agent reported an error: ${details}`;
+  const remedy = profileOf(agent)?.signIn ?? "sign in with its own program, or set its API key";
+  return `the agent is not signed in (${details})\n${remedy}`;
+}
