@@ -4,10 +4,11 @@ import { printPage } from "../../fullread/page.ts";
 import type { SegmentStatus } from "../../fullread/status.ts";
 import * as ops from "../../ops/fullread.ts";
 import { command } from "../command.ts";
-import { fields, lines, paragraphs, table } from "../layout.ts";
+import { lines, paragraphs, table } from "../layout.ts";
 import { printSegments, printSkipped } from "../reports.ts";
 import { printStanding, printVerify } from "../standing-text.ts";
 
+const LISTED_FILES = 20;
 const LISTED_SEGMENTS = 20;
 
 function segmentRow({ id, kind, status, claimedBy, coverage, stale }: SegmentStatus): string[] {
