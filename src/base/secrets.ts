@@ -28,13 +28,14 @@ const context = {
   report: (report: Report) => reports.push(report),
 } as unknown as SecretLintRuleContext;
 
-const scanners = (rules as SecretLintRuleCreator<unknown>[])
-  .filter(({ meta }) => !UNUSED_RULE.test(meta.id))
-  .map((rule) => rule.create(context, { enableIDScanRule: true }));
+let scanners: Array<ReturnType<SecretLintRuleCreator<unknown>["create"]>> | undefined;
 
 /** Sorted spans that do not overlap. `path` lets rules know files such as .npmrc. */
 export function findSecrets(text: string, path = "text.txt"): Span[] {
   const source = { content: text, filePath: path, ext: extname(path) } as SecretLintSourceCode;
+  scanners ??= (rules as SecretLintRuleCreator<unknown>[])
+    .filter(({ meta }) => !UNUSED_RULE.test(meta.id))
+    .map((rule) => rule.create(context, { enableIDScanRule: true }));
   for (const scanner of scanners) void scanner.file?.(source);
 
   const spans: Array<[number, number]> = [];
