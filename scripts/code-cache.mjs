@@ -1,29 +1,28 @@
-// Compiling a bundle is half of a command's start-up, so the build does it once and stores V8's bytecode.
-// Another version of Node rejects that cache and compiles as usual.
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+// Stores modules with V8's bytecode for each, because compiling is half of a command's start-up.
+// Another version of Node rejects the bytecode and compiles the source as usual. scripts/loader.cjs reads the file.
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 
-/** Makes NAME.js, a program that runs the CommonJS bundle NAME.bundle.js from its cache. */
-export function writeCachedProgram(folder, name) {
-  const bundle = join(folder, `${name}.bundle.js`);
-  const source = `(function (require, __filename) {${readFileSync(bundle, "utf8")}\n})`;
-  writeFileSync(bundle, source);
+/** A table of contents in JSON, behind its length in 32 bits. Then each CommonJS module's source and bytecode. */
+export function packModules(modules) {
+  const contents = {};
+  const parts = [];
+  let offset = 0;
+  for (const [name, code] of modules) {
+    const source = `(function (module, exports, require, lazily, __filename, __dirname) {${code}\n})`;
+    const [text, bytecode] = [Buffer.from(source), compile(name, source)];
+    contents[name] = [offset, bytecode.length, text.length];
+    parts.push(bytecode, text);
+    offset += bytecode.length + text.length;
+  }
+  const table = Buffer.from(JSON.stringify(contents));
+  return Buffer.concat([Buffer.from(Uint32Array.of(table.length).buffer), table, ...parts]);
+}
 
+function compile(filename, source) {
   // V8 otherwise compiles a function only when it is first called. The flag must be back before the cache is made.
   setFlagsFromString("--no-lazy");
-  const script = new Script(source);
+  const script = new Script(source, { filename });
   setFlagsFromString("--lazy");
-  writeFileSync(`${bundle}.cache`, script.createCachedData());
-
-  const program = `#!/usr/bin/env node
-const { readFileSync } = process.getBuiltinModule("node:fs");
-const { createRequire } = process.getBuiltinModule("node:module");
-const { Script } = process.getBuiltinModule("node:vm");
-const filename = \`\${import.meta.dirname}/${name}.bundle.js\`;
-const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData: readFileSync(\`\${filename}.cache\`) });
-script.runInThisContext()(createRequire(filename), filename);
-`;
-  writeFileSync(join(folder, `${name}.js`), program, { mode: 0o755 });
+  return script.createCachedData();
 }

@@ -1,14 +1,11 @@
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 
-const manifest = createRequire(import.meta.url).resolve("auwai/package.json");
-
-/** The path of a file that ships with Auwai, the same from the bundle and from the source. */
+/** The path of a file that ships with Auwai. A built module keeps the place that its source has. */
 export function packageFile(path: string): string {
-  return join(dirname(manifest), path);
+  return join(import.meta.dirname, "../..", path);
 }
 
 export function packageVersion(): string {
-  return JSON.parse(readFileSync(manifest, "utf8")).version;
+  return JSON.parse(readFileSync(packageFile("package.json"), "utf8")).version;
 }

@@ -48,7 +48,8 @@ export function check<T>(
   invalid: (problem: string) => AuwaiError,
   label: (field: string) => string = (field) => `"${field}"`,
 ): T {
-  const result = schema.safeParse(value, { error: phrase });
+  // A schema is seldom used twice in one process, so compiling it would cost more than it saves.
+  const result = schema.safeParse(value, { error: phrase, jitless: true });
   if (result.success) return result.data;
   // A misspelt field also shows as a missing one; the spelling is the cause.
   const { issues } = result.error;

@@ -1,5 +1,4 @@
-import { mkdirSync } from "node:fs";
-import { createRequire } from "node:module";
+import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { AuwaiError, messageOf, newerFormat, systemCode } from "./errors.ts";
 import { packageFile } from "./package.ts";
@@ -25,10 +24,33 @@ export type Migrations = readonly string[];
 
 const BUSY_TIMEOUT_MS = 60_000;
 
+interface Binding {
+  DatabaseSync: new (path: string, options: { timeout: number }) => Connection;
+}
+
+let binding: Binding | undefined;
+
+/** The addon is opened directly: its wrapper adds nothing that is used here, and searches the disk for it. */
+function loadBinding(): Binding {
+  const { platform, arch } = process;
+  const libc = existsSync("/etc/alpine-release") ? "musl" : "glibc";
+  const path = packageFile(`dist/sqlite/${platform}-${arch}/@photostructure+sqlite.${libc}.node`);
+  if (!existsSync(path)) {
+    throw new AuwaiError(
+      "failed",
+      `there is no SQLite for ${platform} on ${arch}`,
+      "use Linux or macOS, on x64 or arm64",
+    );
+  }
+  const addon = { exports: {} };
+  process.dlopen(addon, path);
+  return addon.exports as Binding;
+}
+
 export function connect(path: string, timeout: number): Connection {
-  const { DatabaseSync } = createRequire(import.meta.url)(packageFile("dist/sqlite/lib/index.cjs"));
+  binding ??= loadBinding();
   mkdirSync(dirname(path), { recursive: true });
-  return new DatabaseSync(path, { timeout });
+  return new binding.DatabaseSync(path, { timeout });
 }
 
 /** The binding gives result codes only for some calls, so errors are told by SQLite's own fixed messages. */

@@ -1,0 +1,38 @@
+// Ships as dist/loader.js, and runs the modules that scripts/code-cache.mjs packed.
+const { openSync, readSync } = require("node:fs");
+const { dirname, join } = require("node:path");
+const { Script } = require("node:vm");
+
+// It stays open, so a process that outlives an upgrade goes on loading the release that it started with.
+const pack = openSync(`${__dirname}/modules.bin`, "r");
+
+function read(position, length) {
+  const bytes = Buffer.allocUnsafeSlow(length);
+  readSync(pack, bytes, 0, length, position);
+  return bytes;
+}
+
+const start = 4 + read(0, 4).readUInt32LE();
+const contents = JSON.parse(read(4, start - 4).toString());
+const loaded = new Map();
+
+/** Stands for a module until one of its exports is first used. */
+function lazily(replace) {
+  return new Proxy({}, { get: (_, name) => replace()[name] });
+}
+
+function load(name) {
+  if (!Object.hasOwn(contents, name)) return require(name);
+  if (!loaded.has(name)) {
+    const [offset, bytecodeLength, sourceLength] = contents[name];
+    const bytes = read(start + offset, bytecodeLength + sourceLength);
+    const options = { filename: name, cachedData: bytes.subarray(0, bytecodeLength) };
+    const run = new Script(bytes.toString("utf8", bytecodeLength), options).runInThisContext();
+    const [module, path] = [{ exports: {} }, join(__dirname, "..", name)];
+    loaded.set(name, module);
+    run(module, module.exports, load, lazily, path, dirname(path));
+  }
+  return loaded.get(name).exports;
+}
+
+module.exports = load;

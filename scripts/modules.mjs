@@ -1,0 +1,102 @@
+// Turns the source and the packages that it imports into CommonJS modules that load when first used.
+// A command therefore pays for the code that it runs, however much else its files import.
+import { readdirSync, readFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { posix } from "node:path";
+import { build, transform } from "esbuild";
+
+const TO_COMMON_JS = {
+  format: "cjs",
+  target: "node20",
+  supported: { "dynamic-import": false },
+  define: { "import.meta.url": "__filename", "import.meta.filename": "__filename", "import.meta.dirname": "__dirname" },
+};
+
+const BUNDLING = {
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  write: false,
+  metafile: true,
+  // Reached by two entry points, one of them lazily, zod is left uninitialised by esbuild.
+  alias: { "zod/v4": "zod" },
+  // A large part of secretlint that only its unused rule for key stores loads.
+  external: ["./index-BDnqZat0.js"],
+};
+
+const REQUIRE = /\brequire\("([^"]+)"\)/g;
+/** esbuild reads a named import as a property of such a variable, and never uses the variable itself. */
+const NAMED_IMPORT = /^var (import_\w+) = (.*\brequire\(.*);$/gm;
+/** commander loads this for a feature that Auwai does not use. */
+const CHILD_PROCESS = /^ *var (childProcess) = (.*\("node:child_process"\));$/gm;
+const DEFERRED = "var $1 = lazily(() => ($1 = $2));";
+
+/** `modules` maps names to code. `inputs` lists the files of the packages among them. */
+export async function compileModules() {
+  const modules = new Map();
+  const imported = new Set();
+  for (const file of readdirSync("src", { recursive: true }).sort()) {
+    if (!file.endsWith(".ts")) continue;
+    const name = `src/${file}`;
+    const code = await toCommonJs(name, readFileSync(name, "utf8"), "ts");
+    const linked = code.replace(REQUIRE, (call, specifier) => {
+      if (isBuiltin(specifier) || specifier.startsWith("src/")) return call;
+      if (specifier === "zod") return 'require("packages/zod.js")';
+      imported.add(specifier);
+      return `require("packages/${entryName(specifier)}.js").namespace`;
+    });
+    modules.set(name, linked.replace(NAMED_IMPORT, DEFERRED));
+  }
+
+  const bundles = [await bundleZod([...modules.values()].join("\n")), await bundlePackages([...imported])];
+  for (const { path, text } of bundles.flatMap(({ outputFiles }) => outputFiles)) {
+    const name = posix.relative(process.cwd(), path);
+    modules.set(name, (await toCommonJs(name, text, "js")).replace(CHILD_PROCESS, DEFERRED));
+  }
+  return { modules, inputs: bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)) };
+}
+
+async function toCommonJs(name, source, loader) {
+  const { code } = await transform(source, { ...TO_COMMON_JS, loader, sourcefile: name });
+  return code.replace(REQUIRE, (call, specifier) =>
+    specifier.startsWith(".") ? `require("${posix.join(name, "..", specifier)}")` : call,
+  );
+}
+
+function entryName(specifier) {
+  return specifier.replace(/\W/g, "_");
+}
+
+/** One entry for each specifier. What several of them need goes into shared chunks, so it exists once. */
+function bundlePackages(specifiers) {
+  const entries = {
+    name: "entries",
+    setup({ onResolve, onLoad }) {
+      onResolve({ filter: /^entry:/ }, ({ path }) => ({ path: path.slice("entry:".length), namespace: "entry" }));
+      onLoad({ filter: /./, namespace: "entry" }, ({ path }) => ({
+        contents: `import * as all from "${path}"; export const namespace = { ...all, __esModule: true };`,
+        resolveDir: process.cwd(),
+      }));
+    },
+  };
+  return build({
+    ...BUNDLING,
+    absWorkingDir: process.cwd(),
+    splitting: true,
+    outdir: "packages",
+    entryPoints: specifiers.map((specifier) => ({ in: `entry:${specifier}`, out: entryName(specifier) })),
+    plugins: [entries],
+  });
+}
+
+/** Every command loads zod, so Auwai has a copy with only the parts that it calls. Other packages need all of it. */
+function bundleZod(code) {
+  const used = new Set([...code.matchAll(/\bz\.(\w+)/g)].map(([, name]) => name));
+  return build({
+    ...BUNDLING,
+    absWorkingDir: process.cwd(),
+    outfile: "packages/zod.js",
+    stdin: { contents: `export { ${[...used].sort()} } from "zod";`, resolveDir: process.cwd() },
+  });
+}
