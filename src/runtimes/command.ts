@@ -7,7 +7,7 @@ export const commandRuntime: Runtime = {
   launch: ({ agent: { program, args } }) => ({ program, args, variables: {} }),
   async converse(process, turn) {
     const streams = [recordStream(process, "stdout", turn), recordStream(process, "stderr", turn)];
-    process.stdin.end(turn.history ? `${turn.history.recap}\n\n${turn.prompt}` : turn.prompt);
+    process.stdin.end(turn.prompt);
     const exit = await process.exited;
     await process.end();
     const [stdout = "", stderr] = await Promise.all(streams.map((lastWords) => lastWords()));

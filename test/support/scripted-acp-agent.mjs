@@ -1,70 +1,167 @@
-// An ACP agent without a model. The last block of its prompt says what to do.
-import { writeFileSync } from "node:fs";
+// An ACP agent without a model. The last line of a prompt is its script: steps from STEPS, between " ; ".
+// To Auwai's own prompts it answers as a diligent model would. All that it hears goes to ~/heard.jsonl.
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { Readable, Writable } from "node:stream";
-import { agent, methods, ndJsonStream, PROTOCOL_VERSION, RequestError } from "@agentclientprotocol/sdk";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 
-const takesSystemPrompt = !process.argv.includes("--no-system-prompt");
-const received = {};
-const remember =
-  (name, answer = {}) =>
-  ({ params }) => {
-    received[name] = params;
-    return answer;
+const flag = (name) => process.argv.includes(`--${name}`);
+const atHome = (name) => resolve(process.env.HOME, name);
+
+/** JSON-RPC over lines. It is spoken by hand, since a session starts several times sooner without the SDKs. */
+function peer(input, output, handlers = {}) {
+  const awaited = new Map();
+  const send = (message) => output.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  createInterface({ input }).on("line", async (line) => {
+    const { id, method, params, result, error } = JSON.parse(line);
+    if (!method) return awaited.get(id)(result ?? { error });
+    const answer = await handlers[method]?.(params);
+    if (id !== undefined) send({ id, ...(answer?.error ? answer : { result: answer ?? {} }) });
+  });
+  return {
+    notify: (method, params) => send({ method, params }),
+    request(method, params) {
+      const id = randomUUID();
+      send({ id, method, params });
+      return new Promise((answered) => awaited.set(id, answered));
+    },
   };
-
-async function prompt({ params, client }) {
-  const { sessionId } = params;
-  writeFileSync(resolve(process.env.HOME, "received.json"), JSON.stringify({ ...received, prompt: params.prompt }));
-  const update = (fields) => client.notify(methods.client.session.update, { sessionId, update: fields });
-  const say = (text) => update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text } });
-
-  const [verb, argument] = params.prompt.at(-1).text.split(" ");
-  if (verb === "sign-in") throw RequestError.authRequired();
-  if (verb === "end") return { stopReason: argument };
-  if (verb === "crash") {
-    console.error("out of cheese");
-    process.exit(7);
-  }
-  if (verb === "hang") {
-    await say("Thinking");
-    await new Promise(() => {});
-  }
-
-  const path = resolve(argument);
-  await say("Let me see.");
-  await update({
-    sessionUpdate: "tool_call",
-    toolCallId: "1",
-    title: `Write ${argument}`,
-    kind: "edit",
-    locations: [{ path }],
-  });
-  const options = [
-    { optionId: "x", name: "Always", kind: "allow_always" },
-    { optionId: "y", name: "No", kind: "reject_once" },
-    { optionId: "z", name: "Yes", kind: "allow_once" },
-  ];
-  const { outcome } = await client.request(methods.client.session.requestPermission, {
-    sessionId,
-    toolCall: { toolCallId: "1" },
-    options,
-  });
-  const isAllowed = outcome.optionId === "z";
-  if (isAllowed) writeFileSync(path, "written");
-  await update({ sessionUpdate: "tool_call_update", toolCallId: "1", status: isAllowed ? "completed" : "failed" });
-  await say("All ");
-  await say("done.");
-  return { stopReason: "end_turn" };
 }
 
-agent({ name: "scripted" })
-  .onRequest(methods.agent.initialize, () => ({
-    protocolVersion: PROTOCOL_VERSION,
-    agentCapabilities: { sessionCapabilities: takesSystemPrompt ? { systemPrompt: {} } : {} },
-  }))
-  .onRequest(methods.agent.session.new, remember("session", { sessionId: "session-1" }))
-  .onRequest(methods.agent.session.setMode, remember("mode"))
-  .onRequest(methods.agent.session.setConfigOption, remember("option", { configOptions: [] }))
-  .onRequest(methods.agent.session.prompt, prompt)
-  .connect(ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin)));
+let session;
+let server;
+let cancel = () => {};
+const update = (fields) => client.notify("session/update", { sessionId: session.sessionId, update: fields });
+const say = (text) => update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text } });
+
+/** Its servers get only the variables that are listed for them. */
+async function tool(name, input) {
+  if (!server) {
+    const { command, args, env } = session.mcpServers[0];
+    const child = spawn(command, args, { env: Object.fromEntries(env.map((each) => [each.name, each.value])) });
+    server = peer(child.stdout, child.stdin);
+    const clientInfo = { name: "scripted", version: "1" };
+    await server.request("initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo });
+    server.notify("notifications/initialized");
+  }
+  const { content, error } = await server.request("tools/call", { name, arguments: input });
+  return error?.message ?? content[0].text;
+}
+
+async function act(call, deed) {
+  const toolCallId = randomUUID();
+  update({ sessionUpdate: "tool_call", toolCallId, ...call });
+  const options = ["allow_always", "reject_once", "allow_once"].map((kind) => ({ kind, name: kind, optionId: kind }));
+  const asked = { sessionId: session.sessionId, toolCall: { toolCallId }, options };
+  const isAllowed = (await client.request("session/request_permission", asked)).outcome.optionId === "allow_once";
+  if (isAllowed) await deed();
+  update({ sessionUpdate: "tool_call_update", toolCallId, status: isAllowed ? "completed" : "failed" });
+  say(isAllowed ? "Done." : "Denied.");
+}
+
+const STEPS = {
+  say,
+  write: (path, ...words) =>
+    act({ title: `Write ${path}`, kind: "edit", locations: [{ path: resolve(path) }] }, () =>
+      writeFileSync(path, words.join(" ") || "written"),
+    ),
+  run: (...words) =>
+    act({ title: "Run", kind: "execute", rawInput: { command: words.join(" ") } }, () =>
+      once(spawn("sh", ["-c", words.join(" ")], { stdio: "ignore" }), "exit"),
+    ),
+  tool: async (name, ...json) => say(`${await tool(name, JSON.parse(json.join(" ")))}\n`),
+  spend: (used, amount) =>
+    update({ sessionUpdate: "usage_update", used: +used, size: 1e6, cost: { amount: +amount, currency: "USD" } }),
+  async await(file) {
+    while (!existsSync(atHome(file))) await sleep(20);
+  },
+  hang: () =>
+    new Promise((cancelled) => {
+      say("Thinking\n");
+      cancel = () => cancelled({ stopReason: "cancelled" });
+    }),
+  end: (stopReason) => ({ stopReason }),
+  "sign-in": () => ({ error: { code: -32000, message: "Authentication required" } }),
+  crash() {
+    console.error("out of cheese");
+    process.exit(7);
+  },
+};
+
+async function perform(script) {
+  for (const step of script.split(" ; ")) {
+    const [verb, ...words] = step.split(" ");
+    const ending = verb === "say" ? say(words.join(" ")) : await STEPS[verb](...words);
+    if (ending?.stopReason || ending?.error) return ending;
+  }
+}
+
+/** With --skim, a segment's first reader takes one page and then never does more. */
+async function readSegment(segment) {
+  const skims = flag("skim") && !existsSync(atHome(segment));
+  let receipt = [];
+  for (let page = "=== More follows"; page.includes("=== More follows"); ) {
+    page = await tool("fullread_read", { segment, receipt });
+    if (skims && receipt.length > 0) return writeFileSync(atHome(segment), "");
+    appendFileSync(atHome("pages"), page);
+    receipt = [...page.matchAll(/^=== receipt (\d+)$/gm)].map(([, code]) => code);
+  }
+  await tool("finding_post", { title: `Seen in ${segment}` });
+  say(await tool("fullread_done", { segment, receipt, summary: `About ${segment}` }));
+}
+
+async function respond(text) {
+  const last = text.split("\n").at(-1);
+  const memory = atHome(`script-${session.sessionId}`);
+  const [, segment] = /^Read segment (\S+)/.exec(text) ?? [];
+  if (segment) return readSegment(segment);
+  if (text.includes("is now allowed")) return perform(readFileSync(memory, "utf8"));
+  if (text.includes("## Resolve these conflicts")) return perform(`write ${last.split(":")[1]} resolved`);
+  for (const [, id] of text.matchAll(/^- (\S+) is paused for review/gm)) {
+    await tool("task_complete", { id });
+    for (const [, ready] of (await tool("task_list", { ready: true })).matchAll(/^(\S+) \[/gm))
+      await tool("task_start", { id: ready });
+  }
+  if (!Object.hasOwn(STEPS, last.split(" ")[0])) return say("Understood.");
+  writeFileSync(memory, last);
+  return perform(last);
+}
+
+const hearing = (handlers) =>
+  Object.fromEntries(
+    Object.entries(handlers).map(([method, handle]) => [
+      method,
+      (params) => {
+        appendFileSync(atHome("heard.jsonl"), `${JSON.stringify({ method, pid: process.pid, ...params })}\n`);
+        return handle(params);
+      },
+    ]),
+  );
+
+const client = peer(
+  process.stdin,
+  process.stdout,
+  hearing({
+    initialize: () => ({
+      protocolVersion: 1,
+      agentCapabilities: {
+        mcpCapabilities: { http: true },
+        sessionCapabilities: flag("plain") ? {} : { systemPrompt: {}, resume: {} },
+      },
+    }),
+    "session/new"(params) {
+      session = { ...params, sessionId: randomUUID() };
+      return { sessionId: session.sessionId };
+    },
+    "session/resume"(params) {
+      session = params;
+    },
+    "session/set_mode": () => {},
+    "session/set_config_option": () => ({ configOptions: [] }),
+    "session/cancel": () => cancel(),
+    "session/prompt": async ({ prompt }) => (await respond(prompt.at(-1).text)) ?? { stopReason: "end_turn" },
+  }),
+);
