@@ -6,6 +6,7 @@ const ROWS = [
   ["cli", "index.ts", "supervisor.ts"],
   ["http"],
   ["mcp"],
+  ["printing"],
   ["ops"],
   ["scheduler", "github", "doctor"],
   ["attempts"],

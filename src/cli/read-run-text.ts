@@ -1,12 +1,12 @@
 // A read by agents, as text.
 import { indent, plural } from "../base/text.ts";
 import type { ReadResult } from "../ops/run.ts";
+import { printVerify } from "../printing/fullread-text.ts";
+import { lines, paragraphs, table } from "../printing/layout.ts";
+import { printUsage } from "../printing/session-text.ts";
 import type { ReadEvent } from "../scheduler/readers.ts";
 import type { Update } from "./command.ts";
-import { lines, paragraphs, table } from "./layout.ts";
 import { elapsed, logEntry } from "./run-text.ts";
-import { printUsage } from "./session-text.ts";
-import { printVerify } from "./standing-text.ts";
 
 export function showReadEvent(event: ReadEvent): Update {
   if (event.type === "forecast") {

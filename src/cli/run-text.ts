@@ -1,11 +1,11 @@
 // A run as text: a log of what happens and, on a terminal, a panel of where things stand.
 import { indent, plural } from "../base/text.ts";
+import { lines, table } from "../printing/layout.ts";
 import type { RunEvent, Standing, TaskState } from "../scheduler/events.ts";
 import type { RunResult } from "../scheduler/runner.ts";
 import { wayForward } from "../tasks/lifecycle.ts";
 import { describeStatus } from "../tasks/model.ts";
 import type { Update } from "./command.ts";
-import { lines, table } from "./layout.ts";
 
 const PROBLEM_LINES = 8;
 

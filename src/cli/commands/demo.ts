@@ -1,8 +1,8 @@
 import { shellWord } from "../../base/text.ts";
 import { demo } from "../../ops/demo.ts";
+import { lines, paragraphs, table } from "../../printing/layout.ts";
+import { printTree } from "../../printing/task-text.ts";
 import { command } from "../command.ts";
-import { lines, paragraphs, table } from "../layout.ts";
-import { printTree } from "../task-text.ts";
 
 export const commands = [
   command({

@@ -1,6 +1,6 @@
 import * as ops from "../../ops/env.ts";
+import { table } from "../../printing/layout.ts";
 import { command } from "../command.ts";
-import { table } from "../layout.ts";
 
 export const commands = [
   command({

@@ -1,12 +1,9 @@
 import { formatNumber, plural, someOf } from "../../base/text.ts";
-import { printNote } from "../../notes/printing.ts";
 import type { Recorded } from "../../notes/record.ts";
 import * as ops from "../../ops/notes.ts";
+import { lines } from "../../printing/layout.ts";
+import { printDecision, printFinding } from "../../printing/note-text.ts";
 import { command } from "../command.ts";
-import { lines } from "../layout.ts";
-
-const printFinding = (finding: ops.Finding): string => printNote({ ...finding, body: finding.content });
-const printDecision = (decision: ops.Decision): string => printNote({ ...decision, body: decision.rationale });
 
 function printRecorded(noun: string, { ids, added, unread }: Recorded): string {
   const repeats = ids.length > added ? `; ${formatNumber(ids.length - added)} there already` : "";

@@ -1,8 +1,8 @@
 import { formatCost, formatDuration, plural } from "../../base/text.ts";
 import * as ops from "../../ops/persona.ts";
 import type { Persona } from "../../personas/catalog.ts";
+import { fields, table } from "../../printing/layout.ts";
 import { command } from "../command.ts";
-import { fields, table } from "../layout.ts";
 
 function print(persona: Persona): string {
   const { maxTokens, maxCost, maxTime, stallTime, idleTime } = persona;

@@ -1,12 +1,12 @@
-import { displayPath, formatNumber, plural } from "../../base/text.ts";
+import { formatNumber, plural } from "../../base/text.ts";
 import { describeCoverage } from "../../fullread/overview.ts";
 import { printPage } from "../../fullread/page.ts";
 import * as ops from "../../ops/reading.ts";
 import type { WorkspaceView } from "../../ops/workspace.ts";
+import { fields, lines, paragraphs, table } from "../../printing/layout.ts";
+import { printHit, printSurvey } from "../../printing/reports.ts";
+import { printUsage } from "../../printing/session-text.ts";
 import { command } from "../command.ts";
-import { fields, lines, paragraphs, table } from "../layout.ts";
-import { printSurvey } from "../reports.ts";
-import { printUsage } from "../session-text.ts";
 import { printWorkspace } from "./workspace.ts";
 
 export const commands = [
@@ -49,13 +49,7 @@ export const commands = [
     operation: ops.workspaceSearch,
     positional: ["query"],
     examples: ['"session token" --workspace shop', "--workspace shop -- --starts-with-a-dash"],
-    print: ({ hits }) =>
-      lines(
-        hits.map(
-          ({ id, path, startLine, endLine, line, snippet }) =>
-            `${id}  ${displayPath(path)}:${startLine}-${endLine}\n  ${line}: ${snippet}`,
-        ),
-      ) || "No hits.",
+    print: ({ hits }) => lines(hits.map(printHit)) || "No hits.",
   }),
   command({
     operation: ops.workspaceRead,

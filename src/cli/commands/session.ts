@@ -2,13 +2,21 @@ import { plural } from "../../base/text.ts";
 import * as ops from "../../ops/session.ts";
 import type { TaskDetail } from "../../ops/task-view.ts";
 import { taskAttach, taskLogs } from "../../ops/transcript.ts";
-import { command } from "../command.ts";
-import { lines, paragraphs } from "../layout.ts";
-import { printEvent, showEvent } from "../session-text.ts";
-import { printTask } from "../task-text.ts";
+import { lines, paragraphs } from "../../printing/layout.ts";
+import { printEvent } from "../../printing/session-text.ts";
+import { printTask } from "../../printing/task-text.ts";
+import type { TranscriptEvent } from "../../sessions/transcript.ts";
+import { command, type Update } from "../command.ts";
 
 function failed({ status }: TaskDetail, { wait }: { wait?: boolean }): boolean {
   return wait === true && status === "failed";
+}
+
+/** Text flows on where its last piece ended. */
+function showEvent(event: TranscriptEvent): Update {
+  if (event.type === "thought") return { flow: event.text, label: "[thinking] " };
+  if (event.type === "output" || event.type === "message") return { flow: event.text, label: "" };
+  return { log: printEvent(event) ?? "" };
 }
 
 export const commands = [

@@ -1,8 +1,7 @@
 import { taskClean, taskConflicts, taskMerge } from "../../ops/landing.ts";
 import * as review from "../../ops/review.ts";
 import * as ops from "../../ops/task.ts";
-import { command } from "../command.ts";
-import { lines } from "../layout.ts";
+import { lines } from "../../printing/layout.ts";
 import {
   printAttempts,
   printCheck,
@@ -11,8 +10,9 @@ import {
   printDiff,
   printLanding,
   printRescues,
-} from "../review-text.ts";
-import { printTask, printTree } from "../task-text.ts";
+} from "../../printing/review-text.ts";
+import { printTask, printTree } from "../../printing/task-text.ts";
+import { command } from "../command.ts";
 import { commands as sessionCommands } from "./session.ts";
 
 export const commands = [

@@ -1,8 +1,8 @@
 import { indent } from "../../base/text.ts";
 import { up } from "../../ops/up.ts";
+import { lines, paragraphs, table } from "../../printing/layout.ts";
+import { printSurvey } from "../../printing/reports.ts";
 import { command } from "../command.ts";
-import { lines, paragraphs, table } from "../layout.ts";
-import { printSurvey } from "../reports.ts";
 
 export const commands = [
   command({

@@ -1,6 +1,6 @@
 import * as ops from "../../ops/workspace.ts";
+import { fields, lines, table } from "../../printing/layout.ts";
 import { command } from "../command.ts";
-import { fields, lines, table } from "../layout.ts";
 
 export function printWorkspace(
   { name, slug, description, root, target, archived, defaults }: Omit<ops.WorkspaceView, "repos">,

@@ -7,7 +7,7 @@ import { fields, lines, table } from "./layout.ts";
 import { printCheck, printFeedback, shortCommit } from "./review-text.ts";
 import { printRequest, printUsage } from "./session-text.ts";
 
-function remarks({ blockedBy, outdatedBy, status, mergedAt }: TaskView): string {
+export function remarks({ blockedBy, outdatedBy, status, mergedAt }: TaskView): string {
   const parts = [
     blockedBy.length > 0 && status !== "complete" && `blocked by ${blockedBy.join(", ")}`,
     outdatedBy.length > 0 && `outdated by ${outdatedBy.join(", ")}`,
@@ -16,7 +16,7 @@ function remarks({ blockedBy, outdatedBy, status, mergedAt }: TaskView): string 
   return parts.length > 0 ? `  (${parts.join("; ")})` : "";
 }
 
-function nextStep(task: TaskDetail): string | false {
+export function nextStep(task: TaskDetail): string | false {
   const { id, status, blockedBy, branch, outdated, merging, mergedAt, lastCheck } = task;
   if (status === "working") return `auwai task logs ${id} --follow`;
   if (blockedBy.length > 0) return false;
@@ -40,7 +40,7 @@ export function printTree(tasks: readonly TaskView[]): string {
   return table((byParent.get(null) ?? []).flatMap((task) => rows(task, "", "")));
 }
 
-export function printTask(task: TaskDetail): string {
+export function printTask(task: TaskDetail, next = nextStep(task)): string {
   const { id, title, lastAttempt, lastCheck } = task;
   return lines(
     `${id}  ${title}`,
@@ -68,7 +68,7 @@ export function printTask(task: TaskDetail): string {
       Used: lastAttempt && printUsage(task.usage),
       "Asks to": task.permission && printRequest(task.permission),
       Check: lastCheck ? printCheck(lastCheck) : task.check,
-      Next: nextStep(task),
+      Next: next,
     }),
   );
 }

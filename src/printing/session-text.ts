@@ -2,7 +2,6 @@
 import { formatCost, indent, plural } from "../base/text.ts";
 import type { ToolUse, Usage } from "../runtimes/runtime.ts";
 import type { TranscriptEvent } from "../sessions/transcript.ts";
-import type { Update } from "./command.ts";
 import { lines } from "./layout.ts";
 
 export function printUsage({ tokens, cost, partial }: Usage & { partial?: boolean }): string {
@@ -59,11 +58,4 @@ export function printEvent(event: TranscriptEvent): string | undefined {
     default:
       return undefined;
   }
-}
-
-/** Text flows on where its last piece ended. */
-export function showEvent(event: TranscriptEvent): Update {
-  if (event.type === "thought") return { flow: event.text, label: "[thinking] " };
-  if (event.type === "output" || event.type === "message") return { flow: event.text, label: "" };
-  return { log: printEvent(event) ?? "" };
 }

@@ -3,6 +3,7 @@ import { groupBy, sum } from "../base/collections.ts";
 import { displayPath, formatNumber, plural, someOf } from "../base/text.ts";
 import { describeSelection, type FileName, fileKey, type SkippedFile } from "../fullread/inventory.ts";
 import type { SegmentOutline, Survey } from "../fullread/survey.ts";
+import type { Hit } from "../search/search.ts";
 import { fields, lines, paragraphs, table } from "./layout.ts";
 
 const LISTED_SEGMENTS = 12;
@@ -12,6 +13,10 @@ export function printFiles(files: readonly FileName[], shown: number): string {
     files.map((file) => displayPath(fileKey(file))),
     shown,
   );
+}
+
+export function printHit({ id, path, startLine, endLine, line, snippet }: Hit): string {
+  return `${id}  ${displayPath(path)}:${startLine}-${endLine}\n  ${line}: ${snippet}`;
 }
 
 export function printSkipped(skipped: readonly SkippedFile[]): string {

@@ -1,0 +1,82 @@
+// A plan, the next segment and the state of a read as text.
+import { formatNumber, plural } from "../base/text.ts";
+import { describeSelection } from "../fullread/inventory.ts";
+import type { Next } from "../fullread/loop.ts";
+import { describeCoverage } from "../fullread/overview.ts";
+import type { ReadingStatus, SegmentStatus } from "../fullread/status.ts";
+import type { fullreadPlan } from "../ops/fullread.ts";
+import type { ResultOf } from "../ops/operation.ts";
+import { fields, lines, paragraphs, table } from "./layout.ts";
+import { printFiles, printSegments, printSkipped } from "./reports.ts";
+
+export const LISTED_FILES = 20;
+const LISTED_SEGMENTS = 20;
+
+function segmentRow({ id, kind, status, claimedBy, coverage, stale }: SegmentStatus): string[] {
+  const remarks = [
+    kind === "read" && `${formatNumber(coverage.covered)} of ${plural(coverage.chunks, "chunk")}`,
+    coverage.partial > 0 && `${coverage.partial} in part`,
+    coverage.served > coverage.covered &&
+      `${formatNumber(coverage.served - coverage.covered)} served without a receipt`,
+    stale > 0 && `${formatNumber(stale)} stale`,
+    claimedBy && `leased to ${claimedBy}`,
+  ];
+  return [`  ${id}`, status, remarks.filter(Boolean).join(", ")];
+}
+
+function printStanding(status: ReadingStatus, segmentTable = ""): string {
+  const closed = status.segments.filter((segment) => segment.status === "closed").length;
+  return paragraphs(
+    fields({
+      Coverage: describeCoverage(status),
+      Segments: status.plan
+        ? `${formatNumber(closed)} of ${formatNumber(status.segments.length)} closed`
+        : "no plan yet",
+      Changed: printFiles(status.changed, LISTED_FILES),
+      New: printFiles(status.new, LISTED_FILES),
+      Deleted: printFiles(status.deleted, LISTED_FILES),
+      Masked: status.masked > 0 && plural(status.masked, "secret"),
+    }),
+    segmentTable,
+    printSkipped(status.skipped),
+    status.next[0] && `Next: ${status.next[0]}`,
+  );
+}
+
+export function printStatus(status: ReadingStatus): string {
+  const listed = status.segments.filter(
+    (each) => status.segments.length <= LISTED_SEGMENTS || each.status !== "closed" || each.stale > 0,
+  );
+  const rest = listed.length - LISTED_SEGMENTS;
+  return printStanding(
+    status,
+    lines(table(listed.slice(0, LISTED_SEGMENTS).map(segmentRow)), rest > 0 && `  … ${formatNumber(rest)} more`),
+  );
+}
+
+export function printVerdict({ ok, problems }: ReadingStatus): string {
+  return ok
+    ? "Verified: all that is in scope has been delivered, as it is now."
+    : `Not verified: ${problems.join("; ")}.`;
+}
+
+export function printVerify(status: ReadingStatus): string {
+  return paragraphs(printVerdict(status), printStanding(status));
+}
+
+export function printPlan(plan: ResultOf<typeof fullreadPlan>): string {
+  const open = plan.segments.filter(({ closed }) => !closed);
+  return paragraphs(printSegments(plan, open), printSkipped(plan.skipped), `Next: ${plan.next}`);
+}
+
+export function printNext({ segment, finished, open, leaseEndsAt, scope, next }: Next): string {
+  return lines(
+    segment &&
+      `${segment.id}: ${segment.kind === "read" ? plural(segment.tokens, "token") : "the findings review"}; ${plural(open, "segment")} open`,
+    !segment &&
+      (finished ? "Every segment is closed." : "All that can be read now is leased to other readers. Ask again later."),
+    leaseEndsAt && `Leased until ${leaseEndsAt}`,
+    describeSelection(scope) && `Scope: ${describeSelection(scope)}`,
+    next && `Next: ${next}`,
+  );
+}
