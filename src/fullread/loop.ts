@@ -120,9 +120,12 @@ export async function readRefs(scope: Scope, refs: readonly string[], paging: Pa
   const chunks = new Map(refs.flatMap((ref) => resolveRef(sources, ref).chunks).map((chunk) => [chunk.id, chunk]));
   const receipts = receiptFlag(Boolean(plan?.receiptKey));
   const afterLast = receipts.length > 0 ? commandFor(scope, "fullread ack", ...receipts) : null;
-  return readChunks(scope, plan, [...chunks.values()], paging, (more) => ({
-    next: more ? commandFor(scope, "read", ...refs, ...pagingFlags(paging), ...receipts) : afterLast,
-  }));
+  return readChunks(scope, plan, [...chunks.values()], paging, (more, cursor) => {
+    const from = cursor === undefined ? [] : ["--cursor", String(cursor)];
+    return {
+      next: more ? commandFor(scope, "read", ...refs, ...pagingFlags(paging), ...from, ...receipts) : afterLast,
+    };
+  });
 }
 
 export function returnReceipts(scope: Scope, receipts: readonly string[]): void {

@@ -25,6 +25,8 @@ export interface Page {
   /** How many secrets in it are masked. */
   masked: number;
   more: boolean;
+  /** Where the next page starts, for a read that was given a cursor. */
+  cursor?: number | undefined;
   /** The command that comes after this page. */
   next: string | null;
 }

@@ -8,15 +8,18 @@ import { type OpenFile, openFile } from "../repo/chunk-text.ts";
 import { lineRange } from "../repo/chunker.ts";
 import type { Scope } from "../workspace/scope.ts";
 import type { SourceChunk } from "../workspace/sources.ts";
-import { coverageUnder, type Delivery, recordDeliveries, WHOLE } from "./ledger.ts";
+import { type Coverage, coverageUnder, type Delivery, recordDeliveries, WHOLE } from "./ledger.ts";
 import { type Page, type PageChunk, printPage, RECEIPT_DIGITS } from "./page.ts";
 import type { Plan } from "./plan.ts";
 
 export interface Paging {
   maxBytes?: number;
   maxTokens?: number;
-  /** Only what is not covered yet. Either limit implies it. */
+  maxLines?: number;
+  /** Only what is not covered yet. Any limit implies it, unless there is a cursor. */
   missing?: boolean;
+  /** Go on from here, covered or not. It counts the characters before it, and one for each chunk's end. */
+  cursor?: number;
   /** The limits bound the output in the form that the reader gets. */
   format: "text" | "json";
 }
@@ -27,23 +30,30 @@ export interface Reading {
   credit(): void;
 }
 
-export function isPaged({ maxBytes, maxTokens, missing }: Paging): boolean {
-  return missing === true || maxBytes !== undefined || maxTokens !== undefined;
+function isLimited({ maxBytes, maxTokens, maxLines }: Paging): boolean {
+  return (maxBytes ?? maxTokens ?? maxLines) !== undefined;
 }
 
-export function pagingFlags({ maxBytes, maxTokens, format }: Paging): string[] {
+export function isPaged(paging: Paging): boolean {
+  return paging.missing === true || isLimited(paging);
+}
+
+export function pagingFlags({ maxBytes, maxTokens, maxLines, format }: Paging): string[] {
   return [
     ...(maxBytes === undefined ? [] : ["--max-bytes", String(maxBytes)]),
     ...(maxTokens === undefined ? [] : ["--max-tokens", String(maxTokens)]),
+    ...(maxLines === undefined ? [] : ["--max-lines", String(maxLines)]),
     ...(format === "json" ? ["--json"] : []),
   ];
 }
 
-export function fitsPage(page: Page, { maxBytes, maxTokens, format }: Paging): boolean {
-  if (maxBytes === undefined && maxTokens === undefined) return true;
+export function fitsPage(page: Page, paging: Paging): boolean {
+  if (!isLimited(paging)) return true;
+  const { maxBytes, maxTokens, maxLines, format } = paging;
   const output = format === "json" ? toJsonLine(page) : printPage(page);
   return (
     (maxBytes === undefined || Buffer.byteLength(output) <= maxBytes) &&
+    (maxLines === undefined || countNewlines(output) <= maxLines) &&
     (maxTokens === undefined || fitsTokens(output, maxTokens))
   );
 }
@@ -68,29 +78,38 @@ interface Piece {
   secrets: number;
 }
 
-/** `around` gives the page's other fields, knowing whether more follows. */
+/** `around` gives the page's other fields, knowing whether more follows, and from which cursor. */
 export function readChunks(
   scope: Scope,
   plan: Plan | undefined,
   wanted: readonly SourceChunk[],
   paging: Paging,
-  around: (more: boolean) => Pick<Page, "segment" | "next">,
+  around: (more: boolean, cursor: number | undefined) => Pick<Page, "segment" | "next">,
 ): Reading {
-  const coverage = isPaged(paging) ? coverageUnder(scope, plan) : new Map<string, number>();
-  const pending = wanted.filter(({ id }) => coverage.get(id) !== WHOLE);
-
   let open: { source: SourceChunk; file: OpenFile } | undefined;
+  const fileOf = (source: SourceChunk): OpenFile => {
+    if (open?.source.index !== source.index || open.file.path !== source.chunk.path)
+      open = { source, file: openFile(source.index, source.chunk.path) };
+    return open.file;
+  };
+  const passed =
+    paging.cursor !== undefined
+      ? passedBy(paging.cursor, wanted, (source) => fileOf(source).maskedText(source.chunk).length)
+      : isPaged(paging)
+        ? coverageUnder(scope, plan)
+        : new Map<string, number>();
+  const pending = wanted.filter(({ id }) => passed.get(id) !== WHOLE);
+
   const pieceOf = (source: SourceChunk, length = Number.POSITIVE_INFINITY): Piece => {
     const { id, index, chunk } = source;
-    if (open?.source.index !== index || open.file.path !== chunk.path)
-      open = { source, file: openFile(index, chunk.path) };
-    const whole = open.file.maskedText(chunk);
-    const start = coverage.get(id) ?? 0;
+    const file = fileOf(source);
+    const whole = file.maskedText(chunk);
+    const start = passed.get(id) ?? 0;
     const end = Math.min(whole.length, start + length);
     const text = whole.slice(start, end);
     const receipt = plan?.receiptKey ? receiptFor(plan.receiptKey, id, start, end) : undefined;
     return {
-      secrets: open.file.secretCount(chunk),
+      secrets: file.secretCount(chunk),
       delivery: { chunk: id, start, end, endsChunk: end === whole.length, receipt: receipt ?? null },
       chunk: {
         id,
@@ -99,7 +118,7 @@ export function readChunks(
         ...lineRange(chunk.startLine + countNewlines(whole.slice(0, start)), text),
         text,
         ...(text.length < whole.length && { partial: true }),
-        ...(open.file.notice !== null && { notice: open.file.notice }),
+        ...(file.notice !== null && { notice: file.notice }),
         ...(receipt !== undefined && { receipt }),
       },
     };
@@ -111,12 +130,15 @@ export function readChunks(
   };
   const pageOf = (pieces: readonly Piece[]): Page => {
     const more = pieces.length < pending.length || pieces.at(-1)?.delivery.endsChunk === false;
-    const { segment, next } = around(more);
+    const advance = sum(pieces, ({ delivery }) => delivery.end - delivery.start + Number(delivery.endsChunk));
+    const cursor = more && paging.cursor !== undefined ? paging.cursor + advance : undefined;
+    const { segment, next } = around(more, cursor);
     return {
       segment,
       chunks: pieces.map(({ chunk }) => chunk),
       masked: sum(pieces, ({ secrets }) => secrets),
       more,
+      cursor,
       next,
     };
   };
@@ -135,6 +157,19 @@ export function readChunks(
         pieces.map(({ delivery }) => delivery),
       ),
   };
+}
+
+/** How much of each chunk lies before the cursor. */
+function passedBy(cursor: number, chunks: readonly SourceChunk[], lengthOf: (chunk: SourceChunk) => number): Coverage {
+  const passed = new Map<string, number>();
+  let left = cursor;
+  for (const chunk of chunks) {
+    if (left <= 0) break;
+    const length = lengthOf(chunk);
+    passed.set(chunk.id, left > length ? WHOLE : left);
+    left -= length + 1;
+  }
+  return passed;
 }
 
 /** Digits without a leading zero, so that a code survives being taken for a number. */

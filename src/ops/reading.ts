@@ -39,6 +39,7 @@ export const receiptField = commaList.describe("Codes that ended the chunks you 
 export const pageFields = {
   maxBytes: count.optional().describe("Print the next page of what is not covered yet, in this many bytes"),
   maxTokens: count.optional().describe("The same, in tokens"),
+  maxLines: count.optional().describe("The same, in lines"),
   missing: z.boolean().optional().describe("Print only what is not covered yet"),
   receipt: receiptField.optional(),
 };
@@ -88,6 +89,7 @@ export const workspaceRead = operation({
   input: z.strictObject({
     refs: list(path).describe("Chunk ids, or repo:path[:start-end]"),
     ...pageFields,
+    cursor: z.int().min(0).optional().describe("Page through covered text too: 0, then what each page gives"),
     ...inWorkspace,
   }),
   async run(context, input) {
