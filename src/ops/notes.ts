@@ -6,7 +6,7 @@ import { isFolder } from "../base/files.ts";
 import { line, list, path, prose } from "../base/schemas.ts";
 import { readCoverage, WHOLE } from "../fullread/ledger.ts";
 import { readBatch } from "../notes/batch.ts";
-import { category, hasTag, type Note, type NoteKind, tagList } from "../notes/model.ts";
+import { category, type Draft, hasTag, type Note, type NoteKind, tagList } from "../notes/model.ts";
 import { openNotes } from "../notes/notes.ts";
 import { type Recorded, type Recording, recordNotes, resolveNote } from "../notes/record.ts";
 import type { Scope } from "../workspace/scope.ts";
@@ -88,6 +88,21 @@ async function noteById(scope: Scope, id: string): Promise<Note> {
   return (await openNotes(scope)).read([id])[0] as Note;
 }
 
+const postFields = {
+  tags: tagList.optional().describe("Tags, between commas"),
+  ref: list(path).optional().describe("A chunk id or repo:path[:start-end] that it is about"),
+};
+
+async function post(
+  context: Context,
+  kind: NoteKind,
+  { workspace, ref: refs, ...draft }: Omit<Draft, "refs"> & { workspace?: string; ref?: string[] },
+): Promise<Note> {
+  const scope = await scopeOf(context, { workspace });
+  const { ids } = await record(context, scope, { kind, entries: [{ draft: { ...draft, refs } }], renew: true });
+  return noteById(scope, ids[0] as string);
+}
+
 export const findingPost = operation({
   name: "finding.post",
   summary: "Record one finding",
@@ -97,19 +112,25 @@ export const findingPost = operation({
     title: line.describe("What you found, in a line"),
     content: prose.optional().describe("The details"),
     category: category.optional().describe("Its kind, such as bug or architecture"),
-    tags: tagList.optional().describe("Tags, between commas"),
-    ref: list(path).optional().describe("A chunk id or repo:path[:start-end] that it is about"),
+    ...postFields,
     supersedes: line.optional().describe("The id of a finding that it replaces"),
   }),
-  async run(context, { workspace, ref: refs, ...draft }) {
-    const scope = await scopeOf(context, { workspace });
-    const { ids } = await record(context, scope, {
-      kind: "finding",
-      entries: [{ draft: { ...draft, refs } }],
-      renew: true,
-    });
-    return viewFinding(await noteById(scope, ids[0] as string));
-  },
+  run: async (context, input) => viewFinding(await post(context, "finding", input)),
+});
+
+export const decisionPost = operation({
+  name: "decision.post",
+  summary: "Record one decision",
+  input: z.strictObject({
+    ...inWorkspace,
+    title: line.describe("What was decided, in a line"),
+    rationale: prose.optional().describe("Why"),
+    alternative: list(prose).optional().describe("An option that was turned down"),
+    ...postFields,
+    supersedes: line.optional().describe("The id of a decision that it replaces"),
+  }),
+  run: async (context, { alternative: alternatives, ...input }) =>
+    viewDecision(await post(context, "decision", { ...input, alternatives })),
 });
 
 export const findingList = operation({

@@ -49,6 +49,12 @@ export const findingCommands = [
 
 export const decisionCommands = [
   command({
+    operation: ops.decisionPost,
+    positional: ["workspace", "title"],
+    examples: ['"Sign with RS256" --rationale "Verifiers need no secret" --alternative HS256 --workspace shop'],
+    print: printDecision,
+  }),
+  command({
     operation: ops.decisionList,
     positional: ["workspace"],
     examples: ["shop", "shop --all"],
