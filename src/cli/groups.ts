@@ -19,6 +19,7 @@ const LOADERS: Record<string, () => Promise<Command[]>> = {
   finding: async () => (await import("./commands/notes.ts")).findingCommands,
   decision: async () => (await import("./commands/notes.ts")).decisionCommands,
   persona: async () => (await import("./commands/persona.ts")).commands,
+  mcp: async () => (await import("./commands/mcp.ts")).commands,
   env: async () => (await import("./commands/env.ts")).commands,
 };
 
