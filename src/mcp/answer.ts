@@ -1,0 +1,88 @@
+// One tool call: it performs the operation, and replies once, in time and within bounds.
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { type AuwaiError, toAuwaiError } from "../base/errors.ts";
+import { type Caller, perform } from "../ops/operation.ts";
+import { readArguments, usageOf } from "./arguments.ts";
+import { type Bounds, clip, fits } from "./bounds.ts";
+import type { Offer } from "./offer.ts";
+import type { Call } from "./tool.ts";
+import { reword } from "./wording.ts";
+
+export interface Exchange {
+  caller: Pick<Caller, "cwd" | "env" | "warn" | "interruption">;
+  offers: readonly Offer[];
+  workspace: string | undefined;
+  bounds: Bounds;
+  patienceMs: number;
+  /** Resolves when the reply has been written out, and rejects if it never will be. */
+  written(): Promise<void>;
+}
+
+/** The operation goes on after the reply: only once that is written does it credit what the reply holds. */
+export function answer(exchange: Exchange, offer: Offer, sent: Record<string, unknown>): Promise<CallToolResult> {
+  const { caller, offers, workspace, bounds } = exchange;
+  const { tool } = offer;
+  const warnings: string[] = [];
+
+  return new Promise((resolve) => {
+    let stage: "running" | "overdue" | "answered" = "running";
+    const reply = (text: string, isError = false): void => {
+      clearTimeout(timer);
+      resolve({ content: [{ type: "text", text: withWarnings(text) }], ...(isError && { isError }) });
+    };
+    const withWarnings = (text: string): string =>
+      warnings.reduce(
+        (shown, warning) => {
+          const longer = `${shown.trimEnd()}\nwarning: ${reword(offers, warning)}`;
+          return fits(longer, bounds) ? longer : shown;
+        },
+        clip(text, bounds),
+      );
+    const timer = setTimeout(() => {
+      stage = "overdue";
+      reply(`${tool.name} has not finished yet, and goes on in the background. ${afterTimeout(offer)}`);
+    }, exchange.patienceMs).unref();
+
+    const run = async (): Promise<unknown> => {
+      const call: Call = {
+        ...readArguments(offer, sent),
+        bounds,
+        reword: (text) => reword(offers, text),
+        offers: (name) => offers.some((each) => each.tool.name === name),
+      };
+      const place = workspace !== undefined && "workspace" in tool.operation.input.shape && { workspace };
+      const warn = (message: string): void => {
+        warnings.push(message);
+        caller.warn?.(message);
+      };
+      const input = { ...tool.supply?.(call), ...call.input, ...place };
+      return perform(tool.operation, { ...caller, format: "text", warn }, input, (result) => {
+        if (stage === "overdue") throw new Error("its result came too late to be delivered");
+        reply(tool.print(result, call));
+        stage = "answered";
+        return exchange.written();
+      });
+    };
+    run().catch((thrown) => {
+      const error = toAuwaiError(thrown);
+      if (stage === "running") reply(printError(exchange, offer, error), true);
+      else caller.warn?.(`${tool.name}: ${error.message}`);
+    });
+  });
+}
+
+function afterTimeout({ tool, properties }: Offer): string {
+  return tool.effect === "acts" && "id" in properties
+    ? "See how it went with task_show, and repeat the call only if it had no effect."
+    : "Repeat the call.";
+}
+
+/** The message is cut before the hint is, since the hint is the way on. */
+function printError({ offers, bounds }: Exchange, offer: Offer, { message, hint }: AuwaiError): string {
+  const share = (part: number): Bounds => ({
+    maxBytes: Math.floor(bounds.maxBytes * part),
+    maxLines: Math.floor(bounds.maxLines * part),
+  });
+  const advice = hint.endsWith(" --help") ? usageOf(offer) : reword(offers, hint);
+  return `${clip(`error: ${message}`, share(0.7))}\n${clip(`hint: ${advice}`, share(0.25))}`;
+}
