@@ -8,7 +8,7 @@ const ROWS = [
   ["mcp"],
   ["printing"],
   ["ops"],
-  ["scheduler", "github", "doctor"],
+  ["scheduler", "github", "doctor", "clients"],
   ["attempts"],
   ["brief"],
   ["sessions"],
