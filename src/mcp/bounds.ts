@@ -2,14 +2,13 @@
 import { largestFitting } from "../base/collections.ts";
 import { characterBoundary, countNewlines, plural, printable } from "../base/text.ts";
 import { fittingLength } from "../fullread/paging.ts";
+import { MAX_REPLY_BYTES } from "../ops/mcp.ts";
 
 export interface Bounds {
   maxBytes: number;
   maxLines: number;
 }
 
-export const MIN_BYTES = 2000;
-export const MAX_BYTES = 24_000;
 const MAX_LINES = 1500;
 
 /** What every client that was measured passes on whole. Codex needs it. */
@@ -21,8 +20,8 @@ const ROOMY_CLIENTS = /^(claude-code|gemini-cli|opencode)/i;
 const FOOTER: Bounds = { maxBytes: 300, maxLines: 5 };
 
 export function boundsFor(client: string | undefined, maxBytes?: number): Bounds {
-  const usual = ROOMY_CLIENTS.test(client ?? "") ? MAX_BYTES : SAFE_BYTES;
-  return { maxBytes: Math.min(maxBytes ?? usual, MAX_BYTES), maxLines: MAX_LINES };
+  const usual = ROOMY_CLIENTS.test(client ?? "") ? MAX_REPLY_BYTES : SAFE_BYTES;
+  return { maxBytes: Math.min(maxBytes ?? usual, MAX_REPLY_BYTES), maxLines: MAX_LINES };
 }
 
 export function aboveFooter({ maxBytes, maxLines }: Bounds): Bounds {

@@ -1,14 +1,13 @@
 // The domains say what to do next as a command line. A model needs that as a tool call.
 import type { Offer } from "./offer.ts";
 
+/** A shell word, without the punctuation of the sentence around it. */
 const WORD = String.raw`(?:'[^']*'(?:\\''[^']*')*|[^\s'\x60]*[^\s'\x60,;.)])`;
-const COMMAND = new RegExp(
-  `auwai((?: workspace)?(?: fullread| task| finding| decision)? [a-z]+)` +
-    // Ids and placeholders, which is how they differ from the prose after them; then flags.
-    String.raw`( \S+-\d+\b| [A-Z_]{2,}\b)?((?: --[a-z-]+(?: (?!--)${WORD})?)*)`,
-  "g",
-);
-const FLAG = new RegExp(`--([a-z-]+)( (?!--)${WORD})?`, "g");
+/** A flag and the word after it; or a task's id or a placeholder, which is how an argument differs from prose. */
+const PART = String.raw` --([a-z-]+)( (?!--)${WORD})?| (\S+-\d+|[A-Z_]{2,})\b`;
+const COMMAND = `auwai (?<words>(?:workspace )?(?:(?:fullread|task|finding|decision) )?[a-z]+)(?<parts>(?:${PART})*)`;
+/** A flag of the command at hand, not of another program's. */
+const LONE_FLAG = String.raw`(?<=(?:^|\b(?:pass|add|leave|with|or|and|Raise)|[:;,]) ?)--(?<flag>[a-z-]+)`;
 
 /** Commands that have no tool, and the tool that tells the same. */
 const STAND_INS: Record<string, string> = { "workspace.fullread.verify": "fullread_status", "task.logs": "task_show" };
@@ -20,23 +19,20 @@ const unquote = (word: string): string => word.replace(/^'(.*)'$/s, "$1").replac
 
 /** A command that no offered tool can stand for is left as it is, for a shell or for the user. */
 export function reword(offers: readonly Offer[], text: string): string {
-  const isArgument = (name: string): boolean => offers.some(({ properties }) => name in properties);
-  return text.replace(
-    new RegExp(`${COMMAND.source}|(?<=^|[ (])--([a-z-]+)`, "g"),
-    (whole: string, words?: string, subject?: string, flags?: string, bare?: string) => {
-      if (bare !== undefined) return isArgument(camel(bare)) ? `"${camel(bare)}"` : whole;
-      const name = (words ?? "").trim().replaceAll(" ", ".");
-      const offer = offers.find(({ tool }) => tool.operation.name === name || tool.name === STAND_INS[name]);
-      return (offer && asCall(offer, subject?.trim(), flags ?? "")) ?? whole;
-    },
-  );
+  return text.replace(new RegExp(`${COMMAND}|${LONE_FLAG}`, "g"), (whole, ...rest) => {
+    const { words = "", parts = "", flag }: Record<string, string | undefined> = rest.at(-1);
+    if (flag) return offers.some(({ properties }) => camel(flag) in properties) ? `"${camel(flag)}"` : whole;
+    const name = words.replaceAll(" ", ".");
+    const offer = offers.find(({ tool }) => tool.operation.name === name || tool.name === STAND_INS[name]);
+    return (offer && asCall(offer, parts)) ?? whole;
+  });
 }
 
-function asCall({ tool, properties, required }: Offer, subject: string | undefined, flags: string): string | undefined {
-  const input: Record<string, unknown> = subject && required[0] ? { [required[0]]: subject } : {};
+function asCall({ tool, properties, required }: Offer, parts: string): string | undefined {
+  const input: Record<string, unknown> = {};
   let prose = "";
-  for (const [, flag = "", word = ""] of flags.matchAll(FLAG)) {
-    const [name, value] = [camel(flag), unquote(word.trim())];
+  for (const [, flag, word = "", argument] of parts.matchAll(new RegExp(PART, "g"))) {
+    const [name, value] = flag ? [camel(flag), unquote(word.trim())] : [required[0] ?? "", argument ?? ""];
     const type = properties[name]?.type;
     if (type === undefined && !IMPLIED.includes(name)) return undefined;
     if (type === "boolean") [input[name], prose] = [true, word];

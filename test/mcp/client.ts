@@ -6,13 +6,11 @@ import { CLI, type Sandbox } from "../support/sandbox.ts";
 
 export async function connect(
   box: Sandbox,
-  { name = "test", args = [], env = {}, options = {}, command = [process.execPath, CLI, "mcp"] } = {},
+  { name = "test", cwd = box.root, args = [], env = {}, options = {}, command = [process.execPath, CLI, "mcp"] } = {},
 ) {
   const client = new Client({ name, version: "1" }, options);
   const [program, ...words] = [...command, ...args];
-  await client.connect(
-    new StdioClientTransport({ command: program, args: words, cwd: box.root, env: { ...box.env, ...env } }),
-  );
+  await client.connect(new StdioClientTransport({ command: program, args: words, cwd, env: { ...box.env, ...env } }));
   onTestFinished(() => client.close());
 
   const send = async (tool: string, input: object, isError: boolean) => {

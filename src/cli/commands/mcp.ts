@@ -1,21 +1,13 @@
 import * as z from "zod";
-import { MAX_BYTES, MIN_BYTES } from "../../mcp/bounds.ts";
+import { mcpInstall, serverFields } from "../../ops/mcp.ts";
 import { operation } from "../../ops/operation.ts";
-import { inWorkspace } from "../../ops/subjects.ts";
+import { paragraphs } from "../../printing/layout.ts";
 import { command } from "../command.ts";
 
 const serve = operation({
   name: "mcp",
   summary: "Serve the tools to an MCP client on standard input and output; mcp install sets a client up",
-  input: z.strictObject({
-    workspace: inWorkspace.workspace.describe("Serve only this workspace; by default each call may name one"),
-    maxBytes: z
-      .int()
-      .min(MIN_BYTES)
-      .max(MAX_BYTES)
-      .optional()
-      .describe("The largest reply, up to 24000; by default what the client is known to take, or 8000"),
-  }),
+  input: z.strictObject(serverFields),
   async run({ cwd, env, warn }, input) {
     const { serveStreams } = await import("../../mcp/stdio.ts");
     await serveStreams(process.stdin, process.stdout, { cwd, env, warn, ...input });
@@ -23,6 +15,17 @@ const serve = operation({
   },
 });
 
+// The longer name is first, since a call goes to the first command that it starts with.
 export const commands = [
+  command({
+    operation: mcpInstall,
+    positional: ["client"],
+    examples: ["claude-code", "codex --write", "cursor --workspace shop --write"],
+    print({ client, path, configuration, outcome }) {
+      if (outcome === "unchanged") return `${path} has Auwai already.`;
+      if (outcome === "written") return `Wrote ${path}. Restart ${client} to get the tools.`;
+      return paragraphs(`Add this to ${path}, or run this command again with --write:`, configuration);
+    },
+  }),
   command({ operation: serve, examples: ["", "--workspace shop --max-bytes 16000"], print: () => "" }),
 ];

@@ -1,0 +1,66 @@
+// Where each MCP client keeps a user's servers, and in what shape.
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { Variables } from "../base/host.ts";
+import type { Settings } from "./syntax.ts";
+
+export interface Launch {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}
+
+export interface Client {
+  file(env: Variables): string;
+  /** The key that holds the servers by name. */
+  section: string;
+  entry(launch: Launch): Settings;
+  /** Only for a new entry, since the user may add to them. */
+  extras?: Settings;
+}
+
+const home = (env: Variables): string => env.HOME || homedir();
+const configHome = (env: Variables): string => env.XDG_CONFIG_HOME || join(home(env), ".config");
+const plain = (launch: Launch): Settings => ({ ...launch });
+const typed = (launch: Launch): Settings => ({ type: "stdio", ...launch });
+
+export const CLIENTS = {
+  "claude-code": {
+    file: (env) => join(env.CLAUDE_CONFIG_DIR || home(env), ".claude.json"),
+    section: "mcpServers",
+    entry: typed,
+  },
+  codex: {
+    file: (env) => join(env.CODEX_HOME || join(home(env), ".codex"), "config.toml"),
+    section: "mcp_servers",
+    entry: plain,
+    // Codex gives a server only the variables that are listed. Without these, a task's agent would pass for the user.
+    extras: { env_vars: ["AUWAI_SESSION", "AUWAI_TASK", "AUWAI_WORKSPACE"] },
+  },
+  gemini: {
+    file: (env) => join(env.GEMINI_CLI_HOME || home(env), ".gemini/settings.json"),
+    section: "mcpServers",
+    entry: plain,
+  },
+  opencode: {
+    file(env) {
+      const withComments = join(configHome(env), "opencode/opencode.jsonc");
+      return existsSync(withComments) ? withComments : join(configHome(env), "opencode/opencode.json");
+    },
+    section: "mcp",
+    entry: ({ command, args, env }) => ({ type: "local", command: [command, ...args], environment: env }),
+  },
+  cursor: { file: (env) => join(home(env), ".cursor/mcp.json"), section: "mcpServers", entry: typed },
+  vscode: {
+    file: (env) =>
+      join(
+        process.platform === "darwin" ? join(home(env), "Library/Application Support") : configHome(env),
+        "Code/User/mcp.json",
+      ),
+    section: "servers",
+    entry: typed,
+  },
+} satisfies Record<string, Client>;
+
+export type ClientName = keyof typeof CLIENTS;

@@ -1,0 +1,51 @@
+// Setting a client up to start the MCP server.
+import * as z from "zod";
+import { packageFile } from "../base/package.ts";
+import { CLIENTS, type ClientName } from "../clients/catalog.ts";
+import { printEntry, writeEntry } from "../clients/configuration.ts";
+import { operation } from "./operation.ts";
+import { inWorkspace, workspaceOf } from "./subjects.ts";
+
+const MIN_REPLY_BYTES = 2000;
+export const MAX_REPLY_BYTES = 24_000;
+
+export const serverFields = {
+  workspace: inWorkspace.workspace.describe("Serve only this workspace; by default each call may name one"),
+  maxBytes: z
+    .int()
+    .min(MIN_REPLY_BYTES)
+    .max(MAX_REPLY_BYTES)
+    .optional()
+    .describe("The largest reply, up to 24000; by default what the client is known to take, or 8000"),
+};
+
+const clientNames = Object.keys(CLIENTS) as ClientName[];
+
+export const mcpInstall = operation({
+  name: "mcp.install",
+  summary: "Print or write the configuration that gives an MCP client Auwai's tools",
+  input: z.strictObject({
+    client: z.enum(clientNames).describe(`One of ${clientNames.join(", ")}`),
+    write: z.boolean().optional().describe("Put it into the client's file, and keep the rest of that"),
+    ...serverFields,
+  }),
+  async run(context, input) {
+    const client = CLIENTS[input.client];
+    const workspace = input.workspace === undefined ? undefined : await workspaceOf(context, input);
+    // Clients start servers in any folder and with few variables, so every path is given in full.
+    const launch = {
+      command: process.execPath,
+      args: [
+        packageFile("dist/cli.js"),
+        "mcp",
+        ...(workspace ? ["--workspace", workspace.root] : []),
+        ...(input.maxBytes ? ["--max-bytes", String(input.maxBytes)] : []),
+      ],
+      env: { AUWAI_HOME: context.home },
+    };
+    const path = client.file(context.env);
+    const configuration = await printEntry(client, path, launch);
+    const outcome = input.write ? await writeEntry(client, path, launch) : ("printed" as const);
+    return { client: input.client, path, configuration, outcome };
+  },
+});
