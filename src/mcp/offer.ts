@@ -22,7 +22,7 @@ export interface Offer {
 
 /** Each has the tools of those before it. This only spares tokens: the operations decide what is allowed. */
 const ROLES: readonly Role[] = ["reader", "worker", "orchestrator", "user"];
-const USER_FIELDS = ["force", "env"];
+const USER_FIELDS = ["force", "env", "check"];
 
 const OWN_TYPES: Record<string, string> = { cursor: "integer", id: "string" };
 

@@ -62,6 +62,7 @@ export const tools = [
       persona: "",
       env: "",
       repo: "Only these",
+      check: "A shell line that must pass",
     },
     print: printOutcome,
   }),
