@@ -19,8 +19,12 @@ const BUNDLING = {
   target: "node20",
   write: false,
   metafile: true,
-  // Reached by two entry points, one of them lazily, zod is left uninitialised by esbuild.
-  alias: { "zod/v4": "zod" },
+  alias: {
+    // Reached by two entry points, one of them lazily, zod is left uninitialised by esbuild.
+    "zod/v4": "zod",
+    // Its main file hides its imports from a bundler.
+    "jsonc-parser": "jsonc-parser/lib/esm/main.js",
+  },
   // A large part of secretlint that only its unused rule for key stores loads.
   external: ["./index-BDnqZat0.js"],
 };
