@@ -44,8 +44,12 @@ export function roleOf(caller: Pick<Host, "cwd" | "env">): Role {
   }
 }
 
+export function isAtLeast(role: Role, least: Role): boolean {
+  return ROLES.indexOf(role) >= ROLES.indexOf(least);
+}
+
 export function refuseUnlessAllowed({ role, session }: CallingAgent, operation: string, least: Role): void {
-  if (ROLES.indexOf(role) >= ROLES.indexOf(least)) return;
+  if (isAtLeast(role, least)) return;
   throw new AuwaiError(
     "refused",
     `${operation.replaceAll(".", " ")} is not for the agent of ${session.id}`,
