@@ -1,0 +1,31 @@
+import * as z from "zod";
+import { mcpInstall, serverFields } from "../../ops/mcp.ts";
+import { operation } from "../../ops/operation.ts";
+import { paragraphs } from "../../printing/layout.ts";
+import { command } from "../command.ts";
+
+const serve = operation({
+  name: "mcp",
+  summary: "Serve the tools to an MCP client on standard input and output; mcp install sets a client up",
+  input: z.strictObject(serverFields),
+  async run({ cwd, env, warn }, input) {
+    const { serveStreams } = await import("../../mcp/stdio.ts");
+    await serveStreams(process.stdin, process.stdout, { cwd, env, warn, ...input });
+    return {};
+  },
+});
+
+// The longer name is first, since a call goes to the first command that it starts with.
+export const commands = [
+  command({
+    operation: mcpInstall,
+    positional: ["client"],
+    examples: ["claude-code", "codex --write", "cursor --workspace shop --write"],
+    print({ client, path, configuration, outcome }) {
+      if (outcome === "unchanged") return `${path} has Auwai already.`;
+      if (outcome === "written") return `Wrote ${path}. Restart ${client} to get the tools.`;
+      return paragraphs(`Add this to ${path}, or run this command again with --write:`, configuration);
+    },
+  }),
+  command({ operation: serve, examples: ["", "--workspace shop --max-bytes 16000"], print: () => "" }),
+];
