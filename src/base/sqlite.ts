@@ -67,6 +67,14 @@ export function isDamaged(error: unknown): boolean {
   return isSqliteError(error instanceof AuwaiError ? error.cause : error, damage);
 }
 
+export function damagedDatabase(
+  path: string,
+  cause?: unknown,
+  hint = "restore it from a backup, or move it aside to start with an empty one",
+): AuwaiError {
+  return new AuwaiError("invalid", `${path} is damaged, or is not a database`, hint, { cause });
+}
+
 /** A list is stored as JSON, and a boolean as 0 or 1. */
 function toColumns(fields: Fields): { columns: string[]; values: Value[] } {
   return {
@@ -187,10 +195,7 @@ export class Database {
   #explain(error: unknown): unknown {
     if (!isDamaged(error)) return error;
     this.#discard?.();
-    const hint = this.#discard
-      ? "run the command again, which rebuilds it"
-      : "restore it from a backup, or move it aside to start with an empty one";
-    return new AuwaiError("invalid", `${this.#path} is damaged, or is not a database`, hint, { cause: error });
+    return damagedDatabase(this.#path, error, this.#discard && "run the command again, which rebuilds it");
   }
 
   #migrate(path: string, migrations: Migrations): void {

@@ -75,7 +75,7 @@ export const NO_PROGRESS: SegmentProgress = {
 /** A segment's progress by its id. */
 export type PlanProgress = (segment: string) => SegmentProgress;
 
-function ledgerOf(scope: Scope): Database {
+export function ledgerOf(scope: Scope): Database {
   return scope.host.databases.open(join(scope.folder, "coverage.sqlite"), MIGRATIONS);
 }
 

@@ -2,7 +2,7 @@
 import { AuwaiError } from "../base/errors.ts";
 import type { Host } from "../base/host.ts";
 import type { Environment } from "../environments/environment.ts";
-import { installFolder, programIn } from "../runtimes/installed.ts";
+import { candidatePrograms } from "../runtimes/inventory.ts";
 import { PROFILE_NAMES, PROFILES, type ProfileName } from "../runtimes/profiles.ts";
 import type { Agent } from "../runtimes/runtime.ts";
 import type { Persona } from "./catalog.ts";
@@ -22,22 +22,11 @@ export async function findAgent(host: Host, persona: Choice, environment: Enviro
 
   const candidates = runtime === "acp" ? PROFILE_NAMES : [runtime];
   for (const profile of candidates) {
-    const program = await findProgram(host, profile, environment);
-    if (program) return { ...common, profile, program, args: PROFILES[profile].args };
+    for (const program of candidatePrograms(host, profile)) {
+      if (await environment.has(program)) return { ...common, profile, program, args: PROFILES[profile].args };
+    }
   }
   throw await noAgent(name, candidates, environment);
-}
-
-/** The user's own comes before one that Auwai fetched. */
-export async function findProgram(
-  host: Host,
-  name: ProfileName,
-  environment: Environment,
-): Promise<string | undefined> {
-  for (const program of [PROFILES[name].program, programIn(installFolder(host.home, name), name)]) {
-    if (await environment.has(program)) return program;
-  }
-  return undefined;
 }
 
 async function noAgent(persona: string, names: readonly ProfileName[], environment: Environment): Promise<AuwaiError> {
@@ -49,8 +38,10 @@ async function noAgent(persona: string, names: readonly ProfileName[], environme
       return missing(`${title} is there, but not its adapter, ${program}`, `auwai agent install ${name}`);
     }
   }
+  const [first, ...others] = names;
+  const alternatives = others.length > 0 ? ` (or ${others.join(", ")})` : "";
   return missing(
     `the PATH has no ${names.map((name) => PROFILES[name].program).join(", ")}`,
-    `auwai agent install ${names.join("|")}; or run any program: auwai persona create NAME --runtime command --command 'SHELL LINE'`,
+    `auwai agent install ${first}${alternatives}; or run any program: auwai persona create NAME --runtime command --command 'SHELL LINE'`,
   );
 }

@@ -92,6 +92,6 @@ function hasGone(workspace: Workspace, session: NewSession): boolean {
   return !isSupervised(workspace, session) || findSession(workspace, session.id)?.marker !== session.marker;
 }
 
-function isSupervised(workspace: Workspace, { id }: NewSession): boolean {
+export function isSupervised(workspace: Workspace, { id }: NewSession): boolean {
   return isLocked(sessionLock(workspace, id));
 }

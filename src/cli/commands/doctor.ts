@@ -1,0 +1,17 @@
+import { plural } from "../../base/text.ts";
+import { doctor } from "../../ops/doctor.ts";
+import { command } from "../command.ts";
+import { lines, paragraphs, table } from "../layout.ts";
+
+export const commands = [
+  command({
+    operation: doctor,
+    examples: [""],
+    print({ checks }) {
+      const count = (wanted: string): string => plural(checks.filter(({ status }) => status === wanted).length, wanted);
+      const rows = checks.map(({ status, area, message, fix }) => [status, area, lines(message, fix && `fix: ${fix}`)]);
+      return paragraphs(table(rows), `${count("problem")}, ${count("warning")}.`);
+    },
+    failed: ({ ok }) => !ok,
+  }),
+];

@@ -1,0 +1,45 @@
+// Who can run tasks, and where.
+import type { Host } from "../base/host.ts";
+import { DEFAULT_ENVIRONMENT, environmentsOf, openEnvironment } from "../environments/catalog.ts";
+import { findAgent } from "../personas/agent.ts";
+import { personasOf } from "../personas/catalog.ts";
+import { type AgentStatus, listAgents } from "../runtimes/inventory.ts";
+import { PROFILE_NAMES, PROFILES } from "../runtimes/profiles.ts";
+import { type Diagnosis, diagnoseEach, ok, problem, warning } from "./diagnosis.ts";
+import { isOlder } from "./versions.ts";
+
+export function checkAgents(host: Host): Diagnosis[] {
+  const found = listAgents(host).flatMap(diagnoseAgent);
+  if (found.length > 0) return found;
+  const fix = `auwai agent install NAME, with one of ${PROFILE_NAMES.join(", ")}`;
+  return [warning("no agent is installed, so only personas with a command of their own can run", fix)];
+}
+
+function diagnoseAgent({ name, status, path, version, testedVersion }: AgentStatus): Diagnosis[] {
+  const { title, program } = PROFILES[name];
+  const install = `auwai agent install ${name}`;
+  if (status === "missing") return [];
+  if (status === "no_adapter") return [warning(`${title} is installed, but its adapter ${program} is not`, install)];
+  const message = `${name}${version ? ` ${version}` : ""} at ${path}`;
+  if (version === null || !isOlder(version, testedVersion)) return [ok(message)];
+  return [
+    warning(`${message} is older than the tested ${testedVersion}`, `update it, or remove it and run ${install}`),
+  ];
+}
+
+export async function checkPersonas(host: Host): Promise<Diagnosis[]> {
+  const personas = personasOf(host).all();
+  const local = openEnvironment(host, environmentsOf(host).get(DEFAULT_ENVIRONMENT));
+  // That no agent at all is installed has been said, and is no problem for someone who only reads.
+  const particular = personas.filter(({ runtime }) => runtime !== "acp");
+  const faults = await diagnoseEach(particular, (persona) => findAgent(host, persona, local).then(() => []));
+  return faults.length > 0 ? faults : [ok(personas.map(({ name }) => name).join(", "))];
+}
+
+export function checkEnvironments(host: Host): Promise<Diagnosis[]> {
+  return diagnoseEach(environmentsOf(host).all(), async (definition) => {
+    const { name, kind } = definition;
+    const hasShell = await openEnvironment(host, definition).has("/bin/sh");
+    return [hasShell ? ok(`${name} (${kind})`) : problem(`${name} has no /bin/sh`, "install a POSIX shell there")];
+  });
+}

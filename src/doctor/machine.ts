@@ -1,0 +1,41 @@
+// What Auwai itself needs.
+import { accessSync, constants, existsSync } from "node:fs";
+import { ancestors, isFolder } from "../base/files.ts";
+import type { Host } from "../base/host.ts";
+import { git } from "../git/run.ts";
+import { homeOf } from "../workspace/home.ts";
+import { type Diagnosis, ok, problem } from "./diagnosis.ts";
+import { isOlder } from "./versions.ts";
+
+const OLDEST_GIT = "2.39";
+
+export function checkNode(): Diagnosis[] {
+  const { node } = process.versions;
+  const isSupported = !isOlder(node, node.startsWith("20.") ? "20.19" : "22.16");
+  if (isSupported) return [ok(`Node ${node}`)];
+  return [problem(`Node ${node} is not supported`, "install Node 22.16 or newer, or 20.19")];
+}
+
+export async function checkGit({ env }: Host): Promise<Diagnosis[]> {
+  const [version = "0"] = /\d+(?:\.\d+)+/.exec(await git({ path: "/", env }, ["--version"])) ?? [];
+  if (!isOlder(version, OLDEST_GIT)) return [ok(`git ${version}`)];
+  return [problem(`git ${version} is too old to merge without a checkout`, `install git ${OLDEST_GIT} or newer`)];
+}
+
+export function checkHome(host: Host): Diagnosis[] {
+  const nearest = [...ancestors(host.home)].find(existsSync) ?? "/";
+  if (!isFolder(nearest) || !isWritable(nearest)) {
+    return [problem(`${nearest} is not a folder that can be written`, "correct that, or set AUWAI_HOME to another")];
+  }
+  homeOf(host);
+  return [ok(host.home)];
+}
+
+function isWritable(folder: string): boolean {
+  try {
+    accessSync(folder, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}

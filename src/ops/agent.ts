@@ -1,0 +1,25 @@
+import * as z from "zod";
+import { installAgent, installedProgram } from "../runtimes/installed.ts";
+import { agentStatus, listAgents } from "../runtimes/inventory.ts";
+import { PROFILE_NAMES, PROFILES } from "../runtimes/profiles.ts";
+import { operation } from "./operation.ts";
+
+export const agentList = operation({
+  name: "agent.list",
+  summary: "Show which agents are installed, and where",
+  input: z.strictObject({}),
+  run: async (context) => ({ agents: listAgents(context) }),
+});
+
+export const agentInstall = operation({
+  name: "agent.install",
+  summary: "Fetch the tested version of an agent with npm, into Auwai's own folder",
+  input: z.strictObject({ name: z.enum(PROFILE_NAMES).describe(`One of ${PROFILE_NAMES.join(", ")}`) }),
+  async run(context, { name }) {
+    const fetched = await installAgent(context, name);
+    const path = installedProgram(context, name);
+    const inUse = agentStatus(context, name).path;
+    if (inUse !== path) context.warn(`${inUse} is on the PATH, and is used instead`);
+    return { name, version: PROFILES[name].version, path, fetched };
+  },
+});
