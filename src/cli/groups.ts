@@ -20,6 +20,8 @@ const LOADERS: Record<string, () => Promise<Command[]>> = {
   decision: async () => (await import("./commands/notes.ts")).decisionCommands,
   persona: async () => (await import("./commands/persona.ts")).commands,
   env: async () => (await import("./commands/env.ts")).commands,
+  agent: async () => (await import("./commands/agent.ts")).commands,
+  doctor: async () => (await import("./commands/doctor.ts")).commands,
 };
 
 /** The words that hold other commands. */
@@ -31,6 +33,7 @@ export const GROUP_SUMMARIES: Record<string, string> = {
   decision: "What was decided",
   persona: "Which agents run tasks",
   env: "Where agents run",
+  agent: "The agents' programs on this machine",
 };
 
 export function isAloneVerb(word: string): boolean {

@@ -1,5 +1,7 @@
 // Every operation that a program may call by name.
 
+import * as agent from "./agent.ts";
+import * as doctor from "./doctor.ts";
 import * as env from "./env.ts";
 import * as fullread from "./fullread.ts";
 import * as landing from "./landing.ts";
@@ -29,6 +31,8 @@ const exported = {
   ...run,
   ...persona,
   ...env,
+  ...agent,
+  ...doctor,
 };
 
 type Known = Extract<(typeof exported)[keyof typeof exported], Operation>;
