@@ -1,4 +1,5 @@
 // What differs between the ACP agents that Auwai knows.
+import { isInside } from "../base/files.ts";
 import type { Variables } from "../base/host.ts";
 import type { Command } from "../base/processes.ts";
 import { configureOpenCode } from "./opencode.ts";
@@ -68,11 +69,11 @@ export const PROFILES: Record<ProfileName, Profile> = {
     signIn: "run gemini and sign in, or set GEMINI_API_KEY",
     mode: "default",
     takesModelAtLaunch: true,
-    launch: ({ agent: { model }, cwd, folders, readable }) => ({
+    launch: ({ agent: { model }, cwd, folders }) => ({
       args: [
         ...(model ? [`--model=${model}`] : []),
         // Elsewhere it refuses to read or write, without asking.
-        ...[...folders, ...readable].filter((path) => path !== cwd).map((path) => `--include-directories=${path}`),
+        ...folders.filter((path) => !isInside(cwd, path)).map((path) => `--include-directories=${path}`),
       ],
       variables: {
         // In a folder that it does not trust, it drops MCP servers without a word.

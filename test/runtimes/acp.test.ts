@@ -100,20 +100,13 @@ test("tool calls and plans are recorded readably", async () => {
   expect(reports).toEqual([]);
 });
 
-test("requests beyond the permissions are asked one at a time, and answered for once only", async () => {
-  const steps = [];
+test("only requests beyond the permissions are asked, and every answer is for once", async () => {
+  const asked = [];
   const { answers } = await play(
     turns([{ ask: [fetching("a"), fetching("b"), { toolCallId: "c", kind: "execute" }] }, { say: "Done." }]),
-    {
-      async ask({ title }) {
-        steps.push(`ask ${title}`);
-        await new Promise((resolve) => setTimeout(resolve, 30));
-        steps.push("answer");
-        return title === "Fetch a";
-      },
-    },
+    { ask: async ({ title }) => asked.push(title) === 1 },
   );
-  expect(steps).toEqual(["ask Fetch a", "answer", "ask Fetch b", "answer"]);
+  expect(asked).toEqual(["Fetch a", "Fetch b"]);
   expect(answers.sort()).toEqual(["id of allow_once", "id of allow_once", "id of reject_once"]);
 });
 

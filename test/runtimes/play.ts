@@ -7,7 +7,7 @@ import { Sandbox } from "../support/sandbox.ts";
 export async function play(script, { agent: fields = {}, ...overrides } = {}) {
   const box = new Sandbox();
   const args = [`${import.meta.dirname}/puppet.mjs`, JSON.stringify(script)];
-  const seen = { events: [], reports: [], asked: [], heartbeats: 0 };
+  const seen = { events: [], reports: [], heartbeats: 0 };
   const turn = {
     agent: { protocol: "acp", program: "node", args, ...fields },
     prompt: "The prompt",
@@ -22,7 +22,7 @@ export async function play(script, { agent: fields = {}, ...overrides } = {}) {
     record: (event) => seen.events.push(event),
     heartbeat: () => seen.heartbeats++,
     report: (usage) => seen.reports.push(usage),
-    ask: async (request) => seen.asked.push(request) < 0,
+    ask: async () => false,
     followUp: () => undefined,
     ...overrides,
   };

@@ -1,4 +1,4 @@
-// Answers an agent's requests for permission: by the policy, or else by asking, one request at a time.
+// Answers an agent's requests for permission: by the policy, or else by asking.
 import type { PermissionOption, RequestPermissionResponse } from "@agentclientprotocol/sdk/unstable";
 import type { Turn } from "../runtime.ts";
 import { isPermitted } from "./permissions.ts";
@@ -13,7 +13,6 @@ export class Requests {
   denied: ToolCall | undefined;
   readonly #turn: Turn;
   readonly #cancelled: Promise<undefined>;
-  #queue: Promise<unknown> = Promise.resolve();
   #waiting = 0;
   #granted: { id: string; call: ToolCall } | undefined;
 
@@ -24,7 +23,7 @@ export class Requests {
 
   async answer(id: string, call: ToolCall, options: PermissionOption[]): Promise<RequestPermissionResponse> {
     const isAllowed =
-      isPermitted(call, this.#turn, locate) || (await Promise.race([this.#enqueue(id, call), this.#cancelled]));
+      isPermitted(call, this.#turn, locate) || (await Promise.race([this.#ask(id, call), this.#cancelled]));
     if (this.#turn.cancel.aborted) return CANCELLED;
     this.denied = isAllowed ? undefined : call;
     // By kind, since every agent has its own ids. A lasting answer could be saved in the user's settings, and would
@@ -34,20 +33,13 @@ export class Requests {
     return option ? { outcome: { outcome: "selected", optionId: option.optionId } } : CANCELLED;
   }
 
-  async #enqueue(id: string, call: ToolCall): Promise<boolean> {
-    if (this.#waiting >= MAX_WAITING) return false;
-    this.#waiting++;
-    const answer = this.#queue.then(() => this.#ask(id, call)).finally(() => this.#waiting--);
-    this.#queue = answer.catch(() => {});
-    return answer;
-  }
-
   async #ask(id: string, call: ToolCall): Promise<boolean> {
-    if (this.#turn.cancel.aborted) return false;
+    if (this.#turn.cancel.aborted || this.#waiting >= MAX_WAITING) return false;
     // OpenCode asks twice for one call: to leave its folder, and then to act.
     const granted = this.#granted?.id === id ? this.#granted.call : undefined;
     if (granted && isSameAct(granted, call)) return true;
-    const isAllowed = await this.#turn.ask(toolUseOf(call));
+    this.#waiting++;
+    const isAllowed = await this.#turn.ask(toolUseOf(call)).finally(() => this.#waiting--);
     if (isAllowed) this.#granted = { id, call };
     return isAllowed;
   }
