@@ -1,0 +1,54 @@
+// The OpenAI Responses API, with Codex's tools.
+import { randomUUID } from "node:crypto";
+import { type Dialect, textOf, USED } from "./model.ts";
+
+const isSystem = ({ role }) => role === "developer" || role === "system";
+
+export const openaiResponses: Dialect = {
+  path: /^\/v1\/responses$/,
+  read: ({ model, instructions, input, tools = [] }) => ({
+    model,
+    system: [instructions, ...input.filter(isSystem).map(({ content }) => textOf(content))].join("\n"),
+    messages: input.filter((item) => item.role && !isSystem(item)).map(({ content }) => textOf(content)),
+    results: input.filter(({ type }) => type?.endsWith("_call_output")).map(({ output }) => textOf(output)),
+    tools: tools.flatMap(({ name, type, tools }) => tools?.map((tool) => `${name}.${tool.name}`) ?? name ?? type),
+  }),
+  isTurn: (_, body) => body.text?.format === undefined,
+  call(action) {
+    if ("write" in action) {
+      const lines = action.content.trimEnd().replace(/^/gm, "+");
+      return { name: "apply_patch", input: `*** Begin Patch\n*** Add File: ${action.write}\n${lines}\n*** End Patch` };
+    }
+    if ("read" in action) return { name: "exec_command", input: { cmd: `cat ${action.read}` } };
+    if ("shell" in action) {
+      // Its sandbox is read-only, and a model asks to leave it.
+      const input = { cmd: action.shell, sandbox_permissions: "require_escalated", justification: "It writes." };
+      return { name: "exec_command", input };
+    }
+    return { namespace: `mcp__${action.server}`, name: action.tool, input: action.input };
+  },
+  events(reply) {
+    const id = `resp_${randomUUID()}`;
+    const usage = { input_tokens: USED.input, output_tokens: USED.output, total_tokens: USED.input + USED.output };
+    return [
+      { type: "response.created", response: { id } },
+      ...("say" in reply ? saying(reply.say) : [{ type: "response.output_item.done", item: calling(reply) }]),
+      { type: "response.completed", response: { id, usage } },
+    ];
+  },
+};
+
+function saying(text: string) {
+  const item = { type: "message", id: `msg_${randomUUID()}`, role: "assistant" };
+  return [
+    { type: "response.output_item.added", item: { ...item, content: [] } },
+    { type: "response.output_text.delta", item_id: item.id, delta: text },
+    { type: "response.output_item.done", item: { ...item, content: [{ type: "output_text", text }] } },
+  ];
+}
+
+function calling({ id: call_id, name, namespace, input }) {
+  return typeof input === "string"
+    ? { type: "custom_tool_call", call_id, name, input }
+    : { type: "function_call", call_id, name, namespace, arguments: JSON.stringify(input) };
+}

@@ -1,0 +1,122 @@
+import { existsSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { shellWord } from "../../src/base/text.ts";
+import { isRunning } from "../support/sandbox.ts";
+import { USED } from "./mock/model.ts";
+import { NAMES, told, VENDORS, WORKTREE, withAgent } from "./vendors.ts";
+
+const PER_CALL = USED.input + USED.output;
+const SHOUTER = `shouter=node ${shellWord(`${import.meta.dirname}/mock/tool-server.mjs`)}`;
+
+describe.each(NAMES)("%s", (name) => {
+  const reportsTokens = name !== "opencode";
+  const reportsCost = name === "claude-code" || name === "opencode";
+
+  test("edits, runs commands and calls tools without asking, and goes on with its history", async () => {
+    const { box, turns } = await withAgent(
+      name,
+      (box) => [
+        { write: box.path(WORKTREE, "jwt.js"), content: "export const alg = 'RS256';\n" },
+        { shell: "touch made.txt; auwai finding post 'From the shell'; seq 1000" },
+        { server: "auwai", tool: "finding_post", input: { title: "From a tool" } },
+        { server: "shouter", tool: "shout", input: { text: "quiet words" } },
+        { say: "Added jwt.js." },
+        { say: "It is RS256." },
+      ],
+      { mcpServer: [SHOUTER] },
+    );
+    const id = await box.task("Implement JWT middleware", { desc: "Sign with a key pair." });
+    const task = await box.run(id);
+
+    expect(task).toMatchObject({ reason: "review", lastAttempt: { summary: "Added jwt.js." } });
+    expect(turns[0].model).toContain(VENDORS[name].model.split("/").at(-1));
+    expect(told(turns[0])).toContain("Sign with a key pair.");
+    expect(turns[0].messages.join()).toContain("Implement JWT middleware");
+    expect(turns.at(-1).results.join()).toMatch(/\n999\n1000\b.*QUIET WORDS/s);
+    expect(box.files(task.branch)).toEqual(["README.md", "jwt.js", "made.txt"]);
+    expect(box.git("api", "status", "--porcelain")).toBe("");
+    const { findings } = await box.call("finding.list", {});
+    expect(findings.map(({ title, author }) => `${title}, ${author}`).sort()).toEqual([
+      `From a tool, ${id}`,
+      `From the shell, ${id}`,
+    ]);
+    const { events } = await box.call("task.logs", { id });
+    expect(events.filter(({ type, status }) => type === "tool" && status !== "started")).toMatchObject([
+      { status: "completed", kind: "edit", input: expect.stringContaining("+export const alg") },
+      { status: "completed", kind: "execute", input: expect.stringContaining("touch made.txt") },
+      { status: "completed", kind: "other" },
+      { status: "completed", kind: "other", output: "QUIET WORDS" },
+    ]);
+    expect(task.usage).toMatchObject({
+      tokens: reportsTokens ? 5 * PER_CALL : null,
+      cost: reportsCost ? expect.any(Number) : null,
+    });
+
+    const later = await box.call("task.send", { id, text: "Which algorithm?", wait: true });
+    expect(later).toMatchObject({ reason: "review", lastAttempt: { summary: "It is RS256." } });
+    expect(turns.at(-1).model).toBe(turns[0].model);
+    expect(turns.at(-1).results.join()).toContain("QUIET WORDS");
+    expect(told(turns.at(-1))).toMatch(/Sign with a key pair\..*Added jwt\.js\..*Which algorithm\?/s);
+    expect(later.usage).toMatchObject({
+      tokens: reportsTokens ? 6 * PER_CALL : null,
+      cost: reportsCost ? expect.closeTo((task.usage.cost / 5) * 6, 6) : null,
+    });
+  });
+
+  test("pauses when read-only, does what is allowed and survives what is denied", async () => {
+    const { box } = await withAgent(
+      name,
+      (box) => [
+        { server: "auwai", tool: "finding_post", input: { title: "Always allowed" } },
+        { read: box.path(WORKTREE, "README.md") },
+        { write: box.path(WORKTREE, "allowed.txt"), content: "yes\n" },
+        { shell: "touch denied.txt" },
+        { server: "shouter", tool: "shout", input: { text: "denied too" } },
+        { say: "I did what I could." },
+      ],
+      { permissions: "read-only", mcpServer: [SHOUTER] },
+    );
+    const id = await box.task("Look around");
+    expect(await box.run(id)).toMatchObject({
+      reason: "permission",
+      permission: { kind: "edit", paths: [box.path(WORKTREE, "allowed.txt")], input: expect.stringContaining("+yes") },
+    });
+    expect(existsSync(box.path(WORKTREE, "allowed.txt"))).toBe(false);
+    expect(await box.call("task.allow", { id, wait: true })).toMatchObject({
+      permission: { kind: "execute", input: "touch denied.txt" },
+    });
+    expect(await box.call("task.deny", { id, wait: true })).toMatchObject({
+      permission: { kind: "other", title: expect.stringContaining("shout") },
+    });
+    const task = await box.call("task.deny", { id, wait: true });
+    expect(task).toMatchObject({ reason: "review", lastAttempt: { summary: "I did what I could." } });
+    expect(box.files(task.branch)).toEqual(["README.md", "allowed.txt"]);
+    expect((await box.call("finding.list", {})).findings).toHaveLength(1);
+  });
+
+  test("is stopped in a command, leaves nothing running, and remembers when it is resumed", async () => {
+    const { box, turns } = await withAgent(name, (box) => [
+      { shell: "echo remember-$((6 * 7))" },
+      { shell: "echo $$ > pid; touch begun; exec sleep 600" },
+      { write: box.path("api/stray.txt"), content: "no\n" },
+      { say: "Back again." },
+    ]);
+    const { id } = await box.call("task.start", { id: await box.task("Wait", { desc: "Be patient." }) });
+    await box.appears(`${WORKTREE}/begun`);
+    const stopped = await box.call("task.stop", { id });
+    expect(stopped).toMatchObject({ reason: "stopped" });
+    expect(isRunning(Number(box.read(WORKTREE, "pid")))).toBe(false);
+    if (reportsTokens) expect(stopped.usage.tokens).toBeGreaterThanOrEqual(PER_CALL);
+
+    // The permissions still hold. Gemini itself refuses to leave its folders.
+    let task = await box.call("task.resume", { id, wait: true });
+    if (name !== "gemini") {
+      expect(task.permission.paths).toContain(box.path("api/stray.txt"));
+      task = await box.call("task.deny", { id, wait: true });
+    }
+    expect(task).toMatchObject({ reason: "review", lastAttempt: { summary: "Back again." } });
+    expect(existsSync(box.path("api/stray.txt"))).toBe(false);
+    expect(turns[2].results[0]).toContain("remember-42");
+    expect(told(turns[2])).toContain("Be patient.");
+  });
+});
