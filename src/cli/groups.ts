@@ -21,6 +21,8 @@ const LOADERS: Record<string, () => Promise<Command[]>> = {
   persona: async () => (await import("./commands/persona.ts")).commands,
   mcp: async () => (await import("./commands/mcp.ts")).commands,
   env: async () => (await import("./commands/env.ts")).commands,
+  agent: async () => (await import("./commands/agent.ts")).commands,
+  doctor: async () => (await import("./commands/doctor.ts")).commands,
 };
 
 /** The words that hold other commands. */
@@ -32,6 +34,7 @@ export const GROUP_SUMMARIES: Record<string, string> = {
   decision: "What was decided",
   persona: "Which agents run tasks",
   env: "Where agents run",
+  agent: "The agents' programs on this machine",
 };
 
 export function isAloneVerb(word: string): boolean {
