@@ -1,5 +1,5 @@
 // What a client puts into its model's system prompt.
-import type { Role } from "./tool.ts";
+import type { Role } from "../ops/access.ts";
 
 const PURPOSE = "Auwai holds a workspace of repositories, a ledger of what has been read, shared notes and tasks.";
 

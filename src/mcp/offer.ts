@@ -2,7 +2,8 @@
 import type { Tool as Definition } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { defined } from "../base/collections.ts";
-import type { Role, Tool } from "./tool.ts";
+import { isAtLeast, type Role } from "../ops/access.ts";
+import type { Tool } from "./tool.ts";
 import { tools as notes } from "./tools/notes.ts";
 import { tools as reading } from "./tools/reading.ts";
 import { tools as tasks } from "./tools/tasks.ts";
@@ -20,8 +21,7 @@ export interface Offer {
   required: string[];
 }
 
-/** Each has the tools of those before it. This only spares tokens: the operations decide what is allowed. */
-const ROLES: readonly Role[] = ["reader", "worker", "orchestrator", "user"];
+/** Leaving out tools and fields only spares tokens: the operations decide what is allowed. */
 const USER_FIELDS = ["force", "env", "check"];
 
 const OWN_TYPES: Record<string, string> = { cursor: "integer", id: "string" };
@@ -35,7 +35,7 @@ const ANNOTATIONS: Record<Tool["effect"], Definition["annotations"]> = {
 /** Only a user's server that was started without a workspace lets a call name one. */
 export function offersFor(role: Role, hasWorkspace: boolean): Offer[] {
   return [...reading, ...notes, ...tasks]
-    .filter((tool) => ROLES.indexOf(tool.role) <= ROLES.indexOf(role))
+    .filter((tool) => isAtLeast(role, tool.role))
     .map((tool) => {
       const schema = z.toJSONSchema(tool.operation.input, { io: "input" });
       const known = schema.properties as Record<string, Property>;

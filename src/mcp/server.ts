@@ -11,6 +11,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { packageVersion } from "../base/package.ts";
 import { shorten } from "../base/text.ts";
+import { roleOf } from "../ops/access.ts";
 import type { Caller } from "../ops/operation.ts";
 import { answer } from "./answer.ts";
 import { boundsFor } from "./bounds.ts";
@@ -34,9 +35,9 @@ export interface ServerOptions extends Pick<Caller, "cwd" | "env" | "warn"> {
 const PATIENCE_MS = 45_000;
 
 /** A server for one connection. Source counts as read when the transport's `send` of its reply resolves. */
-export async function createServer(options: ServerOptions): Promise<Server> {
+export function createServer(options: ServerOptions): Server {
   const { cwd, env, warn, workspace, maxBytes, shutdown, flushed, patienceMs = PATIENCE_MS } = options;
-  const role = "user";
+  const role = roleOf({ cwd, env });
   const offers = offersFor(role, workspace !== undefined);
   const server = new WatchedServer(
     { name: "auwai", version: packageVersion() },

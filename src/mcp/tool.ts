@@ -1,9 +1,8 @@
 import type * as z from "zod";
 
+import type { Role } from "../ops/access.ts";
 import type { Operation } from "../ops/operation.ts";
 import type { Bounds } from "./bounds.ts";
-
-export type Role = "user" | "orchestrator" | "worker" | "reader";
 
 /** What a tool knows of the call that it answers. */
 export interface Call<Input = Record<string, unknown>> {

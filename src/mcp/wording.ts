@@ -9,8 +9,12 @@ const COMMAND = `auwai (?<words>(?:workspace )?(?:(?:fullread|task|finding|decis
 /** A flag of the command at hand, not of another program's. */
 const LONE_FLAG = String.raw`(?<=(?:^|\b(?:pass|add|leave|with|or|and|Raise)|[:;,]) ?)--(?<flag>[a-z-]+)`;
 
-/** Commands that have no tool, and the tool that tells the same. */
-const STAND_INS: Record<string, string> = { "workspace.fullread.verify": "fullread_status", "task.logs": "task_show" };
+/** Commands that have no tool, and the tool that serves instead. */
+const STAND_INS: Record<string, string> = {
+  "workspace.fullread.verify": "fullread_status",
+  "task.logs": "task_show",
+  "task.resume": "task_send",
+};
 /** The server sees to these. */
 const IMPLIED = ["workspace", "maxBytes", "maxTokens", "maxLines", "missing", "json"];
 
@@ -32,12 +36,15 @@ function asCall({ tool, properties, required }: Offer, parts: string): string | 
   const input: Record<string, unknown> = {};
   let prose = "";
   for (const [, flag, word = "", argument] of parts.matchAll(new RegExp(PART, "g"))) {
-    const [name, value] = flag ? [camel(flag), unquote(word.trim())] : [required[0] ?? "", argument ?? ""];
+    const [name, value] = flag
+      ? [camel(flag), unquote(word.trim())]
+      : ["id" in properties ? "id" : (required[0] ?? ""), argument ?? ""];
     const type = properties[name]?.type;
     if (type === undefined && !IMPLIED.includes(name)) return undefined;
     if (type === "boolean") [input[name], prose] = [true, word];
     else if (type === "array") input[name] = value.split(",");
     else if (type !== undefined) input[name] = type === "integer" ? Number(value) : value;
   }
+  for (const name of required) input[name] ??= name.toUpperCase();
   return `${tool.name}${Object.keys(input).length > 0 ? ` ${JSON.stringify(input)}` : ""}${prose}`;
 }

@@ -121,6 +121,7 @@ export const findingPost = operation({
 export const decisionPost = operation({
   name: "decision.post",
   summary: "Record one decision",
+  access: "reader",
   input: z.strictObject({
     ...inWorkspace,
     title: line.describe("What was decided, in a line"),

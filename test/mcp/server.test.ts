@@ -50,6 +50,13 @@ test("all definitions together stay under 3,500 tokens, and bad arguments are ex
   expect(await refusal("task_list", { cursor: -1 })).toContain('"cursor" must be at least 0');
 });
 
+test("a reader gets only what reading one segment needs", () => {
+  expect(offersFor("reader", false).map(({ tool }) => tool.name)).toEqual([
+    ...["fullread_read", "fullread_done", "search", "map", "read", "brief"],
+    ...["finding_post", "finding_list", "decision_post", "decision_list"],
+  ]);
+});
+
 test("a page is as large as the client takes, in the newest revision too", async () => {
   const { box } = await planned();
   const options = { versionNegotiation: { mode: { pin: "2026-07-28" } } };
@@ -123,6 +130,7 @@ test.each([
     "auwai workspace fullread next --workspace a; or pass --refresh",
     'fullread_next {"workspace":"a"}; or pass "refresh"',
   ],
+  ["auwai task resume a-2", 'task_send {"id":"a-2","text":"TEXT"}'],
   ["auwai task merge a-2 --force", "auwai task merge a-2 --force"],
   ["auwai workspace add PATH --workspace a", "auwai workspace add PATH --workspace a"],
   ["git -C /a diff --stat", "git -C /a diff --stat"],

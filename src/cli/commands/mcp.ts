@@ -7,6 +7,7 @@ import { command } from "../command.ts";
 const serve = operation({
   name: "mcp",
   summary: "Serve the tools to an MCP client on standard input and output; mcp install sets a client up",
+  access: "reader",
   input: z.strictObject(serverFields),
   async run({ cwd, env, warn }, input) {
     const { serveStreams } = await import("../../mcp/stdio.ts");

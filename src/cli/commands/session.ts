@@ -68,8 +68,10 @@ export const commands = [
     positional: ["ids"],
     examples: ["shop-2 shop-3 --timeout 10m"],
     print: ({ tasks, working }) =>
-      paragraphs(...tasks.map((task) => printTask(task)), working.length > 0 && `Still working: ${working.join(", ")}`) ||
-      "No task is working.",
+      paragraphs(
+        ...tasks.map((task) => printTask(task)),
+        working.length > 0 && `Still working: ${working.join(", ")}`,
+      ) || "No task is working.",
     failed: ({ tasks, working }) => tasks.length === 0 && working.length > 0,
   }),
 ];

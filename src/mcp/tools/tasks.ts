@@ -1,48 +1,13 @@
-import { indent, shorten } from "../../base/text.ts";
 import * as review from "../../ops/review.ts";
 import * as session from "../../ops/session.ts";
 import * as ops from "../../ops/task.ts";
-import type { TaskDetail, TaskView } from "../../ops/task-view.ts";
-import { lines } from "../../printing/layout.ts";
 import { printDiff } from "../../printing/review-text.ts";
-import { nextStep, printTask, remarks } from "../../printing/task-text.ts";
-import { describeStatus } from "../../tasks/model.ts";
 import { pageOfRows, pageOfText } from "../bounds.ts";
-import { type Call, tool } from "../tool.ts";
+import { tool } from "../tool.ts";
+import { printInFull, printOutcome, printRow, printWait } from "./task-text.ts";
 
-const TITLE_LENGTH = 100;
-
-const quote = (text: string): string => indent(text, "> ");
-
-function printRow(task: TaskView): string {
-  const { id, title, parent } = task;
-  return `${id} [${describeStatus(task)}] ${JSON.stringify(shorten(title, TITLE_LENGTH))}${parent ? ` in ${parent}` : ""}${remarks(task)}`;
-}
-
-/** Only for one who has the tools to act on it. */
-function nextCall(task: TaskDetail, { offers, reword }: Call<unknown>): string | false {
-  if (!offers("task_start")) return false;
-  const step = task.status === "working" ? `task_wait {"ids":["${task.id}"]}` : nextStep(task);
-  return step && reword(step);
-}
-
-function printOutcome(task: TaskDetail, call: Call<unknown>): string {
-  const next = nextCall(task, call);
-  return lines(printRow(task), next && `Next: ${next}`);
-}
-
-/** Whatever a user, an agent or a check wrote is quoted. */
-function printInFull(task: TaskDetail, call: Call<unknown>): string {
-  const { description, notes, lastAttempt, lastCheck } = task;
-  const quoted = {
-    ...task,
-    description: quote(description),
-    notes: notes.map((note) => ({ ...note, text: quote(note.text) })),
-    lastAttempt: lastAttempt && { ...lastAttempt, summary: quote(lastAttempt.summary ?? "") },
-    lastCheck: lastCheck && { ...lastCheck, output: quote(lastCheck.output) },
-  };
-  return pageOfText(printTask(quoted, nextCall(task, call)), call.own.cursor ?? 0, call.bounds);
-}
+/** Under the time within which every call is answered. */
+const WAIT_SECONDS = 40;
 
 const acting = { role: "orchestrator", effect: "acts", print: printOutcome } as const;
 
@@ -100,6 +65,23 @@ export const tools = [
     description: "Start an agent on a task, in the background",
     operation: session.taskStart,
     fields: { id: "", notes: "Advice", persona: "", env: "", resolve: "Let it resolve merge conflicts" },
+  }),
+  tool({
+    name: "task_wait",
+    description: "Wait until a task stops working, and get its result",
+    operation: session.taskWait,
+    role: "orchestrator",
+    effect: "reads",
+    fields: { ids: "By default any" },
+    supply: () => ({ timeout: WAIT_SECONDS }),
+    print: printWait,
+  }),
+  tool({
+    ...acting,
+    name: "task_send",
+    description: "Send a task's agent a message; a paused one resumes",
+    operation: session.taskSend,
+    fields: { id: "", text: "" },
   }),
   tool({
     name: "task_diff",
