@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { serveStreams } from "../../mcp/stdio.ts";
 import { mcpInstall, serverFields } from "../../ops/mcp.ts";
 import { operation } from "../../ops/operation.ts";
 import { paragraphs } from "../../printing/layout.ts";
@@ -9,8 +10,9 @@ const serve = operation({
   summary: "Serve the tools to an MCP client on standard input and output; mcp install sets a client up",
   access: "reader",
   input: z.strictObject(serverFields),
-  async run({ cwd, env, warn }, input) {
-    const { serveStreams } = await import("../../mcp/stdio.ts");
+  async run({ cwd, env, warn, interruption }, input) {
+    // A signal ends it as a closed input does, so that a running check is ended too.
+    interruption().addEventListener("abort", () => process.stdin.destroy());
     await serveStreams(process.stdin, process.stdout, { cwd, env, warn, ...input });
     return {};
   },

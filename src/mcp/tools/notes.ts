@@ -16,7 +16,7 @@ const REF = "Chunk ids or repo:path[:start-end]";
 const listing = {
   role: "reader",
   effect: "reads",
-  fields: { tag: "", all: "Closed ones too" },
+  fields: { tag: "Or category", stale: "Only those whose cited text changed", all: "Resolved and superseded ones too" },
   own: { id: "Show one in full", cursor: "" },
   supply: ({ own }: Call<unknown>) => (own.id === undefined ? {} : { all: true }),
 } as const;
@@ -45,7 +45,14 @@ export const tools = [
     operation: ops.findingPost,
     role: "reader",
     effect: "adds",
-    fields: { title: "", content: "", category: "Such as bug", tags: "", ref: REF, supersedes: "A finding's id" },
+    fields: {
+      title: "",
+      content: "",
+      category: "Such as bug",
+      tags: "",
+      ref: REF,
+      supersedes: "The id of one that it replaces",
+    },
     print: printPosted,
   }),
   tool({
@@ -66,7 +73,14 @@ export const tools = [
     operation: ops.decisionPost,
     role: "reader",
     effect: "adds",
-    fields: { title: "", rationale: "", alternative: "Options turned down", tags: "", ref: "", supersedes: "" },
+    fields: {
+      title: "",
+      rationale: "",
+      alternative: "Options turned down",
+      tags: "",
+      ref: REF,
+      supersedes: "The id of one that it replaces",
+    },
     print: printPosted,
   }),
   tool({

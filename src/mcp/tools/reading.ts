@@ -9,7 +9,7 @@ import { printHit } from "../../printing/reports.ts";
 import { aboveFooter, fits, pageOfRows, pageOfText } from "../bounds.ts";
 import { type Call, tool } from "../tool.ts";
 
-const RECEIPT = "The last page's codes";
+const RECEIPT = "The receipt codes of the page that you got last";
 /** Generous, so that a map or a brief of the default size is one reply. */
 const BYTES_PER_TOKEN = 5;
 
@@ -42,9 +42,9 @@ export const tools = [
     role: "user",
     effect: "acts",
     fields: {
-      contextWindow: "Tokens",
+      contextWindow: "The reader's, in tokens",
       include: "Globs",
-      exclude: "",
+      exclude: "Globs",
       receipts: "Count a chunk only when its code comes back",
       refresh: "Follow changed files",
       force: "Clear coverage",
@@ -66,7 +66,7 @@ export const tools = [
     operation: fullread.fullreadRead,
     role: "reader",
     effect: "reads",
-    fields: { segment: "", receipt: RECEIPT },
+    fields: { segment: "Such as read-1", receipt: RECEIPT },
     supply: ({ bounds }) => aboveFooter(bounds),
     print: (page, call) => printSource(page, page.next && call.reword(page.next), call),
   }),
@@ -76,7 +76,7 @@ export const tools = [
     operation: fullread.fullreadDone,
     role: "reader",
     effect: "adds",
-    fields: { segment: "", summary: "What you learned", receipt: RECEIPT },
+    fields: { segment: "", summary: "What it holds, for someone who will not see it", receipt: RECEIPT },
     print: ({ segment, next }, { offers, reword }) =>
       lines(`Closed ${segment.id}.`, offers("fullread_next") && `Next: ${reword(next)}`),
   }),
@@ -118,7 +118,7 @@ export const tools = [
     operation: reading.workspaceRead,
     role: "reader",
     effect: "reads",
-    fields: { refs: "Chunk ids or repo:path[:start-end]", cursor: "", receipt: "" },
+    fields: { refs: "Chunk ids or repo:path[:start-end]", cursor: "", receipt: RECEIPT },
     supply: ({ bounds }) => ({ ...aboveFooter(bounds), cursor: 0 }),
     print: (page, call) => printSource(page, afterRead(page), call),
   }),
