@@ -9,7 +9,8 @@ const line = (message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`;
 const update = (fields) => line({ method: "session/update", params: { sessionId: "1", update: fields } });
 const words = (size) => "a few words ".repeat(size / 12);
 const saying = (size) => update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text: words(size) } });
-const calling = (toolCallId) => update({ sessionUpdate: "tool_call", toolCallId, title: "Call", rawOutput: words(60_000) });
+const calling = (toolCallId) =>
+  update({ sessionUpdate: "tool_call", toolCallId, title: "Call", rawOutput: words(60_000) });
 
 const SHAPES = {
   lines: () => `${words(120)}\n`.repeat(500),

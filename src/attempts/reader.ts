@@ -29,7 +29,7 @@ export interface Reader {
 export async function chooseReader(workspace: Workspace, name = DEFAULT_READER): Promise<Reader> {
   const persona: Persona = { ...personasOf(workspace.host).get(name), permissions: "read-only" };
   const environment = chooseEnvironment(workspace, { env: null });
-  const agent = await findAgent(persona, openEnvironment(workspace.host, environment));
+  const agent = await findAgent(workspace.host, persona, openEnvironment(workspace.host, environment));
   const { description } = workspace.manifest;
   const context = [
     instructionsOf(persona),

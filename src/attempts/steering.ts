@@ -92,7 +92,7 @@ async function relaunch(graph: TaskGraph, task: Task, { text, from }: Resumption
   const last = latestSession(workspace, task);
   const persona = choosePersona(workspace, task, last.persona);
   const environment = chooseEnvironment(workspace, task, last.env);
-  const agent = await findAgent(persona, openEnvironment(workspace.host, environment));
+  const agent = await findAgent(workspace.host, persona, openEnvironment(workspace.host, environment));
 
   await withWorkplace(graph, task, { resolve: false }, async (workplace) => {
     if (workplace.inPlace !== last.inPlace) {

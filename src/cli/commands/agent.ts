@@ -1,6 +1,6 @@
 import * as ops from "../../ops/agent.ts";
+import { table } from "../../printing/layout.ts";
 import { command } from "../command.ts";
-import { table } from "../layout.ts";
 
 const STATUS = { found: "found", no_adapter: "no adapter", missing: "not found" };
 

@@ -1,7 +1,7 @@
 import { plural } from "../../base/text.ts";
 import { doctor } from "../../ops/doctor.ts";
+import { lines, paragraphs, table } from "../../printing/layout.ts";
 import { command } from "../command.ts";
-import { lines, paragraphs, table } from "../layout.ts";
 
 export const commands = [
   command({
