@@ -80,6 +80,8 @@ export const taskAttach = operation({
       input: Readable.from(context.stdin?.() ?? []),
       crlfDelay: Number.POSITIVE_INFINITY,
     });
+    // The front breaks the input off once we have left.
+    typed.on("error", () => {});
     const listen = async (): Promise<void> => {
       for await (const line of typed) {
         await obey(workspace, task, line.trim(), shownRequest).catch((thrown) =>

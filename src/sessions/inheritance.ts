@@ -16,10 +16,14 @@ function folderOf({ marker }: NewSession): string {
 }
 
 export async function offeringVariables<T>(session: NewSession, env: Variables, work: () => Promise<T>): Promise<T> {
-  mkdirSync(folderOf(session), { mode: 0o700 });
   const server = createServer((socket) => socket.on("error", () => {}).end(JSON.stringify(env)));
   try {
+    mkdirSync(folderOf(session), { mode: 0o700 });
     await once(server.listen(join(folderOf(session), "variables")), "listening");
+  } catch {
+    // Most agents never start a task, and one that tries is told then.
+  }
+  try {
     return await work();
   } finally {
     server.close();

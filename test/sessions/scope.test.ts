@@ -60,7 +60,7 @@ test("an agent manages only its descendants, and hands on nothing that it lacks"
   }
 
   await box.call("persona.create", { name: "bold", permissions: "all" });
-  const child = (await call("task.create", { title: "touch part" })).id;
+  const child = (await call("task.create", { title: "touch api/part" })).id;
   await refused("task.create", { title: "Part", check: "true" }, /--check/);
   await refused("task.update", { id: child, check: "" }, /--check/);
   await refused("task.start", { id: child, env: "local" }, /--env/);

@@ -22,7 +22,7 @@ function peer(input, output, handlers = {}) {
     if (id !== undefined) send({ id, ...(answer?.error ? answer : { result: answer ?? {} }) });
   });
   return {
-    notify: (method, params) => send({ method, params }),
+    notify: (method, params) => void send({ method, params }),
     request(method, params) {
       const id = randomUUID();
       send({ id, method, params });

@@ -38,3 +38,34 @@ test("environments are added, listed and removed", async () => {
   await box.call("env.remove", { name: "laptop" });
   expect((await box.refusal("env.remove", { name: "laptop" })).code).toBe("not_found");
 });
+
+test("a persona's limits take the forms that people type, and 0 or empty text unsets them", async () => {
+  const box = new Sandbox();
+  const limits = ["--max-cost", "$2.50", "--max-time", "1.5H", "--stall-time", "90", "--max-tokens", "5000"];
+  expect(await box.json(["persona", "create", "careful", ...limits])).toMatchObject({
+    maxCost: 2.5,
+    maxTime: 5400,
+    stallTime: 90,
+    maxTokens: 5000,
+  });
+  expect(await box.call("persona.edit", { name: "careful", maxCost: "", maxTime: 0, maxTokens: 0 })).toMatchObject({
+    maxCost: null,
+    maxTime: null,
+    stallTime: 90,
+    maxTokens: null,
+  });
+});
+
+test.each([
+  [{ maxTime: "soon" }, /90s, 30m or 2h/],
+  [{ maxCost: "-1" }, /a number/],
+  [{ promptFile: "missing.md" }, /no prompt file/],
+  [{ mcpServer: ["npx server"] }, /needs a name/],
+  [{ mcpServer: ["Auwai=other"] }, /always there/],
+  [{ mcpEnv: ["KEY=value"] }, /without values/],
+  [{ command: "sh", maxCost: 1 }, /reports no tokens/],
+])("a persona with %j is refused", async (fields, message) => {
+  const box = new Sandbox();
+  expect((await box.refusal("persona.create", { name: "odd", ...fields })).message).toMatch(message);
+  expect((await box.refusal("persona.show", { name: "odd" })).code).toBe("not_found");
+});
