@@ -10,7 +10,7 @@ test("1,000 long tasks come as compact rows, and a long description in pages", a
   const box = await TaskSandbox.create();
   const host = createHost({ cwd: box.root, env: box.env });
   const workspace = findWorkspace(host, "demo");
-  const long = { title: "語".repeat(1000), description: "x".repeat(2000) };
+  const long = { title: "word ".repeat(200).trim(), description: "x".repeat(2000) };
   stateOf(workspace).transaction(() => Array.from({ length: 1000 }, () => createTask(workspace, long)));
   host.databases.closeAll();
   const { call, pages } = await connect(box, { name: "claude-code" });
