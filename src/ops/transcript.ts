@@ -76,12 +76,9 @@ export const taskAttach = operation({
       },
     });
 
-    const typed = createInterface({
-      input: Readable.from(context.stdin?.() ?? []),
-      crlfDelay: Number.POSITIVE_INFINITY,
-    });
     // The front breaks the input off once we have left.
-    typed.on("error", () => {});
+    const lines = Readable.from(context.stdin?.() ?? []).on("error", () => {});
+    const typed = createInterface({ input: lines, crlfDelay: Number.POSITIVE_INFINITY });
     const listen = async (): Promise<void> => {
       for await (const line of typed) {
         await obey(workspace, task, line.trim(), shownRequest).catch((thrown) =>
