@@ -165,7 +165,62 @@ const MIGRATIONS: Migrations = [
      CHECK ((task IS NULL) <> (segment IS NULL))
    ) STRICT;
    CREATE INDEX sessions_by_starter ON sessions (started_by) WHERE started_by IS NOT NULL;
-   CREATE UNIQUE INDEX one_live_session ON sessions (task) WHERE ended_at IS NULL;`,
+   CREATE UNIQUE INDEX one_live_session ON sessions (task) WHERE ended_at IS NULL;
+
+   CREATE TABLE origins (
+     task INTEGER PRIMARY KEY REFERENCES tasks ON DELETE CASCADE,
+     url TEXT NOT NULL,
+     labels TEXT NOT NULL,
+     comments TEXT NOT NULL
+   ) STRICT;
+   CREATE TABLE github_repositories (
+     id INTEGER PRIMARY KEY,
+     host TEXT NOT NULL,
+     name TEXT NOT NULL,
+     github_id INTEGER,
+     synced_at TEXT,
+     UNIQUE (host, github_id)
+   ) STRICT;
+   CREATE TABLE github_names (
+     host TEXT NOT NULL,
+     name TEXT NOT NULL COLLATE NOCASE,
+     repository INTEGER NOT NULL REFERENCES github_repositories,
+     PRIMARY KEY (host, name)
+   ) STRICT;
+   CREATE TABLE github_issues (
+     repository INTEGER NOT NULL REFERENCES github_repositories,
+     number INTEGER NOT NULL,
+     node_id TEXT,
+     task INTEGER UNIQUE REFERENCES tasks ON DELETE SET NULL,
+     title_digest TEXT NOT NULL,
+     body_digest TEXT NOT NULL,
+     state TEXT NOT NULL,
+     updated_at TEXT,
+     comments_stamp TEXT,
+     parent TEXT,
+     children TEXT,
+     blockers TEXT NOT NULL,
+     linked TEXT NOT NULL,
+     seen_at TEXT NOT NULL,
+     PRIMARY KEY (repository, number)
+   ) STRICT;
+   CREATE TABLE github_downloads (
+     url TEXT PRIMARY KEY,
+     stamp TEXT NOT NULL,
+     fetched_at TEXT NOT NULL,
+     content TEXT NOT NULL
+   ) STRICT;
+   CREATE TABLE pull_requests (
+     task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+     repo TEXT NOT NULL,
+     remote TEXT NOT NULL,
+     branch TEXT NOT NULL,
+     target TEXT NOT NULL,
+     "commit" TEXT NOT NULL,
+     title TEXT NOT NULL,
+     url TEXT,
+     PRIMARY KEY (task, repo)
+   ) STRICT;`,
 ];
 
 export function stateOf(scope: Scope): Database {
