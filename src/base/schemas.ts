@@ -2,8 +2,8 @@
 import * as z from "zod";
 import type { AuwaiError } from "./errors.ts";
 
-const MAX_LINE = 1000;
-const MAX_PROSE = 100_000;
+export const MAX_LINE = 1000;
+export const MAX_PROSE = 100_000;
 const MAX_LIST = 1000;
 
 /** Any text that SQLite and a command line can carry, kept exactly. */

@@ -1,6 +1,6 @@
 // Reads a batch of notes as people and programs save it: JSON Lines, or one JSON array or object.
 import type * as z from "zod";
-import { parseJson } from "../base/documents.ts";
+import { jsonValues } from "../base/documents.ts";
 import { AuwaiError } from "../base/errors.ts";
 import { decode } from "../base/files.ts";
 import { check } from "../base/schemas.ts";
@@ -34,31 +34,12 @@ export async function readBatch(kind: NoteKind, name: string, bytes: AsyncIterab
     new AuwaiError("invalid", `${name}, ${place}: ${problem}`, hint);
 
   const entries: BatchEntry[] = [];
-  for (const [place, value] of valuesOf(decode(Buffer.concat(parts)), invalidAt)) {
+  for (const [place, value] of jsonValues(decode(Buffer.concat(parts)), invalidAt)) {
     if (entries.length === MAX_ENTRIES) throw tooLarge("100,000 entries");
     const invalid = invalidAt(place);
     entries.push({ place: `${name}, ${place}`, draft: check(SCHEMAS[kind], tidy(value, invalid), invalid) });
   }
   return entries;
-}
-
-function* valuesOf(
-  saved: string,
-  invalidAt: (place: string) => (problem: string) => AuwaiError,
-): Generator<[place: string, value: unknown]> {
-  // A model often wraps its answer in a Markdown fence. The lines are blanked, so the numbers of the others hold.
-  const text = saved.replace(/^```\w*[ \t]*$/gm, "");
-  // An array, or an object that opens on a line of its own, can only be one document.
-  if (/^\s*(?:\[|\{\s*[\r\n])/.test(text)) {
-    const values = [parseJson(text, invalidAt("read as one JSON document"))].flat();
-    for (const [index, value] of values.entries()) yield [`entry ${index + 1}`, value];
-    return;
-  }
-  let number = 0;
-  for (const [line] of text.matchAll(/[^\r\n]*(?:\r\n?|\n|$)/g)) {
-    const place = `line ${++number}`;
-    if (line.trim() !== "") yield [place, parseJson(line.trim(), invalidAt(place))];
-  }
 }
 
 /** Field names in any letter case; null or empty text for a field that is not set. */

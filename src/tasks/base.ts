@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
-import { aheadAndBehind, resolveCommit } from "../git/refs.ts";
+import { aheadAndBehind, currentBranch, resolveCommit } from "../git/refs.ts";
 import { syncRepo } from "../workspace/members.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Task } from "./model.ts";
@@ -15,6 +15,13 @@ export function baseRef({ member }: GitRepo): string {
 
 export function baseName({ member }: GitRepo): string {
   return member.base ?? "the base";
+}
+
+export async function baseBranch(workspace: Workspace, repo: GitRepo): Promise<string> {
+  const branch = repo.member.base ?? (await currentBranch(repo));
+  if (branch) return branch;
+  const hint = `set its "base" in ${join(workspace.folder, "manifest.json")}`;
+  throw new AuwaiError("refused", `${repo.name} has no base branch to merge into`, hint);
 }
 
 export async function baseTip(workspace: Workspace, repo: GitRepo): Promise<string> {

@@ -7,14 +7,13 @@ import { shellWord, someOf } from "../base/text.ts";
 import { type Advance, advanceBranch, obstacleTo } from "../git/advancing.ts";
 import { changedPaths } from "../git/diffs.ts";
 import { type Conflict, combine } from "../git/merging.ts";
-import { currentBranch } from "../git/refs.ts";
 import { remoteOf } from "../git/remotes.ts";
 import { squash } from "../git/squashes.ts";
 import { obtainRepo } from "../workspace/members.ts";
 import { commandFor } from "../workspace/scope.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { freshBaseTip } from "./base.ts";
+import { baseBranch, freshBaseTip } from "./base.ts";
 import { allInputs, approvedWork, describeConflicts } from "./inputs.ts";
 import { dropIntent, readIntent, recordIntent } from "./landing-store.ts";
 import { transition, wayForward, withTask } from "./lifecycle.ts";
@@ -162,13 +161,6 @@ async function squashed(repo: GitRepo, from: string, commit: string, message: st
 function squashMessage({ id, title }: Task, tasks: readonly Task[]): string {
   const inputs = tasks.filter((each) => each.id !== id).map((each) => `- ${each.id}: ${each.title}`);
   return [title, inputs.length > 0 && `With:\n${inputs.join("\n")}`, `Auwai-Task: ${id}`].filter(Boolean).join("\n\n");
-}
-
-async function baseBranch(workspace: Workspace, repo: GitRepo): Promise<string> {
-  const branch = repo.member.base ?? (await currentBranch(repo));
-  if (branch) return branch;
-  const hint = `set its "base" in ${join(workspace.folder, "manifest.json")}`;
-  throw new AuwaiError("refused", `${repo.name} has no base branch to merge into`, hint);
 }
 
 async function refuseIfBlocked({ id }: Task, moves: readonly Step[]): Promise<void> {
