@@ -8,6 +8,8 @@ export interface Progress {
   label: string;
   done: number;
   total: number;
+  /** What is counted; by default files. */
+  unit?: string;
 }
 
 /** All that the domains know of the outside world. A front makes one for each operation. */

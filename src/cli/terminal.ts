@@ -63,11 +63,11 @@ export function writeError({ message, hint }: AuwaiError): void {
 }
 
 /** Drawn only on a terminal. */
-export function showProgress({ label, done, total }: Progress): void {
+export function showProgress({ label, done, total, unit = "files" }: Progress): void {
   if (!process.stderr.isTTY || Date.now() - (drawnAt ?? 0) < REDRAW_MS) return;
   drawnAt = Date.now();
   const bar = "█".repeat(Math.floor((done / total) * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
-  const line = printable(`${bar} ${label}: ${formatNumber(done)} of ${formatNumber(total)} files`);
+  const line = printable(`${bar} ${label}: ${formatNumber(done)} of ${formatNumber(total)} ${unit}`);
   process.stderr.write(CLEAR_LINE + shorten(line, (process.stderr.columns || 80) - 1));
 }
 
