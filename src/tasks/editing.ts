@@ -2,7 +2,7 @@ import { AuwaiError } from "../base/errors.ts";
 import { findRepo } from "../workspace/scope.ts";
 import { refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
 import { branchName, renameBranches } from "./branches.ts";
-import { lineage, refuseCycle } from "./graph.ts";
+import { isSealed, lineage, refuseCycle } from "./graph.ts";
 import { wayForward, withTask } from "./lifecycle.ts";
 import { MAX_LEVEL, type Task, type TaskFields } from "./model.ts";
 import { forgetFormerInputs } from "./outdated.ts";
@@ -20,7 +20,7 @@ export interface TaskEdit extends Partial<TaskFields> {
   removeDependency?: readonly string[];
 }
 
-const DEFAULTS = { description: "", canDecompose: false, persona: null, env: null, check: null, repos: [] };
+export const DEFAULTS = { description: "", canDecompose: false, persona: null, env: null, check: null, repos: [] };
 
 export function createTask(workspace: Workspace, { parent: parentId, dependsOn = [], ...fields }: NewTask): Task {
   refuseIfArchived(workspace);
@@ -82,8 +82,7 @@ export function updateTask(workspace: Workspace, found: Task, edit: TaskEdit, al
           throw new AuwaiError("not_found", `${task.id} does not depend on ${id}`, `auwai task show ${task.id}`);
         }
         const added = dependsOn.map((id) => graph.find(id).number).filter((number) => !task.dependsOn.includes(number));
-        // It would be merged with work that its check never saw.
-        if (added.length > 0 && task.status === "complete" && task.branch !== null) {
+        if (added.length > 0 && isSealed(task)) {
           throw new AuwaiError("refused", `${task.id} is complete, and can take no new input`, wayForward(task));
         }
         for (const number of added) addDependency(db, task.number, number);

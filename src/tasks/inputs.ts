@@ -23,7 +23,7 @@ export function approvedWork(workspace: Workspace, tasks: readonly Task[], repo:
   const commits = approvedCommits(stateOf(workspace), repo);
   return tasks.flatMap(({ number, id, title }) => {
     const commit = commits.get(number);
-    return commit ? { commit, label: `${id} "${title}"` } : [];
+    return commit ? { commit, label: `${id} ${JSON.stringify(title)}` } : [];
   });
 }
 

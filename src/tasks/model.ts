@@ -14,6 +14,12 @@ export interface TaskFields {
   repos: string[];
 }
 
+/** The issue that a task was imported from. The task's title and description are then someone else's words. */
+export interface Origin {
+  url: string;
+  labels: string[];
+}
+
 /** Tasks refer to each other by number. The id is the number behind the workspace's prefix. */
 export interface Task extends TaskFields {
   id: string;
@@ -27,6 +33,7 @@ export interface Task extends TaskFields {
   /** The name that its branch and its children's branches are built on. Fixed when the first of them starts. */
   stem: string | null;
   branch: string | null;
+  origin: Origin | null;
   mergedAt: string | null;
   createdAt: string;
   updatedAt: string;
@@ -50,5 +57,5 @@ export function describeStatus({ status, reason }: Pick<Task, "status" | "reason
 }
 
 export function describeTask(task: Task): string {
-  return `${task.id} "${task.title}" (${describeStatus(task)})`;
+  return `${task.id} ${JSON.stringify(task.title)} (${describeStatus(task)})`;
 }

@@ -6,10 +6,12 @@ import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { parseTaskId, type Task, type TaskFields } from "./model.ts";
 
-const TASK = `'id', ? || '-' || number, 'number', number, 'title', title, 'description', description,
+const TASK = `'id', ? || '-' || number, 'number', number, 'title', title,
+  'description', iif(?, description, ''),
   'status', status, 'reason', reason, 'parent', parent, 'canDecompose', ${asBoolean("can_decompose")},
   'persona', persona, 'env', env, 'check', "check", 'repos', json(repos), 'stem', stem, 'branch', branch,
   'mergedAt', merged_at, 'createdAt', created_at, 'updatedAt', updated_at,
+  'origin', json((SELECT json_object('url', url, 'labels', json(labels)) FROM origins WHERE task = number)),
   'dependsOn', json((SELECT json_group_array(dependency) FROM dependencies WHERE task = number)),
   'outdatedBy', json((SELECT json_group_array(input) FROM outdated WHERE task = number))`;
 
@@ -17,10 +19,13 @@ const TASK = `'id', ? || '-' || number, 'number', number, 'title', title, 'descr
 export class TaskGraph {
   readonly workspace: Workspace;
   readonly #tasks = new Map<number, Task>();
+  readonly #withDescriptions: boolean;
   #children: Map<number | null, Task[]> | undefined;
 
-  constructor(workspace: Workspace) {
+  /** Descriptions are most of a large graph's size. A view that needs only its shape can have them empty. */
+  constructor(workspace: Workspace, { withDescriptions = true } = {}) {
     this.workspace = workspace;
+    this.#withDescriptions = withDescriptions;
   }
 
   get(number: number): Task {
@@ -54,10 +59,19 @@ export class TaskGraph {
     return this.#load("WHERE number IN (SELECT task FROM dependencies WHERE dependency = ?)", number);
   }
 
+  /** Changes only this view, to try a hierarchy out. Call `all` first. */
+  tryParent(task: Task, parent: Task | null): void {
+    const siblings = this.#children?.get(task.parent);
+    if (task.parent !== null) siblings?.splice(siblings.indexOf(task), 1);
+    task.parent = parent?.number ?? null;
+    if (parent) this.#children?.set(parent.number, [...this.children(parent), task]);
+  }
+
   #load(where: string, ...values: number[]): Task[] {
     const { workspace } = this;
     const from = `FROM tasks ${where} ORDER BY number`;
-    const tasks = stateOf(workspace).objects<Task>(TASK, from, workspace.manifest.taskPrefix, ...values);
+    const settings = [workspace.manifest.taskPrefix, Number(this.#withDescriptions)];
+    const tasks = stateOf(workspace).objects<Task>(TASK, from, ...settings, ...values);
     for (const task of tasks) this.#tasks.set(task.number, task);
     return tasks;
   }
@@ -82,7 +96,7 @@ export function insertTask(db: Database, fields: TaskFields & Pick<Task, "parent
 export function saveTask(
   db: Database,
   number: number,
-  change: Partial<TaskFields & Pick<Task, "status" | "reason" | "mergedAt">>,
+  change: Partial<TaskFields & Pick<Task, "status" | "reason" | "parent" | "mergedAt">>,
 ): void {
   db.update("tasks", { number }, { ...change, updatedAt: new Date().toISOString() });
 }
