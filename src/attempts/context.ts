@@ -11,6 +11,7 @@ import { lineage } from "../tasks/graph.ts";
 import { directInputs } from "../tasks/inputs.ts";
 import { conflictInstructions } from "../tasks/integration.ts";
 import { describeStatus, type Task } from "../tasks/model.ts";
+import { defused, descriptionForAgents, titleForAgents } from "../tasks/quoting.ts";
 import { latestAttempt, type TaskGraph } from "../tasks/store.ts";
 import { worksInPlace } from "../tasks/workplace.ts";
 import { worktreesOf } from "../tasks/worktree-store.ts";
@@ -30,7 +31,7 @@ export interface Occasion {
   conflicts: readonly string[];
 }
 
-/** The persona, the description and the notes are given whole. The rest is bounded. */
+/** The persona, the notes and a description that is not imported are given whole. The rest is bounded. */
 export async function buildContext(
   graph: TaskGraph,
   task: Task,
@@ -40,8 +41,8 @@ export async function buildContext(
   const brief = await makeBrief(workspace, { graph, task });
   const sections = [
     instructionsOf(persona),
-    `# Task ${task.id}: ${task.title}`,
-    task.description,
+    `# Task ${task.id}: ${titleForAgents(task)}`,
+    descriptionForAgents(workspace, task),
     purposeSection(graph, task),
     lastAttemptSection(graph, task),
     ...readFeedback(stateOf(workspace), task.number).map(feedbackSection),
@@ -88,7 +89,10 @@ function purposeSection(graph: TaskGraph, task: Task): string | false {
   const wholes = [
     ...lineage(graph, task)
       .slice(1)
-      .map(({ id, title, description }) => ({ label: `${id}: ${title}`, description })),
+      .map((each) => ({
+        label: `${each.id}: ${titleForAgents(each)}`,
+        description: each.origin ? defused(each.description) : each.description,
+      })),
     ...(manifest.description ? [{ label: `The workspace ${name}`, description: manifest.description }] : []),
   ];
   const items = wholes.map(({ label, description }) => item(label, description, MAX_PARENT_LENGTH));
@@ -114,7 +118,7 @@ function inputsSection(graph: TaskGraph, task: Task): string | false {
       task.outdatedBy.includes(input.number) &&
         "It was redone since this task's last attempt. Adapt to the new version.",
     ];
-    const entry = item(`${input.id}: ${input.title}`, last?.summary, MAX_SUMMARY_LENGTH);
+    const entry = item(`${input.id}: ${titleForAgents(input)}`, last?.summary, MAX_SUMMARY_LENGTH);
     return [entry, ...remarks.filter(Boolean)].join("\n  ");
   });
   if (inputs.length > MAX_INPUTS) items.push(`- and ${inputs.length - MAX_INPUTS} more: auwai task show ${task.id}`);

@@ -10,6 +10,7 @@ import { addFeedback } from "../tasks/feedback.ts";
 import { unresolvedIn } from "../tasks/leftovers.ts";
 import { refuseIfChanged, transition, withTask } from "../tasks/lifecycle.ts";
 import type { Task } from "../tasks/model.ts";
+import { promptFor } from "../tasks/quoting.ts";
 import { latestAttempt, TaskGraph } from "../tasks/store.ts";
 import { withWorkplace, worksInPlace } from "../tasks/workplace.ts";
 import { conflictsIn, planWorktrees } from "../tasks/worktrees.ts";
@@ -49,8 +50,9 @@ export async function previewAttempt(workspace: Workspace, task: Task, request: 
       ? conflictsIn(await planWorktrees(graph, task, true))
       : unresolvedIn(workspace, task);
   const context = await buildContext(graph, task, { persona, conflicts, notes: request.notes });
-  const tokens = countTokens(task.title) + countTokens(context);
-  return { persona: persona.name, env: environment.name, prompt: task.title, context, tokens };
+  const prompt = promptFor(task);
+  const tokens = countTokens(prompt) + countTokens(context);
+  return { persona: persona.name, env: environment.name, prompt, context, tokens };
 }
 
 /** Returns once the session is recorded and its supervisor runs. A start that fails leaves nothing behind. */
@@ -78,7 +80,7 @@ export function startAttempt(workspace: Workspace, found: Task, request: StartRe
         inPlace: workplace.inPlace,
         marker: randomUUID(),
       };
-      const orders = { session, persona, agent, environment, workplace, prompt: task.title, context };
+      const orders = { session, persona, agent, environment, workplace, prompt: promptFor(task), context };
       await launchSession(workspace, orders, () => {
         if (notes) addFeedback(stateOf(workspace), task.number, { kind: "start", text: notes });
       });

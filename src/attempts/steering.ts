@@ -11,6 +11,7 @@ import { giveAnswer, lastRequest, type PermissionRequest, signatureOf } from "..
 import { latestSession } from "../sessions/store.ts";
 import { transition, wayForward, withTask } from "../tasks/lifecycle.ts";
 import { describeStatus, type Task } from "../tasks/model.ts";
+import { promptFor } from "../tasks/quoting.ts";
 import { changeTasks, type TaskGraph } from "../tasks/store.ts";
 import { withWorkplace } from "../tasks/workplace.ts";
 import { refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
@@ -104,7 +105,7 @@ async function relaunch(graph: TaskGraph, task: Task, { text, from }: Resumption
     // A command has no memory, so it gets its prompt alone, and the rest in its context.
     const prompt =
       agent.protocol === "command"
-        ? (text ?? task.title)
+        ? (text ?? promptFor(task))
         : [...sinceLastTurn(graph, task, conflicts), text ?? CARRY_ON].join("\n\n");
     const session = { ...last, marker: randomUUID(), startedBy: from?.number ?? last.startedBy };
     const orders = { session, persona, agent, environment, workplace, prompt, context, resumed: { granted } };

@@ -5,6 +5,7 @@ import type { Note, NoteKind } from "../notes/model.ts";
 import { openNotes } from "../notes/notes.ts";
 import { blockersOf } from "../tasks/graph.ts";
 import { describeStatus, type Task } from "../tasks/model.ts";
+import { titleForAgents } from "../tasks/quoting.ts";
 import type { TaskGraph } from "../tasks/store.ts";
 import type { Scope } from "../workspace/scope.ts";
 import { openAvailableSources } from "../workspace/sources.ts";
@@ -83,5 +84,5 @@ export async function makeBrief(
 
 function taskLine(graph: TaskGraph, task: Task): string {
   const blockers = blockersOf(graph, task).map(({ id }) => id);
-  return `- ${task.id} [${blockers.length > 0 ? `blocked by ${blockers.join(", ")}` : describeStatus(task)}] ${task.title}`;
+  return `- ${task.id} [${blockers.length > 0 ? `blocked by ${blockers.join(", ")}` : describeStatus(task)}] ${titleForAgents(task)}`;
 }
