@@ -1,0 +1,97 @@
+// Where a repository's branch is pushed, and where its pull request is opened. Git's own settings decide, unless a flag does.
+import { AuwaiError } from "../base/errors.ts";
+import { preferredPushRemote, remoteUrls, upstreamName } from "../git/pushing.ts";
+import { isRemoteUrl, listRemotes, remoteOf } from "../git/remotes.ts";
+import { baseBranch } from "../tasks/base.ts";
+import type { GitRepo } from "../tasks/repos.ts";
+import { findRepo } from "../workspace/scope.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { isSameName, parseRepositoryName, type RepositoryName, readRepositoryName } from "./names.ts";
+import type { Sent } from "./pull-store.ts";
+
+/** Each entry is VALUE for every repository, or REPO=VALUE for one. */
+export interface Choices {
+  remote: readonly string[];
+  into: readonly string[];
+}
+
+export interface Destination {
+  /** The git remote that is pushed to, and the repository behind it. */
+  remote: string;
+  head: RepositoryName;
+  target: RepositoryName;
+  /** Nobody named the target, so if it is a fork, its parent may be meant. */
+  isGuess: boolean;
+  /** The branch that is asked to take the work, and the git remote on which it can be seen. */
+  base: string;
+  baseRemote: string;
+}
+
+export async function destinationOf(
+  workspace: Workspace,
+  repo: GitRepo,
+  choices: Choices,
+  sent: Sent | undefined,
+): Promise<Destination> {
+  const local = await baseBranch(workspace, repo);
+  const [remotes, followed] = await Promise.all([listRemotes(repo), remoteOf(repo, local)]);
+  if (followed === undefined) {
+    throw new AuwaiError("refused", `${repo.name} has no git remote`, `in ${repo.path}: git remote add origin URL`);
+  }
+  const remote =
+    choiceFor(workspace, repo, choices.remote) ??
+    remotes.find((name) => name === sent?.remote) ??
+    (await preferredPushRemote(repo, local)) ??
+    followed;
+  if (!remotes.includes(remote)) {
+    const hint = `choose one with --remote ${repo.name}=NAME: ${remotes.join(", ")}`;
+    throw new AuwaiError("not_found", `${repo.name} has no remote of that name`, hint);
+  }
+
+  const [pushedTo, ...fetchedFrom] = await Promise.all([
+    repositoryBehind(repo, remote, "push"),
+    ...remotes.map((name) => repositoryBehind(repo, name, "fetch")),
+  ]);
+  const into = choiceFor(workspace, repo, choices.into) ?? sent?.target;
+  const upstream = fetchedFrom[remotes.indexOf(followed)];
+  const guess = upstream && upstream.host === pushedTo?.host ? upstream : pushedTo;
+  const target = into === undefined ? guess : parseRepositoryName(into);
+  if (!target) {
+    throw new AuwaiError(
+      "refused",
+      `the remote ${remote} of ${repo.name} names no repository on GitHub`,
+      `choose another with --remote ${repo.name}=NAME, or say which it is: --into ${repo.name}=OWNER/REPO`,
+    );
+  }
+  const showsTarget = (name: string): boolean =>
+    isSameName(fetchedFrom[remotes.indexOf(name)]?.name ?? "", target.name);
+  return {
+    remote,
+    head: pushedTo ?? target,
+    target,
+    isGuess: into === undefined && target.name === pushedTo?.name,
+    base: await upstreamName(repo, local),
+    baseRemote: [followed, remote, ...remotes].find(showsTarget) ?? remote,
+  };
+}
+
+async function repositoryBehind(
+  repo: GitRepo,
+  remote: string,
+  use: "fetch" | "push",
+): Promise<RepositoryName | undefined> {
+  // Anything else is a path, and one such as backup/api would pass for OWNER/REPO.
+  const isOnHost = (url: string): boolean => isRemoteUrl(url) || /^[^/]+:/.test(url);
+  const urls = (await remoteUrls(repo, remote, use)).filter(isOnHost);
+  const names = urls.flatMap((url) => readRepositoryName(url) ?? []);
+  // A shorthand such as gh:acme/api has no true host until git has rewritten it.
+  return names.find(({ host }) => host?.includes(".")) ?? names[0];
+}
+
+function choiceFor(workspace: Workspace, { name }: GitRepo, entries: readonly string[]): string | undefined {
+  const pairs = entries.map((entry) => {
+    const [, repo, value] = /^(?:([^=/]+)=)?(.*)$/.exec(entry) ?? [];
+    return { repo: repo && findRepo(workspace, repo).name, value };
+  });
+  return (pairs.findLast(({ repo }) => repo === name) ?? pairs.findLast(({ repo }) => repo === undefined))?.value;
+}

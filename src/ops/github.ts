@@ -1,0 +1,98 @@
+// Taking issues in from GitHub, and sending work back.
+import { createReadStream, existsSync } from "node:fs";
+import { resolve } from "node:path";
+import * as z from "zod";
+import { AuwaiError } from "../base/errors.ts";
+import { isFolder } from "../base/files.ts";
+import { commaList, line, list, path } from "../base/schemas.ts";
+import { fetchIssues } from "../github/api-issues.ts";
+import { connect } from "../github/client.ts";
+import { readIssueFile } from "../github/file-issues.ts";
+import { importBatch } from "../github/importing.ts";
+import type { Batch } from "../github/issue.ts";
+import { parseRepositoryName } from "../github/names.ts";
+import { publishTask } from "../github/publishing.ts";
+import { apiUrlFor, siteOf } from "../github/server.ts";
+import { isBeingRun } from "../scheduler/exclusion.ts";
+import { refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
+import { type Context, operation } from "./operation.ts";
+import { inWorkspace, onTask, taskOf, workspaceOf } from "./subjects.ts";
+
+const apiUrl = line.optional().describe("The API of a GitHub Enterprise, such as https://HOST/api/v3");
+
+const importInput = z.strictObject({
+  repository: line.optional().describe("OWNER/REPO, or the repository's URL"),
+  state: z.enum(["open", "closed", "all"]).optional().describe("Which issues; by default open ones, or all in a file"),
+  label: commaList.optional().describe("Only those with all of these labels"),
+  milestone: line.optional().describe("Only those of this milestone: its title, its number, * or none"),
+  comments: z.boolean().optional().meta({ description: "Keep the comments (the default)", off: "Fetch no comments" }),
+  restore: z.boolean().optional().describe("Also the issues whose tasks you deleted"),
+  fromFile: path.optional().describe("Read what gh issue list --json saved, in place of the API; - is standard input"),
+  dryRun: z.boolean().optional().describe("Report what would happen, and change nothing"),
+  apiUrl,
+  ...inWorkspace,
+});
+
+export const importGithub = operation({
+  name: "import.github",
+  summary: "Make tasks of a repository's issues, or bring those tasks up to date",
+  input: importInput,
+  async run(context, input) {
+    const { dryRun = false, restore = false } = input;
+    const workspace = await workspaceOf(context, input);
+    refuseIfArchived(workspace);
+    if (!dryRun) refuseIfBeingRun(workspace);
+    const batch = await issuesFor(context, workspace, input);
+    if (!dryRun) refuseIfBeingRun(workspace);
+    return { workspace: workspace.handle, ...importBatch(workspace, batch, { dryRun, restore }) };
+  },
+});
+
+/** A runner starts whatever is ready, and nobody would have read these tasks first. */
+function refuseIfBeingRun(workspace: Workspace): void {
+  if (!isBeingRun(workspace)) return;
+  const message = `${workspace.name} is being run, which would start the imported tasks at once`;
+  throw new AuwaiError("refused", message, "interrupt auwai workspace run, then import again");
+}
+
+async function issuesFor(context: Context, workspace: Workspace, input: z.output<typeof importInput>): Promise<Batch> {
+  const { state, label: labels = [], milestone, comments = true, fromFile, dryRun = false, restore = false } = input;
+  const filter = { state, labels, milestone, comments };
+  const named = input.repository === undefined ? undefined : parseRepositoryName(input.repository);
+  if (fromFile !== undefined) {
+    const site = named?.host ?? siteOf(apiUrlFor(input.apiUrl));
+    return readIssueFile(context, { ...filter, named, site, ...openInput(context, fromFile) });
+  }
+  if (!named) throw new AuwaiError("usage", "the repository is required", "give OWNER/REPO, or --from-file PATH");
+  const client = await connect(context, apiUrlFor(input.apiUrl, [named.host]));
+  return fetchIssues(workspace, client, named.name, { ...filter, dryRun, restore });
+}
+
+function openInput(context: Context, given: string): { label: string; bytes: AsyncIterable<Uint8Array> } {
+  if (given === "-" && context.stdin) return { label: "standard input", bytes: context.stdin() };
+  const file = resolve(context.cwd, given);
+  if (existsSync(file) && !isFolder(file)) return { label: given, bytes: createReadStream(file) };
+  throw new AuwaiError("not_found", `there is no file ${file}`, "give a JSON file, or - for standard input");
+}
+
+export const taskPr = operation({
+  name: "task.pr",
+  summary: "Push a task's branches, and open or update a pull request for each repository that it changed",
+  input: z.strictObject({
+    remote: list(line).optional().describe("The git remote to push to, as NAME or REPO=NAME"),
+    into: list(line).optional().describe("Where to open the pull request, as OWNER/NAME or REPO=OWNER/NAME"),
+    draft: z.boolean().optional().describe("Open new ones as drafts"),
+    force: z
+      .boolean()
+      .optional()
+      .describe("Also when the branch holds unpushed commits of the base, or rejected ones; it never forces a push"),
+    dryRun: z.boolean().optional().describe("Print the pull requests, and send nothing"),
+    apiUrl,
+    ...onTask,
+  }),
+  async run(context, { remote = [], into = [], draft = false, force = false, dryRun = false, apiUrl, ...input }) {
+    const { workspace, task } = await taskOf(context, input);
+    const pullRequests = await publishTask(workspace, task, { remote, into, draft, force, dryRun, apiUrl });
+    return { id: task.id, dryRun, pullRequests };
+  },
+});

@@ -1,0 +1,168 @@
+import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { expect, test } from "vitest";
+import { GitHubSandbox, SECRET, TOKEN } from "./sandbox.ts";
+
+const BRANCH = "demo/expire-tokens";
+
+/** Each repository has an origin on the mock's site, which git rewrites to a bare repository. */
+async function sandbox(...names: string[]) {
+  const box = await GitHubSandbox.create(Object.fromEntries(names.map((name) => [name, undefined])), {
+    persona: "script",
+  });
+  await box.call("persona.create", { name: "script", command: "sh ~/agent.sh" });
+  box.write(
+    ".gitconfig",
+    `[url "${box.path("hub")}/"]\ninsteadOf = https://github.test/\ninsteadOf = git@github.test:\n`,
+  );
+  const host = (repo, from: string) => {
+    box.git(".", "clone", "--quiet", "--bare", "--template=", from, `hub/${repo.name}.git`);
+    repo.tip = (branch: string) => {
+      const loose = box.path(`hub/${repo.name}.git/refs/heads/${branch}`);
+      if (existsSync(loose)) return readFileSync(loose, "utf8").trim();
+      return box.read(`hub/${repo.name}.git/packed-refs`).match(`(\\w+) refs/heads/${branch}\n`)?.[1];
+    };
+    return repo;
+  };
+  const hubs = names.map((name) => {
+    box.git(name, "remote", "add", "origin", `https://github.test/acme/${name}.git`);
+    return host(name === "api" ? box.api : box.github.repo(`acme/${name}`), name);
+  });
+  const input = (more = {}) => ["task.pr", { id: "demo-1", apiUrl: box.github.url, ...more }] as const;
+  return {
+    ...{ box, hubs, host },
+    work: (script: string, id = "demo-1") => box.write("agent.sh", script) && box.run(id),
+    send: async (more = {}) => (await box.call(...input(more))).pullRequests,
+    refusal: (more = {}) => box.refusal(...input(more)),
+    writes: () => box.github.calls.filter(({ method }) => method !== "GET").length,
+  };
+}
+
+test("each changed repository gets one pull request, with the links, the summary, the check and the decisions", async () => {
+  const { box, hubs, work, send, refusal, writes } = await sandbox("web", "api", "docs");
+  const [web, api, docs] = hubs;
+  box.issue({ title: "Expire tokens" });
+  await box.import();
+  expect((await refusal()).message).toContain("it is not started");
+  await box.call("task.update", { id: "demo-1", check: `test -f api/new # ${SECRET}` });
+  await work(
+    `echo 1 > api/new; echo 2 > web/new; echo "Done in $PWD/api for @acme/all, fixes #9, $GITHUB_TOKEN ${SECRET}"`,
+  );
+  await box.call("workspace.decide", { batch: box.write("other.jsonl", '{"title": "Unrelated"}') });
+  box.env.AUWAI_TASK = "demo-1";
+  await box.call("workspace.decide", {
+    batch: box.write("own.jsonl", `{"title": "Use UTC", "rationale": "Skew ${SECRET}"}`),
+  });
+  delete box.env.AUWAI_TASK;
+  await box.call("task.complete", { id: "demo-1" });
+
+  expect(await send({ dryRun: true })).toMatchObject([{ action: "opened", url: null }, { action: "opened" }]);
+  expect([writes(), api.tip(BRANCH), (await box.show("demo-1")).pullRequests]).toEqual([0, undefined, []]);
+
+  // It stops after both pushes and one pull request.
+  box.github.intercept = ({ method, path }) =>
+    method === "POST" && path.includes("/api/") ? { status: 429 } : undefined;
+  expect((await refusal()).hint).toContain("again in 1 minute");
+  box.github.intercept = undefined;
+  expect(await send()).toMatchObject([
+    { repo: "web", action: "updated", pushed: false },
+    { repo: "api", action: "opened", pushed: false },
+  ]);
+  expect(hubs.map(({ pulls }) => pulls.length)).toEqual([1, 1, 0]);
+  expect([api.tip(BRANCH), docs.tip(BRANCH)]).toEqual([box.git("api", "rev-parse", BRANCH), undefined]);
+  expect(api.pulls[0]).toMatchObject({ title: "Expire tokens", base: "main", branch: BRANCH, draft: false });
+  expect(api.pulls[0].body.split("\n\n").slice(1, -1)).toEqual([
+    ...["Closes acme/api#1", "## Goes together with", "- web: https://github.test/acme/web/pull/101"],
+    ...["## Summary", "> Done in api for `@acme/all`, fixes issue #9, [masked] [masked]"],
+    ...["## Check", "The check passed:", "```\n$ test -f api/new # [masked]\n```"],
+    ...["## Decisions", "- Use UTC\n  > Skew [masked]"],
+  ]);
+  expect(web.pulls[0].body).toMatch(/Part of acme\/api#1\n.*- api: https:\/\/github.test\/acme\/api\/pull\/101/s);
+  expect(box.github.calls.map(({ body }) => body).join()).not.toMatch(new RegExp(`${TOKEN}|${SECRET}`));
+
+  const before = writes();
+  const { stdout } = await box.cli(["task", "pr", "demo-1", "--api-url", box.github.url]);
+  expect(stdout).toContain("api  unchanged  https://github.test/acme/api/pull/101");
+  expect(writes()).toBe(before);
+  expect((await box.show("demo-1")).pullRequests).toHaveLength(2);
+});
+
+test("sending again keeps what people wrote and pushed, and ends once it is merged", async () => {
+  const { box, work, send, refusal } = await sandbox("api");
+  await box.task("Expire tokens", { check: "echo Wrong; false" });
+  await work("echo 1 > one; echo First");
+  await send({ draft: true });
+  const [pull] = box.api.pulls;
+  expect(pull).toMatchObject({
+    draft: true,
+    body: expect.stringMatching(/not been approved.*\*\*failed\*\*.*\nWrong/s),
+  });
+
+  Object.assign(pull, { title: "Their title", body: `Above\r\n${pull.body}\r\nBelow` });
+  const theirs = box.git("hub/acme/api.git", "commit-tree", "-p", BRANCH, "-m", "Review", `${BRANCH}^{tree}`);
+  box.git("hub/acme/api.git", "update-ref", `refs/heads/${BRANCH}`, theirs);
+  expect(await send()).toMatchObject([{ action: "unchanged", pushed: false }]);
+
+  const { worktrees } = await work("echo 2 > two; echo Second");
+  const { message, hint } = await refusal({ force: true });
+  expect(message).toContain("never pushes over");
+  expect(box.api.tip(BRANCH)).toBe(theirs);
+  expect(hint).toContain(`pull --no-rebase origin ${BRANCH}`);
+  box.git(worktrees[0].path, "pull", "--quiet", "--no-rebase", "--no-edit", "origin", BRANCH);
+  expect(await send()).toMatchObject([{ action: "updated", pushed: true, title: "Their title" }]);
+  expect(pull.body).toMatch(/^Above\n<!-- auwai.*> Second.*-->\nBelow$/s);
+  expect(pull.body).not.toContain("First");
+
+  Object.assign(pull, { state: "closed", merged: box.api.tip(BRANCH) });
+  box.git("hub/acme/api.git", "branch", "-D", BRANCH);
+  expect(await send()).toMatchObject([{ action: "merged" }]);
+  expect([box.api.pulls.length, box.api.tip(BRANCH)]).toEqual([1, undefined]);
+});
+
+test("a fork or another remote is named once, and nothing is pushed until the way is clear", async () => {
+  const { box, host, work, send, refusal } = await sandbox("api");
+  const fork = host(box.github.repo("me/api", { parent: box.api }), "api");
+  box.git("api", "remote", "add", "mine", "git@github.test:me/api.git");
+  box.git("api", "remote", "set-url", "origin", box.path("hub/acme/api.git"));
+  await box.task("Expire tokens");
+  await work("echo 1 > one");
+
+  expect((await refusal()).hint).toContain("--into api=OWNER/REPO");
+  expect((await refusal({ remote: ["other"] })).hint).toContain("mine, origin");
+  expect((await refusal({ remote: ["mine"] })).hint).toBe("add --into api=acme/api, or --into api=me/api");
+  const way = { remote: ["api=mine"], into: ["acme/api"] };
+  box.env.GITHUB_TOKEN = "";
+  expect((await refusal(way)).message).toContain("needs a token");
+  box.env.GITHUB_TOKEN = TOKEN;
+
+  const hook = box.write("hub/me/api.git/hooks/pre-receive", "#!/bin/sh\necho Pushes are frozen; exit 1\n");
+  chmodSync(hook, 0o755);
+  box.git("hub/me/api.git", "config", "core.hooksPath", "hooks");
+  expect((await refusal(way)).message).toContain("Pushes are frozen");
+  rmSync(hook);
+  expect([fork.tip(BRANCH), box.api.pulls]).toEqual([undefined, []]);
+
+  expect(await send(way)).toMatchObject([{ action: "opened", remote: "mine", into: "acme/api" }]);
+  expect([box.api.pulls[0].from, box.api.tip(BRANCH)]).toEqual([fork, undefined]);
+  await box.call("task.update", { id: "demo-1", title: "A better title", canDecompose: true });
+  expect(await send()).toMatchObject([{ action: "updated", branch: BRANCH, title: "A better title" }]);
+});
+
+test("unpushed commits of the base go along only by force, and an input's pull request is not opened twice", async () => {
+  const { box, hubs, work, send, refusal } = await sandbox("api", "web");
+  box.commit("web", { private: "Not for publishing" });
+  await box.task("Expire tokens", { repo: ["api"] });
+  await box.task("Sign in again", { dependsOn: ["demo-1"] });
+  await work("echo 1 > one");
+  await box.call("task.complete", { id: "demo-1" });
+  await work("echo 2 > web/two", "demo-2");
+
+  expect((await refusal({ id: "demo-2" })).message).toContain("1 commit of your base in web that origin lacks");
+  expect(hubs.map(({ tip }) => tip("demo/sign-in-again"))).toEqual([undefined, undefined]);
+  await send();
+  expect(await send({ id: "demo-2", force: true })).toMatchObject([
+    {
+      repo: "web",
+      body: expect.stringContaining("- demo-1: Expire tokens\n  > https://github.test/acme/api/pull/101"),
+    },
+  ]);
+});
