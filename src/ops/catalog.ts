@@ -4,6 +4,7 @@ import * as agent from "./agent.ts";
 import * as doctor from "./doctor.ts";
 import * as env from "./env.ts";
 import * as fullread from "./fullread.ts";
+import * as github from "./github.ts";
 import * as landing from "./landing.ts";
 import * as notes from "./notes.ts";
 import type { Operation } from "./operation.ts";
@@ -28,6 +29,7 @@ const exported = {
   ...transcript,
   ...review,
   ...landing,
+  ...github,
   ...run,
   ...persona,
   ...env,

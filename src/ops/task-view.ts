@@ -2,6 +2,7 @@
 
 import { type Attempt, attemptsOf } from "../attempts/history.ts";
 import { groupBy } from "../base/collections.ts";
+import { readSent } from "../github/pull-store.ts";
 import { lastRequest, maskRequest, type PermissionRequest } from "../sessions/requests.ts";
 import { liveSessions, type Session } from "../sessions/store.ts";
 import { NO_USAGE, type UsageTotal, usageByTask } from "../sessions/usage.ts";
@@ -11,6 +12,7 @@ import { type Feedback, readFeedback } from "../tasks/feedback.ts";
 import { blockersOf, isReady } from "../tasks/graph.ts";
 import { readIntent } from "../tasks/landing-store.ts";
 import { hasAgent, type Task } from "../tasks/model.ts";
+import { type IssueComment, readIssueComments } from "../tasks/origin-store.ts";
 import { TaskGraph } from "../tasks/store.ts";
 import { worktreePaths } from "../tasks/worktree-store.ts";
 import { stateOf } from "../workspace/state.ts";
@@ -38,11 +40,14 @@ export interface TaskView extends Omit<Task, "number" | "parent" | "dependsOn" |
 
 export interface TaskDetail extends TaskView {
   notes: Feedback[];
+  /** Those on the issue that it was imported from. */
+  issueComments: IssueComment[];
   lastAttempt: Omit<Attempt, "check" | "feedback"> | null;
   /** The last check since that attempt began. */
   lastCheck: Check | null;
   /** For each repository, where its branch began and how far it is from the base now. */
   bases: Position[];
+  pullRequests: Array<{ repo: string; url: string }>;
   /** A merge was cut off, and running it again will finish it. */
   merging: boolean;
 }
@@ -85,8 +90,10 @@ export async function detailTask(workspace: Workspace, { number }: Task): Promis
     const detail = {
       ...(viewTasks(graph, [task])[0] as TaskView),
       notes: readFeedback(db, number),
+      issueComments: readIssueComments(db, number),
       lastAttempt: attempts.at(-1) ?? null,
       lastCheck: latestCheck(db, number) ?? null,
+      pullRequests: readSent(db, number).flatMap(({ repo, url }) => (url ? { repo, url } : [])),
       merging: readIntent(db, number).length > 0,
     };
     return { task, detail };

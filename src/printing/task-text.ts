@@ -3,6 +3,7 @@ import { groupBy } from "../base/collections.ts";
 import type { TaskDetail, TaskView } from "../ops/task-view.ts";
 import { wayForward } from "../tasks/lifecycle.ts";
 import { describeStatus } from "../tasks/model.ts";
+import { quotedBlock, quotedComment, quotedLabels } from "../tasks/quoting.ts";
 import { fields, lines, table } from "./layout.ts";
 import { printCheck, printFeedback, shortCommit } from "./review-text.ts";
 import { printRequest, printUsage } from "./session-text.ts";
@@ -14,6 +15,10 @@ export function remarks({ blockedBy, outdatedBy, status, mergedAt }: TaskView): 
     mergedAt && "merged",
   ].filter(Boolean);
   return parts.length > 0 ? `  (${parts.join("; ")})` : "";
+}
+
+function shownTitle({ title, origin }: TaskView): string {
+  return origin ? JSON.stringify(title) : title;
 }
 
 export function nextStep(task: TaskDetail): string | false {
@@ -32,7 +37,7 @@ export function printTree(tasks: readonly TaskView[]): string {
   const listed = new Set(tasks.map(({ id }) => id));
   const byParent = groupBy(tasks, ({ parent }) => (parent !== null && listed.has(parent) ? parent : null));
   const rows = (task: TaskView, own: string, below: string): string[][] => [
-    [task.id, describeStatus(task), own + task.title + remarks(task)],
+    [task.id, describeStatus(task), own + shownTitle(task) + remarks(task)],
     ...(byParent.get(task.id) ?? []).flatMap((child, at, all) =>
       at === all.length - 1 ? rows(child, `${below}└── `, `${below}    `) : rows(child, `${below}├── `, `${below}│   `),
     ),
@@ -41,12 +46,15 @@ export function printTree(tasks: readonly TaskView[]): string {
 }
 
 export function printTask(task: TaskDetail, next = nextStep(task)): string {
-  const { id, title, lastAttempt, lastCheck } = task;
+  const { id, origin, lastAttempt, lastCheck } = task;
   return lines(
-    `${id}  ${title}`,
+    `${id}  ${shownTitle(task)}`,
     fields({
       Status: describeStatus(task) + remarks(task),
-      Description: task.description,
+      Issue: origin?.url,
+      Labels: origin && quotedLabels(origin.labels),
+      Description: origin ? quotedBlock(task.description) : task.description,
+      Comments: lines(task.issueComments.map((comment) => quotedComment(comment))),
       Parent: task.parent,
       Children: task.children.join(", ") || (task.canDecompose && "allowed"),
       "Depends on": task.dependsOn.join(", "),
@@ -68,6 +76,7 @@ export function printTask(task: TaskDetail, next = nextStep(task)): string {
       Used: lastAttempt && printUsage(task.usage),
       "Asks to": task.permission && printRequest(task.permission),
       Check: lastCheck ? printCheck(lastCheck) : task.check,
+      "Pull requests": lines(task.pullRequests.map(({ url }) => url)),
       Next: next,
     }),
   );

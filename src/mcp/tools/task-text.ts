@@ -34,12 +34,12 @@ export function printOutcome(task: TaskDetail, call: Call<unknown>): string {
   return lines(printRow(task), next && `Next: ${next}`);
 }
 
-/** Whatever a user, an agent or a check wrote is quoted. */
+/** Whatever a user, an agent or a check wrote is quoted. The printer itself quotes what was imported. */
 export function printInFull(task: TaskDetail, call: Call<unknown>): string {
   const { description, notes, lastAttempt, lastCheck, permission } = task;
   const quoted = {
     ...task,
-    description: quote(description),
+    description: task.origin ? description : quote(description),
     notes: notes.map((note) => ({ ...note, text: quote(note.text) })),
     lastAttempt: lastAttempt && { ...lastAttempt, summary: quote(lastAttempt.summary ?? "") },
     permission: permission && { ...permission, title: quote(printRequest(permission)), paths: [], input: "" },
