@@ -1,0 +1,105 @@
+// Measures `import github` through the built command line, against the tests' mock on loopback.
+// Usage: npm run build && node bench/github.mjs. The exit status is 1 if a target is missed.
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { availableParallelism, loadavg, tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { buildSync } from "esbuild";
+
+const CLI = join(import.meta.dirname, "../dist/cli.js");
+const PEAK = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+const ISSUES = 5000;
+const TARGET = { seconds: 15, megabytes: 200 };
+
+const root = realpathSync(mkdtempSync(join(tmpdir(), "auwai-bench-")));
+const env = { PATH: join(root, "bin"), HOME: root, AUWAI_HOME: join(root, "home"), GITHUB_TOKEN: "a-made-up-token" };
+const outfile = join(root, "mock.mjs");
+buildSync({
+  entryPoints: [join(import.meta.dirname, "../test/github/mock.ts")],
+  outfile,
+  bundle: true,
+  platform: "node",
+  format: "esm",
+});
+const github = await new (await import(outfile)).MockGitHub().listen();
+
+async function auwai(...args) {
+  const started = performance.now();
+  const options = { cwd: root, env, maxBuffer: 2 ** 28 };
+  const { stdout, stderr } = await promisify(execFile)(
+    process.execPath,
+    ["--import", PEAK, CLI, ...args, "--json"],
+    options,
+  );
+  return {
+    seconds: (performance.now() - started) / 1000,
+    megabytes: Number(stderr) / 1024,
+    result: JSON.parse(stdout),
+  };
+}
+
+const prose = (characters) => "The session’s token is refreshed too late.\n".repeat(characters).slice(0, characters);
+const BODY = prose(1500);
+const THREAD = Array.from({ length: 3 }, () => ({ by: "reader", body: prose(400) }));
+
+// Each gives an issue's fields, from its position and the issues before it.
+const SHAPES = {
+  plain: () => ({}),
+  mixed: (at, earlier) => ({
+    comments: at % 5 < 2 ? THREAD : [],
+    parent: at % 25 > 0 && at % 25 < 6 ? earlier[at - (at % 25)] : undefined,
+    blockers: at % 10 === 9 ? [earlier[at - 1]] : [],
+  }),
+  chain: (at, earlier) => ({ blockers: earlier.slice(at - 1) }),
+};
+
+async function measure(name, label, expected) {
+  github.calls.length = 0;
+  const { seconds, megabytes, result } = await auwai(
+    "import",
+    "github",
+    `acme/${name}`,
+    "--workspace",
+    name,
+    "--api-url",
+    github.url,
+  );
+  assert.deepEqual(
+    [result.created.length, result.unchanged, result.unlinked],
+    [expected.created, ISSUES - expected.created, []],
+  );
+  // Besides the repository and the pages, only the issues with blockers and the pages of comments cost any.
+  assert.equal(github.calls.length, 1 + ISSUES / 100 + expected.more);
+  const isMet = seconds <= TARGET.seconds && megabytes <= TARGET.megabytes;
+  const verdict = `target ${TARGET.seconds} s, ${TARGET.megabytes} MB: ${isMet ? "met" : "MISSED"}`;
+  const figures = `${seconds.toFixed(1).padStart(5)} s ${megabytes.toFixed(0).padStart(4)} MB ${`${github.calls.length}`.padStart(5)} requests`;
+  // The chain takes more requests than GitHub allows in an hour. It shows only that nothing grows faster than they do.
+  const hasTarget = name !== "chain";
+  console.log(`${label.padEnd(14)}${figures}   ${hasTarget ? verdict : ""}`);
+  if (hasTarget && !isMet) process.exitCode = 1;
+}
+
+try {
+  console.log(`Node ${process.version}, ${availableParallelism()} cores, load ${loadavg()[0].toFixed(2)} at the start`);
+  for (const [name, shape] of Object.entries(SHAPES)) {
+    const repo = github.repo(`acme/${name}`);
+    for (let at = 0; at < ISSUES; at++)
+      github.issue(repo, { body: BODY, labels: ["bug", "auth"], ...shape(at, repo.issues) });
+    const blocked = repo.issues.filter(({ blockers }) => blockers.length > 0).length;
+    const comments = repo.issues.flatMap((issue) => issue.comments).length;
+    await auwai("workspace", "create", name);
+    await measure(name, name, { created: ISSUES, more: blocked + (comments && 1 + comments / 100) });
+    await measure(name, `${name}, again`, { created: 0, more: blocked });
+
+    const { tasks } = (await auwai("task", "list", name)).result;
+    assert.deepEqual(
+      tasks.map(({ children, dependsOn }) => [children.length, dependsOn.length]),
+      repo.issues.map(({ children, blockers }) => [children.length, blockers.length]),
+    );
+  }
+} finally {
+  github.close();
+  rmSync(root, { recursive: true, force: true });
+}
