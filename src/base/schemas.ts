@@ -2,8 +2,8 @@
 import * as z from "zod";
 import type { AuwaiError } from "./errors.ts";
 
-const MAX_LINE = 1000;
-const MAX_PROSE = 100_000;
+export const MAX_LINE = 1000;
+export const MAX_PROSE = 100_000;
 const MAX_LIST = 1000;
 
 /** Any text that SQLite and a command line can carry, kept exactly. */
@@ -41,22 +41,24 @@ export const commaList = list(verbatim)
 
 export const count = z.int().min(1, "must be at least 1");
 
-/** A number that need not be whole. A command line gives it as text. */
-export const amount = z
-  .union([z.number(), z.string().regex(/^\s*\$?(?:\d+\.?\d*|\.\d+)?\s*$/)], "must be a number such as 2.50")
-  .transform((value) => Number(String(value).replace("$", "")))
-  .pipe(z.number().min(0));
+/** What `parse` makes of a number or of text. NaN is refused with `expected`. */
+function quantity(expected: string, parse: (text: string) => number): z.ZodType<number, string | number> {
+  return z
+    .union([z.number(), z.string()], expected)
+    .transform((value) => (typeof value === "number" ? value : parse(value.trim().toLowerCase())))
+    .refine((value) => Number.isFinite(value) && value >= 0, expected);
+}
+
+/** In US dollars. */
+export const dollars = quantity("must be a number such as 2.50", (text) => Number(text.replace(/^\$/, "")));
 
 const SECONDS: Record<string, number> = { "": 1, s: 1, m: 60, h: 3600 };
-const DURATION = /^(\d+\.?\d*|\.\d+|)\s*([smh]?)$/i;
 
 /** In seconds. Text may give another unit. */
-export const duration = z
-  .union([z.number().min(0), z.string().trim().regex(DURATION)], "must be a time such as 90s, 30m or 2h")
-  .transform((value) => {
-    const [, size, unit = ""] = DURATION.exec(String(value)) ?? [];
-    return typeof value === "number" ? value : Number(size) * (SECONDS[unit.toLowerCase()] ?? 1);
-  });
+export const duration = quantity("must be a time such as 90s, 30m or 2h", (text) => {
+  const [, size, unit = ""] = /^(?:([\d.]+)\s*([smh]?))?$/.exec(text) ?? ["", "NaN"];
+  return Number(size ?? 0) * (SECONDS[unit] ?? 1);
+});
 
 /** Parses, or throws the first problem as a short phrase that names its field. */
 export function check<T>(

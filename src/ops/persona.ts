@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import * as z from "zod";
 import { defined } from "../base/collections.ts";
-import { amount, commaList, duration, list, prose, simpleName, verbatim } from "../base/schemas.ts";
+import { commaList, dollars, duration, list, prose, simpleName, verbatim } from "../base/schemas.ts";
 import { personasOf } from "../personas/catalog.ts";
 import { instructionsOf, newPersona, type Persona, RUNTIMES } from "../personas/model.ts";
 import { parseServers } from "../personas/servers.ts";
@@ -28,7 +28,7 @@ const definition = named.extend({
   mcpServer: list(prose).optional().describe("One more MCP server, as NAME=SHELL LINE or NAME=URL"),
   mcpEnv: variableNames.optional().describe("The name of a variable to pass to those servers"),
   maxTokens: z.int().min(0).optional().describe("Pause after this many tokens"),
-  maxCost: amount.optional().describe("Pause after this many US dollars"),
+  maxCost: dollars.optional().describe("Pause after this many US dollars"),
   maxTime: duration.optional().describe("Pause after this long, such as 90s, 30m or 2h"),
   stallTime: duration.optional().describe("Pause after a silence this long; by default 15m, and none for a command"),
   idleTime: duration.optional().describe("End its processes when a request has waited this long; by default 15m"),
