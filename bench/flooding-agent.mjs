@@ -17,8 +17,8 @@ const SHAPES = {
   "one-line": () => words(60_000),
   stderr: () => words(60_000),
   "small-messages": () => saying(1000).repeat(50),
-  "large-messages": () => saying(900_000),
-  "huge-messages": () => saying(15_000_000),
+  "large-messages": () => saying(500_000),
+  "huge-messages": () => saying(8_000_000),
   "open-calls": (count) => calling(String(count)),
 };
 

@@ -141,7 +141,7 @@ test("stray lines and huge updates do not end a turn", async () => {
   expect(events.slice(1).map(({ text }) => text)).toEqual([
     "A banner\n",
     "[1]\n",
-    "[an update of over 1 MB was left out]\n",
+    "[an update of over 512 KB was left out]\n",
     "Fine.",
   ]);
   expect(end.outcome).toBe("review");
@@ -149,5 +149,5 @@ test("stray lines and huge updates do not end a turn", async () => {
 
 test("an endless line fails the turn", async () => {
   const { end } = await play(turns([{ printForEver: "x" }]));
-  expect(end).toMatchObject({ outcome: "failed", summary: expect.stringContaining("a line of over 16 MB") });
+  expect(end).toMatchObject({ outcome: "failed", summary: expect.stringContaining("a line of over 8 MB") });
 });

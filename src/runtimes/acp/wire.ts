@@ -7,9 +7,9 @@ import { shorten } from "../../base/text.ts";
 import type { Turn } from "../runtime.ts";
 
 const MB = 2 ** 20;
-const MAX_MESSAGE_BYTES = 16 * MB;
+const MAX_MESSAGE_BYTES = 8 * MB;
 /** An update only feeds the transcript, so a large one, such as an image, is passed over. */
-const MAX_UPDATE_BYTES = MB;
+const MAX_UPDATE_BYTES = MB / 2;
 const UPDATE_HEAD = /^\s*\{[^{]*"method"\s*:\s*"session\/update"/;
 const HEAD_BYTES = 200;
 const MAX_STRAY_LENGTH = 8000;
@@ -52,7 +52,7 @@ async function* readMessages(
       const text = line.take();
       const message = text === undefined ? undefined : parse(text);
       if (message) yield message;
-      else if (text === undefined) print(`[an update of over ${MAX_UPDATE_BYTES / MB} MB was left out]\n`);
+      else if (text === undefined) print(`[an update of over ${MAX_UPDATE_BYTES / 1024} KB was left out]\n`);
       else if (text.trim() !== "") print(`${shorten(text, MAX_STRAY_LENGTH)}\n`);
     }
     line.add(chunk.subarray(start));
