@@ -20,10 +20,12 @@ export function recordStream(
   process: AgentProcess,
   stream: "stdout" | "stderr",
   turn: Pick<Turn, "record">,
-  length = TAIL_LENGTH,
+  { length = TAIL_LENGTH, omit }: { length?: number; omit?: RegExp | undefined } = {},
 ): () => Promise<string> {
   let last = "";
-  process[stream].setEncoding("utf8").on("data", (text: string) => {
+  process[stream].setEncoding("utf8").on("data", (printed: string) => {
+    const text = omit ? printed.replace(omit, "") : printed;
+    if (text === "") return;
     turn.record({ type: "output", stream, text });
     last = tail(last + text, length);
   });

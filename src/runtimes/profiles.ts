@@ -2,8 +2,9 @@
 import { isInside } from "../base/files.ts";
 import type { Variables } from "../base/host.ts";
 import type { Command } from "../base/processes.ts";
-import { configureOpenCode } from "./opencode.ts";
 import type { Agent, Setting } from "./runtime.ts";
+import { configureCodex } from "./settings/codex.ts";
+import { configureOpenCode } from "./settings/opencode.ts";
 
 export interface Profile extends Command {
   title: string;
@@ -16,6 +17,10 @@ export interface Profile extends Command {
   signIn: string;
   /** The session mode in which it asks the client before it acts. */
   mode?: string;
+  /** Lines that it prints on every run, which would only clutter a transcript. */
+  chatter?: RegExp;
+  /** For an agent that agrees to resume a conversation that it has lost: what it then says to the prompt. */
+  lostHistory?: string;
   sessionMeta?: Record<string, unknown>;
   launch?(setting: Setting, inherited: Variables): { args?: string[]; variables: Variables };
   /** `launch` gives it the model, or the context. */
@@ -39,6 +44,10 @@ export const PROFILES: Record<ProfileName, Profile> = {
     adapts: "claude",
     signIn: "run claude and sign in, or set ANTHROPIC_API_KEY",
     mode: "default",
+    chatter:
+      /^(?:\[session\/\w+\] sessionId=|\[idle-compaction\] skip|Session \S+ failed to generate a session title).*\n/gm,
+    // A suggestion costs one more call of the model after every turn, and nobody would see it.
+    launch: () => ({ variables: { CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: "false" } }),
   },
   codex: {
     title: "Codex",
@@ -49,16 +58,10 @@ export const PROFILES: Record<ProfileName, Profile> = {
     adapts: "codex",
     signIn: "run codex login",
     mode: "read-only",
+    lostHistory: "thread not found",
     // Or it starts the turn without a server that is slow to answer.
     sessionMeta: { mcpStartupAwaitTimeoutMs: 60_000 },
-    launch: () => ({
-      variables: {
-        INITIAL_AGENT_MODE: "read-only",
-        NO_BROWSER: "1",
-        // Or a server of the same name in the user's configuration would stand in for the session's own.
-        DISABLE_MCP_CONFIG_FILTERING: "true",
-      },
-    }),
+    launch: (_, inherited) => ({ variables: configureCodex(inherited) }),
   },
   gemini: {
     title: "Gemini CLI",
@@ -68,6 +71,7 @@ export const PROFILES: Record<ProfileName, Profile> = {
     version: "0.72.0",
     signIn: "run gemini and sign in, or set GEMINI_API_KEY",
     mode: "default",
+    chatter: /^(?:\[STARTUP\] |Ripgrep is not available).*\n/gm,
     takesModelAtLaunch: true,
     launch: ({ agent: { model }, cwd, folders }) => ({
       args: [

@@ -90,7 +90,7 @@ export function runScript(site: Site, step: "setup" | "check", command: string, 
   site.record({ type: "step", step, command, cwd });
   const shell = { program: "/bin/sh", args: ["-c", 'exec /bin/sh -c "$1" 2>&1', step, command] };
   return site.run(shell, cwd, async (process) => {
-    const lastWords = recordStream(process, "stdout", site, OUTPUT_LENGTH);
+    const lastWords = recordStream(process, "stdout", site, { length: OUTPUT_LENGTH });
     process.stdin.end();
     process.stderr.resume();
     const exit = await process.exited;

@@ -11,7 +11,11 @@ const fetching = (toolCallId) => ({ toolCallId, kind: "fetch", title: `Fetch ${t
 
 test("servers are passed on, and a message that came meanwhile gets a turn of its own", async () => {
   const messages = ["/etc is wrong too"];
-  const { calls, prompts, end } = await play(turns([{ say: "First." }], [{ say: "Second." }]), {
+  const script = {
+    capabilities: { mcpCapabilities: { http: true } },
+    ...turns([{ say: "First." }], [{ say: "Second." }]),
+  };
+  const { calls, prompts, end } = await play(script, {
     followUp: () => messages.shift(),
     servers: [
       { name: "auwai", program: "/bin/auwai", args: ["mcp"], variables: { A: "1" } },
@@ -24,6 +28,27 @@ test("servers are passed on, and a message that came meanwhile gets a turn of it
   ]);
   expect(prompts).toEqual([["The context", "The prompt"], ["Task: /etc is wrong too"]]);
   expect(end).toEqual({ outcome: "review", summary: "Second." });
+});
+
+test.each([
+  [{ initialize: [[{ result: { protocolVersion: 7 } }]] }, "version 7"],
+  [{}, "docs over HTTP"],
+])("an agent that cannot do what is needed gets no prompt", async (script, reason) => {
+  const { end, prompts } = await play(script, { servers: [{ name: "docs", url: "http://docs.invalid", headers: {} }] });
+  expect(end).toMatchObject({ outcome: "failed", summary: expect.stringContaining(reason) });
+  expect(prompts).toEqual([]);
+});
+
+test("a model that the agent refuses is named, with those that it offers", async () => {
+  const options = [{ value: "small", name: "Small" }];
+  const option = { id: "llm", name: "Model", category: "model", type: "select", currentValue: "small", options };
+  const script = {
+    "session/new": [[{ result: { sessionId: "new", configOptions: [option] } }]],
+    "session/set_config_option": [[{ error: { code: -32602, message: "Invalid params" } }]],
+  };
+  const { end, calls } = await play(script, { agent: { model: "huge" } });
+  expect(calls("session/set_config_option")).toMatchObject([{ configId: "llm", value: "huge" }]);
+  expect(end.summary).toMatch(/does not take the model huge.*one of small/s);
 });
 
 describe("history", () => {
@@ -68,16 +93,27 @@ describe("history", () => {
     expect(events).toContainEqual({ type: "agent_session", id: "new", resumed: false });
     expect(reports).toEqual([{ tokens: 10, cost: 0.5 }]);
   });
+
+  test("gives way too when Codex finds that out only at the prompt", async () => {
+    const error = { code: -32603, message: "Internal error", data: { details: "thread not found: old" } };
+    const script = { capabilities: { loadSession: true }, ...turns([{ error }]) };
+    const { prompts, end } = await play(script, { history, agent: { profile: "codex" } });
+    expect(prompts[1]).toEqual(["The context", "The recap", "The prompt"]);
+    expect(end.outcome).toBe("review");
+  });
 });
 
 test("tokens grow with each call of the model, once, and are corrected when the turn ends", async () => {
   const round = (id) => [tool(id, { title: "Look" }), toolUpdate(id, { status: "completed" })];
   const messages = ["More"];
   const { reports } = await play(
-    turns([used(100), used(110), ...round("a"), used(200), ended("end_turn", 350)], [ended("end_turn", 50)]),
+    turns(
+      [used(100), used(110), ...round("a"), used(200), ...round("b"), used(200, 1), ended("end_turn", 350)],
+      [ended("end_turn", 50)],
+    ),
     { followUp: () => messages.shift() },
   );
-  expect(reports).toEqual([100, 110, 310, 350, 400].map((tokens) => ({ tokens, cost: null })));
+  expect(reports.map(({ tokens }) => tokens)).toEqual([100, 110, 310, 310, 350, 400]);
 });
 
 test("tool calls and plans are recorded readably", async () => {
@@ -141,7 +177,7 @@ test("stray lines and huge updates do not end a turn", async () => {
   expect(events.slice(1).map(({ text }) => text)).toEqual([
     "A banner\n",
     "[1]\n",
-    "[an update of over 512 KB was left out]\n",
+    "[a line of over 512 KB was left out]\n",
     "Fine.",
   ]);
   expect(end.outcome).toBe("review");

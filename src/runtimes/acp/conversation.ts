@@ -6,7 +6,7 @@ import { profileOf } from "../profiles.ts";
 import type { Turn, TurnEnd } from "../runtime.ts";
 import { Meter } from "./meter.ts";
 import { Requests } from "./requests.ts";
-import { openSession, type Session } from "./session.ts";
+import { greet, openSession, type Session } from "./session.ts";
 import { Updates } from "./updates.ts";
 
 /** How long a cancelled agent has to say what it used. */
@@ -34,11 +34,24 @@ export function holdConversation(wire: acp.Stream, turn: Turn): Promise<TurnEnd>
       ({ params }) => conversation?.answer(params) ?? { outcome: { outcome: "cancelled" } },
     )
     .connectWith(wire, async (agent) => {
-      const session = await Promise.race([openSession(agent, turn), cancelled]);
-      if (!session || turn.cancel.aborted) return endOf("cancelled", "");
-      conversation = new Conversation(agent, session, turn, cancelled);
-      return conversation.run();
+      const capabilities = greet(agent, turn);
+      const talk = async (history: Turn["history"]): Promise<TurnEnd> => {
+        const opening = capabilities.then((can) => openSession(agent, can, { ...turn, history }));
+        const session = await Promise.race([opening, cancelled]);
+        if (!session || turn.cancel.aborted) return endOf("cancelled", "");
+        conversation = new Conversation(agent, session, turn, cancelled);
+        return conversation.run();
+      };
+      return talk(turn.history).catch((error) => {
+        if (!turn.history || !isLostHistory(error, turn)) throw error;
+        return talk({ ...turn.history, id: null });
+      });
     });
+}
+
+function isLostHistory(error: unknown, { agent }: Turn): boolean {
+  const sign = profileOf(agent)?.lostHistory;
+  return error instanceof acp.RequestError && sign !== undefined && JSON.stringify(error.data ?? "").includes(sign);
 }
 
 class Conversation {

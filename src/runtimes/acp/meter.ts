@@ -14,6 +14,7 @@ export class Meter {
   #endedTurns = 0;
   #endedRounds = 0;
   #context = 0;
+  #isRoundOver = false;
 
   /** An agent's cost is that of its whole conversation, of which earlier processes reported `costBefore`. */
   constructor(report: (usage: Usage) => void, { countsTokens = true, costBefore = 0 }) {
@@ -23,6 +24,10 @@ export class Meter {
   }
 
   take({ used, cost }: UsageUpdate): void {
+    // When a turn ends, Claude Code repeats the last size with the cost.
+    const isRepeat = Boolean(cost) && used === this.#context;
+    if (this.#isRoundOver && !isRepeat) this.#endedRounds += this.#context;
+    this.#isRoundOver = false;
     this.#context = used;
     const amount = cost?.currency === "USD" ? cost.amount : undefined;
     // Less than before: this agent counts afresh in each process.
@@ -30,9 +35,9 @@ export class Meter {
     this.#raise(this.#estimate(), amount === undefined ? null : rounded(amount - this.#costBefore));
   }
 
+  /** No tool is running any more, so the next size is another call's. */
   endRound(): void {
-    this.#endedRounds += this.#context;
-    this.#context = 0;
+    this.#isRoundOver = true;
   }
 
   endTurn(tokens: number | undefined): void {

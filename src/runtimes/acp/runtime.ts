@@ -20,7 +20,7 @@ export const acpRuntime: Runtime = {
   },
 
   async converse(process, turn) {
-    const lastErrors = recordStream(process, "stderr", turn);
+    const lastErrors = recordStream(process, "stderr", turn, { omit: profileOf(turn.agent)?.chatter });
     // When the agent dies, a child of it may keep the pipe open, and the connection would never close.
     void process.exited.then(async () => {
       await process.end();

@@ -1,6 +1,8 @@
 // Opens the agent's conversation: an earlier one if it can be had, or else a new one.
 import * as acp from "@agentclientprotocol/sdk/unstable";
+import { AuwaiError } from "../../base/errors.ts";
 import { packageVersion } from "../../base/package.ts";
+import { shorten, someOf } from "../../base/text.ts";
 import { type Profile, profileOf } from "../profiles.ts";
 import type { ToolServer, Turn } from "../runtime.ts";
 
@@ -18,12 +20,26 @@ interface Opened {
   configOptions?: acp.SessionConfigOption[] | null;
 }
 
-export async function openSession(agent: acp.ClientContext, turn: Turn): Promise<Session> {
-  const profile = profileOf(turn.agent);
-  const { agentCapabilities: can = {} } = await agent.request(initialize, {
+/** What the agent can do, if that is enough. */
+export async function greet(agent: acp.ClientContext, { servers }: Turn): Promise<acp.AgentCapabilities> {
+  const { protocolVersion: version, agentCapabilities: can = {} } = await agent.request(initialize, {
     protocolVersion: acp.PROTOCOL_VERSION,
     clientInfo: { name: "auwai", version: packageVersion() },
   });
+  if (version !== acp.PROTOCOL_VERSION) {
+    const message = `the agent speaks version ${version} of its protocol, and Auwai version ${acp.PROTOCOL_VERSION}`;
+    throw new AuwaiError("refused", message, "upgrade the older of the two");
+  }
+  const remote = servers.find((server) => "url" in server);
+  if (remote && !can.mcpCapabilities?.http) {
+    const hint = "give the persona a program for that server, in place of its address";
+    throw new AuwaiError("refused", `the agent cannot reach the MCP server ${remote.name} over HTTP`, hint);
+  }
+  return can;
+}
+
+export async function openSession(agent: acp.ClientContext, can: acp.AgentCapabilities, turn: Turn): Promise<Session> {
+  const profile = profileOf(turn.agent);
   const takesSystemPrompt = Boolean(can.sessionCapabilities?.systemPrompt) && !profile?.readsContextFile;
   const request: acp.NewSessionRequest = {
     cwd: turn.cwd,
@@ -73,11 +89,28 @@ async function configure(
   model: string | undefined,
 ): Promise<void> {
   if (model && !profile?.takesModelAtLaunch) {
-    const configId = configOptions?.find(({ category }) => category === "model")?.id ?? "model";
-    await agent.request(session.setConfigOption, { sessionId, configId, value: model });
+    const option = configOptions?.find(({ category }) => category === "model");
+    const request = { sessionId, configId: option?.id ?? "model", value: model };
+    await agent.request(session.setConfigOption, request).catch((error) => {
+      throw error instanceof acp.RequestError ? unknownModel(model, option, error) : error;
+    });
   }
   // Always, and last: an agent's default may be a mode that never asks, and a change of model may change the mode.
   if (profile?.mode) await agent.request(session.setMode, { sessionId, modeId: profile.mode });
+}
+
+function unknownModel(model: string, option: acp.SessionConfigOption | undefined, cause: Error): AuwaiError {
+  const choices =
+    option?.type === "select" ? option.options.flatMap((each) => ("group" in each ? each.options : each)) : [];
+  const offered =
+    choices.length > 0
+      ? `, or choose one of ${someOf(
+          choices.map(({ value }) => value),
+          20,
+        )}`
+      : "";
+  const message = `the agent does not take the model ${model}: ${shorten(cause.message, 500)}`;
+  return new AuwaiError("refused", message, `unset the persona's model with --model ''${offered}`, { cause });
 }
 
 function toMcpServer(server: ToolServer): acp.McpServer {

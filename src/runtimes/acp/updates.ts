@@ -17,7 +17,6 @@ export class Updates {
   readonly #turn: Pick<Turn, "record">;
   readonly #meter: Meter;
   readonly #open = new Map<string, { call: ToolCall; isRecorded: boolean }>();
-  #isRoundOver = false;
 
   constructor(turn: Pick<Turn, "record">, meter: Meter) {
     this.#turn = turn;
@@ -51,8 +50,6 @@ export class Updates {
         break;
       }
       case "usage_update":
-        if (this.#isRoundOver) this.#meter.endRound();
-        this.#isRoundOver = false;
         this.#meter.take(update);
         break;
     }
@@ -65,7 +62,7 @@ export class Updates {
     const call = mergeCall(known?.call, update);
     if (status === "completed" || status === "failed") {
       this.#open.delete(id);
-      this.#isRoundOver = this.#open.size === 0;
+      if (this.#open.size === 0) this.#meter.endRound();
       this.#turn.record({ type: "tool", id, status, ...toolUseOf(call), output: call.output });
       return call;
     }

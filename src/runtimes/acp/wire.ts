@@ -6,17 +6,15 @@ import type { AgentProcess } from "../../base/processes.ts";
 import { shorten } from "../../base/text.ts";
 import type { Turn } from "../runtime.ts";
 
-const MB = 2 ** 20;
-const MAX_MESSAGE_BYTES = 8 * MB;
-/** An update only feeds the transcript, so a large one, such as an image, is passed over. */
-const MAX_UPDATE_BYTES = MB / 2;
-const UPDATE_HEAD = /^\s*\{[^{]*"method"\s*:\s*"session\/update"/;
-const HEAD_BYTES = 200;
+const MAX_LINE_MB = 8;
+const MAX_LINE_LENGTH = MAX_LINE_MB * 2 ** 20;
+/** An update or a stray line only feeds the transcript, so a large one, such as an image, is passed over. */
+const MAX_RECORDED_KB = 512;
+const DISPENSABLE = /^\s*(?:[^{\s]|\{[^{]*"method"\s*:\s*"session\/update")/;
 const MAX_STRAY_LENGTH = 8000;
-const NEWLINE = 0x0a;
 
 export function openWire({ stdin, stdout }: AgentProcess, turn: Pick<Turn, "record">): Stream {
-  const messages = readMessages(stdout, turn);
+  const messages = readMessages(stdout.setEncoding("utf8"), turn);
   return {
     readable: new ReadableStream<AnyMessage>(
       {
@@ -31,7 +29,7 @@ export function openWire({ stdin, stdout }: AgentProcess, turn: Pick<Turn, "reco
     writable: new WritableStream({
       // Waiting for the pipe to drain would only move the queue into the SDK.
       write(message) {
-        if (stdin.writableLength > MAX_MESSAGE_BYTES) throw breach("does not read what it is sent");
+        if (stdin.writableLength > MAX_LINE_LENGTH) throw breach("does not read what it is sent");
         stdin.write(`${JSON.stringify(message)}\n`);
       },
     }),
@@ -39,46 +37,41 @@ export function openWire({ stdin, stdout }: AgentProcess, turn: Pick<Turn, "reco
 }
 
 async function* readMessages(
-  input: AsyncIterable<Buffer>,
+  input: AsyncIterable<string>,
   turn: Pick<Turn, "record">,
 ): AsyncGenerator<AnyMessage, void> {
-  const print = (text: string): void => turn.record({ type: "output", stream: "stdout", text });
-  const line = new PartialLine();
+  const print = (text: string): void => turn.record({ type: "output", stream: "stdout", text: `${text}\n` });
+  let line = new PartialLine();
   for await (const chunk of input) {
-    let start = 0;
-    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-      line.add(chunk.subarray(start, end));
-      start = end + 1;
-      const text = line.take();
+    const pieces = chunk.split("\n");
+    const rest = pieces.pop() ?? "";
+    for (const piece of pieces) {
+      const { text } = line.add(piece);
+      line = new PartialLine();
       const message = text === undefined ? undefined : parse(text);
       if (message) yield message;
-      else if (text === undefined) print(`[an update of over ${MAX_UPDATE_BYTES / 1024} KB was left out]\n`);
-      else if (text.trim() !== "") print(`${shorten(text, MAX_STRAY_LENGTH)}\n`);
+      else if (text === undefined) print(`[a line of over ${MAX_RECORDED_KB} KB was left out]`);
+      else if (text.trim() !== "") print(shorten(text, MAX_STRAY_LENGTH));
     }
-    line.add(chunk.subarray(start));
+    line.add(rest);
   }
 }
 
 class PartialLine {
   /** Undefined once the line is passed over. */
-  #pieces: Buffer[] | undefined = [];
-  #size = 0;
+  text: string | undefined = "";
+  #length = 0;
+  #isKept = false;
 
-  add(piece: Buffer): void {
-    const before = this.#size;
-    this.#size += piece.length;
-    if (this.#size > MAX_MESSAGE_BYTES) throw breach(`sent a line of over ${MAX_MESSAGE_BYTES / MB} MB`);
-    if (!this.#pieces) return;
-    this.#pieces.push(piece);
-    const hasGrownLarge = before <= MAX_UPDATE_BYTES && this.#size > MAX_UPDATE_BYTES;
-    if (hasGrownLarge && UPDATE_HEAD.test(Buffer.concat(this.#pieces, HEAD_BYTES).toString())) this.#pieces = undefined;
-  }
-
-  take(): string | undefined {
-    const pieces = this.#pieces;
-    this.#pieces = [];
-    this.#size = 0;
-    return pieces && (pieces.length === 1 ? pieces[0] : Buffer.concat(pieces))?.toString();
+  add(piece: string): this {
+    this.#length += piece.length;
+    if (this.#length > MAX_LINE_LENGTH) throw breach(`sent a line of over ${MAX_LINE_MB} MB`);
+    if (this.text === undefined) return this;
+    this.text += piece;
+    if (this.#isKept || this.#length <= MAX_RECORDED_KB * 1024) return this;
+    if (DISPENSABLE.test(this.text)) this.text = undefined;
+    else this.#isKept = true;
+    return this;
   }
 }
 

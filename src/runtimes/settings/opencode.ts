@@ -1,9 +1,9 @@
 // OpenCode has no mode in which it asks, and takes no system prompt. Both are settings, which it reads from a variable
 // and lays over the user's files.
 import * as z from "zod";
-import { AuwaiError } from "../base/errors.ts";
-import type { Variables } from "../base/host.ts";
-import type { Setting } from "./runtime.ts";
+import type { Variables } from "../../base/host.ts";
+import type { Setting } from "../runtime.ts";
+import { inlineSettings } from "./inline.ts";
 
 /** The keys are patterns, so that none replaces a rule of the user's. */
 const ASKING = {
@@ -14,14 +14,14 @@ const ASKING = {
   "*_*": { "?": "ask" },
 };
 
-const inlineSettings = z.looseObject({
+const merged = z.looseObject({
   instructions: z.array(z.string()).default([]),
   tools: z.looseObject({}).default({}),
   permission: z.union([z.looseObject({}), z.string().transform((action) => ({ "*": action }))]).default({}),
 });
 
 export function configureOpenCode({ contextFile, permissions }: Setting, inherited: Variables): Variables {
-  const own = parseSettings(inherited.OPENCODE_CONFIG_CONTENT || "{}");
+  const own = inlineSettings(inherited, "OPENCODE_CONFIG_CONTENT", merged);
   // The last rule that matches wins, and a key that is also under `tools` moves to the front. Where Auwai would say
   // yes by itself, ours go first, so that what the user denies stays denied. Where a person answers, they go last.
   const goFirst = permissions === "edits" || permissions === "all" ? Object.keys(ASKING) : [];
@@ -29,16 +29,8 @@ export function configureOpenCode({ contextFile, permissions }: Setting, inherit
     ...own,
     instructions: [...own.instructions, contextFile],
     tools: { ...Object.fromEntries(goFirst.map((key) => [key, true])), ...own.tools },
-    permission: { ...own.permission, ...ASKING },
+    // A subagent's requests never reach the client, so it would wait for ever.
+    permission: { ...own.permission, ...ASKING, task: "deny" },
   };
   return { OPENCODE_CONFIG_CONTENT: JSON.stringify(settings) };
-}
-
-function parseSettings(text: string): z.output<typeof inlineSettings> {
-  try {
-    return inlineSettings.parse(JSON.parse(text));
-  } catch (cause) {
-    const message = "OPENCODE_CONFIG_CONTENT does not hold OpenCode's settings as plain JSON";
-    throw new AuwaiError("invalid", message, "correct it, or move them to opencode.json and unset it", { cause });
-  }
 }
