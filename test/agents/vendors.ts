@@ -1,8 +1,9 @@
 // The real agents, each as a user would set it up for a gateway: in a bare environment and a scratch home, with a
 // made-up key. Nothing here makes up for a fault of an agent. That is the profiles' job.
-import { symlinkSync } from "node:fs";
+import { existsSync, symlinkSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { expect, onTestFinished } from "vitest";
+import { shellWord } from "../../src/base/text.ts";
 import { PROFILES } from "../../src/runtimes/profiles.ts";
 import { TaskSandbox } from "../support/tasks.ts";
 import { anthropic } from "./mock/anthropic.ts";
@@ -12,6 +13,7 @@ import { openaiChat } from "./mock/openai-chat.ts";
 import { openaiResponses } from "./mock/openai-responses.ts";
 
 const KEY = "made-up-key";
+export const OPENCODE_SETTINGS = ".config/opencode/opencode.json";
 
 export const VENDORS = {
   "claude-code": {
@@ -22,6 +24,7 @@ export const VENDORS = {
       ANTHROPIC_API_KEY: KEY,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     }),
+    stopAsking: (box) => addSettings(box, ".claude/settings.json", { permissions: { defaultMode: "acceptEdits" } }),
   },
   codex: {
     dialect: openaiResponses,
@@ -31,14 +34,16 @@ export const VENDORS = {
       box.write(".codex/config.toml", `model_provider = "mock"\n[model_providers.mock]\n${provider}\n`);
       return { MOCK_KEY: KEY };
     },
+    stopAsking: (box) => Object.assign(box.env, { INITIAL_AGENT_MODE: "agent-full-access" }),
   },
   gemini: {
     dialect: gemini,
     model: "gemini-2.5-pro",
     setUp(box, url) {
-      box.write(".gemini/settings.json", JSON.stringify({ security: { auth: { selectedType: "gemini-api-key" } } }));
+      addSettings(box, ".gemini/settings.json", { security: { auth: { selectedType: "gemini-api-key" } } });
       return { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: KEY };
     },
+    stopAsking: (box) => addSettings(box, ".gemini/settings.json", { general: { defaultApprovalMode: "auto_edit" } }),
   },
   opencode: {
     dialect: openaiChat,
@@ -52,15 +57,22 @@ export const VENDORS = {
         OPENCODE_CONFIG_CONTENT: JSON.stringify({ model: "mock/usual", provider: { mock } }),
       };
     },
+    stopAsking: (box) => addSettings(box, OPENCODE_SETTINGS, { permission: { "*": "allow", edit: "allow" } }),
   },
 };
 
+export function addSettings(box, path, settings) {
+  box.write(path, JSON.stringify({ ...(existsSync(box.path(path)) && JSON.parse(box.read(path))), ...settings }));
+}
+
 export const NAMES = Object.keys(VENDORS);
 export const WORKTREE = "ws/.auwai/target/worktrees/demo-1/api";
+export const SHOUTER = `node ${shellWord(`${import.meta.dirname}/mock/tool-server.mjs`)}`;
 
-/** The workspace "demo", with this agent installed and chosen as the persona "shell". `script` gets the sandbox. */
-export async function withAgent(name, script: (box: TaskSandbox) => Script | Step[], { files, ...persona } = {}) {
+/** The workspace "demo", with this agent installed and chosen for one persona. `script` gets the sandbox. */
+export async function withAgent(name, script: (box: TaskSandbox) => Script | Step[], options = {}) {
   expect(Object.keys(networkInterfaces()), "run these tests through test/agents/run").toEqual(["lo"]);
+  const { files, persona = "shell", ...settings } = options;
   const { dialect, model, setUp } = VENDORS[name];
   const box = await TaskSandbox.create({ api: files });
   const steps = script(box);
@@ -70,7 +82,7 @@ export async function withAgent(name, script: (box: TaskSandbox) => Script | Ste
   const { program } = PROFILES[name];
   symlinkSync(`${import.meta.dirname}/node_modules/.bin/${program}`, box.path("bin", program));
   Object.assign(box.env, setUp(box, mock.url));
-  await box.call("persona.edit", { name: "shell", runtime: name, command: "", model, ...persona });
+  await box.call("persona.edit", { name: persona, runtime: name, command: "", model, ...settings });
   return { box, turns: mock.turns };
 }
 

@@ -1,12 +1,10 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { shellWord } from "../../src/base/text.ts";
 import { isRunning } from "../support/sandbox.ts";
 import { USED } from "./mock/model.ts";
-import { NAMES, told, VENDORS, WORKTREE, withAgent } from "./vendors.ts";
+import { NAMES, SHOUTER, told, VENDORS, WORKTREE, withAgent } from "./vendors.ts";
 
 const PER_CALL = USED.input + USED.output;
-const SHOUTER = `shouter=node ${shellWord(`${import.meta.dirname}/mock/tool-server.mjs`)}`;
 
 describe.each(NAMES)("%s", (name) => {
   const reportsTokens = name !== "opencode";
@@ -23,7 +21,7 @@ describe.each(NAMES)("%s", (name) => {
         { say: "Added jwt.js." },
         { say: "It is RS256." },
       ],
-      { mcpServer: [SHOUTER] },
+      { mcpServer: [`shouter=${SHOUTER}`] },
     );
     const id = await box.task("Implement JWT middleware", { desc: "Sign with a key pair." });
     const task = await box.run(id);
@@ -31,6 +29,8 @@ describe.each(NAMES)("%s", (name) => {
     expect(task).toMatchObject({ reason: "review", lastAttempt: { summary: "Added jwt.js." } });
     expect(turns[0].model).toContain(VENDORS[name].model.split("/").at(-1));
     expect(told(turns[0])).toContain("Sign with a key pair.");
+    // Codex only names the server, and leaves its tools to a search.
+    expect(name === "codex" ? turns[0].system : turns[0].tools.join()).toMatch(/auwai_+finding_post|mcp__auwai: /);
     expect(turns[0].messages.join()).toContain("Implement JWT middleware");
     expect(turns.at(-1).results.join()).toMatch(/\n999\n1000\b.*QUIET WORDS/s);
     expect(box.files(task.branch)).toEqual(["README.md", "jwt.js", "made.txt"]);
@@ -57,13 +57,12 @@ describe.each(NAMES)("%s", (name) => {
     expect(turns.at(-1).model).toBe(turns[0].model);
     expect(turns.at(-1).results.join()).toContain("QUIET WORDS");
     expect(told(turns.at(-1))).toMatch(/Sign with a key pair\..*Added jwt\.js\..*Which algorithm\?/s);
-    expect(later.usage).toMatchObject({
-      tokens: reportsTokens ? 6 * PER_CALL : null,
-      cost: reportsCost ? expect.closeTo((task.usage.cost / 5) * 6, 6) : null,
-    });
+    expect(later.usage.tokens).toBe(reportsTokens ? 6 * PER_CALL : null);
+    // The cost includes calls on the side, whose number varies. Counted twice, it would more than double.
+    if (reportsCost) expect(later.usage.cost / task.usage.cost).toSatisfy((ratio) => ratio > 1 && ratio < 1.7);
   });
 
-  test("pauses when read-only, does what is allowed and survives what is denied", async () => {
+  test("pauses when read-only whatever its default mode, does what is allowed and survives what is denied", async () => {
     const { box } = await withAgent(
       name,
       (box) => [
@@ -74,8 +73,9 @@ describe.each(NAMES)("%s", (name) => {
         { server: "shouter", tool: "shout", input: { text: "denied too" } },
         { say: "I did what I could." },
       ],
-      { permissions: "read-only", mcpServer: [SHOUTER] },
+      { permissions: "read-only", mcpServer: [`shouter=${SHOUTER}`] },
     );
+    VENDORS[name].stopAsking(box);
     const id = await box.task("Look around");
     expect(await box.run(id)).toMatchObject({
       reason: "permission",

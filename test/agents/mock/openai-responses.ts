@@ -14,7 +14,7 @@ export const openaiResponses: Dialect = {
     tools: tools.flatMap(({ name, type, tools }) => tools?.map((tool) => `${name}.${tool.name}`) ?? name ?? type),
   }),
   isTurn: (_, body) => body.text?.format === undefined,
-  call(action) {
+  call(action, { tools }) {
     if ("write" in action) {
       const lines = action.content.trimEnd().replace(/^/gm, "+");
       return { name: "apply_patch", input: `*** Begin Patch\n*** Add File: ${action.write}\n${lines}\n*** End Patch` };
@@ -24,6 +24,11 @@ export const openaiResponses: Dialect = {
       // Its sandbox is read-only, and a model asks to leave it.
       const input = { cmd: action.shell, sandbox_permissions: "require_escalated", justification: "It writes." };
       return { name: "exec_command", input };
+    }
+    // Its default model is given no tools directly, and calls them from a script.
+    if (tools.length === 0) {
+      const call = `tools.mcp__${action.server}__${action.tool}(${JSON.stringify(action.input)})`;
+      return { name: "exec", input: `for (const block of (await ${call}).content) text(block.text);` };
     }
     return { namespace: `mcp__${action.server}`, name: action.tool, input: action.input };
   },
