@@ -21,4 +21,6 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           cache: npm
+      # The real agents run in a network namespace, which Ubuntu otherwise keeps from users.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
