@@ -3,6 +3,7 @@ import type { Host } from "../base/host.ts";
 import { DEFAULT_ENVIRONMENT, environmentsOf, openEnvironment } from "../environments/catalog.ts";
 import { findAgent } from "../personas/agent.ts";
 import { personasOf } from "../personas/catalog.ts";
+import { instructionsOf } from "../personas/model.ts";
 import { type AgentStatus, listAgents } from "../runtimes/inventory.ts";
 import { PROFILE_NAMES, PROFILES } from "../runtimes/profiles.ts";
 import { type Diagnosis, diagnoseEach, ok, problem, warning } from "./diagnosis.ts";
@@ -30,9 +31,12 @@ function diagnoseAgent({ name, status, path, version, testedVersion }: AgentStat
 export async function checkPersonas(host: Host): Promise<Diagnosis[]> {
   const personas = personasOf(host).all();
   const local = openEnvironment(host, environmentsOf(host).get(DEFAULT_ENVIRONMENT));
-  // That no agent at all is installed has been said, and is no problem for someone who only reads.
-  const particular = personas.filter(({ runtime }) => runtime !== "acp");
-  const faults = await diagnoseEach(particular, (persona) => findAgent(host, persona, local).then(() => []));
+  const faults = await diagnoseEach(personas, async (persona) => {
+    instructionsOf(persona);
+    // That no agent at all is installed has been said, and is no problem for someone who only reads.
+    if (persona.runtime !== "acp") await findAgent(host, persona, local);
+    return [];
+  });
   return faults.length > 0 ? faults : [ok(personas.map(({ name }) => name).join(", "))];
 }
 

@@ -20,7 +20,7 @@ test("a new machine has no problem, is told how to get an agent, and is left as 
   expect(readdirSync(box.root)).toEqual(["bin"]);
 });
 
-test("an old git, an old agent, a missing adapter and a persona that needs it each get their fix", async () => {
+test("an old git, an old agent, a missing adapter and personas that lack something each get their fix", async () => {
   const box = new Sandbox();
   rmSync(box.path("bin/git"));
   program(box, "bin/git", "echo 'git version 2.9.5 (Apple Git-1)'");
@@ -29,11 +29,14 @@ test("an old git, an old agent, a missing adapter and a persona that needs it ea
   box.write("gemini/package.json", '{"name": "@google/gemini-cli", "version": "0.9.0"}');
   symlinkSync(box.path("gemini/dist/index.js"), box.path("bin/gemini"));
   await box.call("persona.create", { name: "writer", runtime: "claude-code" });
+  await box.call("persona.edit", { name: "reader", promptFile: box.write("reading.md", "Slowly.") });
+  rmSync(box.path("reading.md"));
 
   expect(await faults(box)).toMatchObject([
     fault("problem", "git 2.9.5", "2.39"),
     fault("warning", "adapter claude-agent-acp", "auwai agent install claude-code"),
     fault("warning", "gemini 0.9.0", "update it"),
+    fault("problem", "reading.md", "--prompt-file"),
     fault("problem", "persona writer", "auwai agent install claude-code"),
   ]);
   expect((await box.cli(["doctor"])).status).toBe(1);
