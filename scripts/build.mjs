@@ -1,13 +1,14 @@
-// Builds dist/: the programs, the library, SQLite, the token table, type declarations, and the licences of what was bundled.
+// Builds dist/: the programs, the library, the web UI, SQLite, the token table, type declarations, and the licences of what was bundled.
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { buildWeb } from "./build-web.mjs";
 import { packModules } from "./code-cache.mjs";
 import { compileModules } from "./modules.mjs";
 import { buildTokenTable } from "./token-table.mjs";
 
 const SQLITE = "node_modules/@photostructure/sqlite";
-const PROGRAMS = { "cli.js": "src/cli/main.ts", "supervisor.js": "src/supervisor.ts" };
+const PROGRAMS = { "cli.js": "src/cli/main.ts", "supervisor.js": "src/supervisor.ts", "thread.js": "src/http/thread.ts" };
 /** Spelt out, so that Node finds them when an ES module imports the library. */
 const LIBRARY_EXPORTS = "AuwaiError, createAuwai";
 
@@ -17,7 +18,7 @@ const staging = `dist.${process.pid}`;
 mkdirSync(staging);
 try {
   const write = (name, content, mode) => writeFileSync(join(staging, name), content, { mode });
-  const { modules, inputs } = await compileModules();
+  const [{ modules, inputs }, webInputs] = await Promise.all([compileModules(), buildWeb(join(staging, "web"))]);
   write("modules.bin", packModules(modules));
   cpSync("scripts/loader.cjs", join(staging, "loader.js"));
   // Node starts a CommonJS program sooner than an ES module.
@@ -36,7 +37,7 @@ try {
   });
 
   write("o200k.bin", buildTokenTable());
-  write("THIRD-PARTY-LICENSES.txt", licences([...inputs, SQLITE]));
+  write("THIRD-PARTY-LICENSES.txt", licences([...inputs, ...webInputs, SQLITE]));
   const declarations = ["--noEmit", "false", "--noCheck", "--declaration", "--emitDeclarationOnly"];
   execFileSync("node_modules/.bin/tsc", [...declarations, "--outDir", join(staging, "types")], { stdio: "inherit" });
   rmSync("dist", { recursive: true, force: true });

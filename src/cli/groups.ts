@@ -10,10 +10,13 @@ const reading = async (): Promise<Command[]> => [
 const LOADERS: Record<string, () => Promise<Command[]>> = {
   up: async () => (await import("./commands/up.ts")).commands,
   demo: async () => (await import("./commands/demo.ts")).commands,
+  serve: async () => (await import("./commands/serve.ts")).commands,
+  attention: async () => (await import("./commands/overview.ts")).attentionCommands,
   workspace: async () => [
     ...(await import("./commands/workspace.ts")).commands,
     ...(await import("./commands/run.ts")).commands,
     ...(await reading()),
+    ...(await import("./commands/overview.ts")).workspaceCommands,
   ],
   task: async () => [
     ...(await import("./commands/task.ts")).commands,

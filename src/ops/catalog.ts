@@ -8,6 +8,7 @@ import * as github from "./github.ts";
 import * as landing from "./landing.ts";
 import * as notes from "./notes.ts";
 import type { Operation } from "./operation.ts";
+import * as overview from "./overview.ts";
 import * as persona from "./persona.ts";
 import * as reading from "./reading.ts";
 import * as review from "./review.ts";
@@ -31,6 +32,7 @@ const exported = {
   ...landing,
   ...github,
   ...run,
+  ...overview,
   ...persona,
   ...env,
   ...agent,
