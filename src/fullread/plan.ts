@@ -36,7 +36,7 @@ function formatFor(scope: Scope): DocumentFormat<Plan> {
   return { version: 1, schema: plan, hint: `delete it, then: ${commandFor(scope, "fullread plan")}; coverage is kept` };
 }
 
-function planPath(scope: Scope): string {
+export function planPath(scope: Scope): string {
   return join(scope.folder, "fullread.json");
 }
 

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { AuwaiError } from "../base/errors.ts";
 import { canonical } from "../base/files.ts";
+import type { Variables } from "../base/host.ts";
 import { packageFile } from "../base/package.ts";
 import { plural, shellWord } from "../base/text.ts";
 import { commitAll } from "../git/commits.ts";
@@ -30,6 +31,11 @@ type Call = <Input extends z.ZodObject, Result>(
 
 const REPOS = ["shop-api", "shop-web"];
 
+/** Nothing in them leads to the user's own workspaces. */
+export function demoVariables(inherited: Variables, home: string): Variables {
+  return { ...inherited, AUWAI_HOME: home, AUWAI_WORKSPACE: undefined, AUWAI_TASK: undefined };
+}
+
 export const demo = operation({
   name: "demo",
   summary: "Read two example repositories, then run, review and merge tasks on them; needs no key and no network",
@@ -37,7 +43,7 @@ export const demo = operation({
   async run(context) {
     const folder = canonical(mkdtempSync(join(tmpdir(), "auwai-demo-")));
     const home = join(folder, "home");
-    const env = { ...context.env, AUWAI_HOME: home, AUWAI_WORKSPACE: undefined, AUWAI_TASK: undefined };
+    const env = demoVariables(context.env, home);
     const caller: Caller = { cwd: folder, env, format: "json", warn: context.warn };
     const call: Call = (target, input) => perform(target, caller, input);
 

@@ -4,7 +4,20 @@ import type { TaskGraph } from "../tasks/store.ts";
 
 /** `tasks`, with those first that have the longest chain of unfinished tasks waiting behind them; then the oldest. */
 export function byLongestChain(graph: TaskGraph, tasks: readonly Task[]): Task[] {
-  if (tasks.length < 2) return [...tasks];
+  return tasks.length < 2 ? [...tasks] : tasks.toSorted(longestChainFirst(graph));
+}
+
+/** The longest chain of unfinished tasks, each waiting for the one before. No number of agents makes it shorter. */
+export function criticalPath(graph: TaskGraph): Task[] {
+  const [order, consumersOf] = [longestChainFirst(graph), consumersIn(graph)];
+  const first = (tasks: readonly Task[]): Task | undefined =>
+    tasks.filter(({ status }) => status !== "complete").sort(order)[0];
+  const path: Task[] = [];
+  for (let task = first(graph.all()); task; task = first(consumersOf(task))) path.push(task);
+  return path;
+}
+
+function longestChainFirst(graph: TaskGraph): (one: Task, other: Task) => number {
   const consumersOf = consumersIn(graph);
   const unmeasured = new Map(graph.all().map((task) => [task.number, consumersOf(task).length]));
   const behind = new Map<number, number>();
@@ -20,5 +33,5 @@ export function byLongestChain(graph: TaskGraph, tasks: readonly Task[]): Task[]
     }
   }
   const chain = ({ number }: Task): number => behind.get(number) ?? 0;
-  return tasks.toSorted((one, other) => chain(other) - chain(one) || one.number - other.number);
+  return (one, other) => chain(other) - chain(one) || one.number - other.number;
 }

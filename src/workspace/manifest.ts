@@ -58,7 +58,7 @@ export function workspaceFolder(root: string): string {
   return join(root, STATE_FOLDER, "workspace");
 }
 
-function manifestPath(root: string): string {
+export function manifestPath(root: string): string {
   return join(workspaceFolder(root), "manifest.json");
 }
 
