@@ -1,14 +1,30 @@
+import * as z from "zod";
 import { shellWord } from "../../base/text.ts";
-import { demo } from "../../ops/demo.ts";
-import { lines, paragraphs, table } from "../../printing/layout.ts";
-import { printTree } from "../../printing/task-text.ts";
+import { demo, demoVariables } from "../../ops/demo.ts";
+import { operation } from "../../ops/operation.ts";
 import { command } from "../command.ts";
+import { lines, paragraphs, table } from "../../printing/layout.ts";
+import { printAddress, serve, servingFields } from "../serving.ts";
+import { printTree } from "../../printing/task-text.ts";
+
+const demoAndServe = operation({
+  ...demo,
+  input: demo.input.extend({
+    serve: z.boolean().optional().describe("End by showing it in the web UI"),
+    ...servingFields,
+  }),
+  async run(context, { serve: serves, ...options }) {
+    const result = await demo.run(context, {});
+    const inDemo = { ...context, cwd: result.folder, home: result.home, env: demoVariables(context.env, result.home) };
+    return { ...result, ...(serves && { server: await serve(inDemo, options, "w/shop/graph") }) };
+  },
+});
 
 export const commands = [
   command({
-    operation: demo,
-    examples: [""],
-    print: ({ folder, home, steps, tasks, brief }) =>
+    operation: demoAndServe,
+    examples: ["", "--serve"],
+    print: ({ folder, home, steps, tasks, brief, server }) =>
       paragraphs(
         lines(
           "In this demo the persona is a script, not a model, and the findings were written beforehand.",
@@ -22,6 +38,7 @@ export const commands = [
           `  export AUWAI_HOME=${shellWord(home)}`,
           `  auwai task attempts ${tasks[1]?.id}`,
         ),
+        server && printAddress(server),
       ),
   }),
 ];

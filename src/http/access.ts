@@ -1,0 +1,78 @@
+// Who may reach the server. It can start programs, so a page that the user happens to visit must get nothing from it.
+import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
+import { networkInterfaces } from "node:os";
+import type { MiddlewareHandler } from "hono";
+import { Refusal } from "./refusals.ts";
+
+const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
+const TICKET_LIFE_MS = 120_000;
+
+export function newSecret(): string {
+  return randomBytes(24).toString("base64url");
+}
+
+function isSame(one: string, other: string): boolean {
+  const hash = (text: string): Buffer => createHash("sha256").update(text).digest();
+  return timingSafeEqual(hash(one), hash(other));
+}
+
+export function isWildcard(address: string): boolean {
+  return address === "0.0.0.0" || address === "::";
+}
+
+export function isLoopback(address: string): boolean {
+  return address === "::1" || address.startsWith("127.");
+}
+
+/** As it stands in a URL. */
+export function hostnameOf(address: string): string {
+  return address.includes(":") && !address.startsWith("[") ? `[${address}]` : address.toLowerCase();
+}
+
+/** The names by which a server that listens on `host` may be called. */
+export function hostnamesFor(host: string, others: readonly string[]): Set<string> {
+  const own = isWildcard(host)
+    ? Object.values(networkInterfaces()).flatMap((each = []) => each.map(({ address }) => address))
+    : [host];
+  return new Set([...LOOPBACK, ...own, ...others].map(hostnameOf));
+}
+
+/** A foreign Host is a name that was rebound to this address. The port is free, so that tunnels work. */
+export function ownSiteOnly(hostnames: ReadonlySet<string>): MiddlewareHandler {
+  return (c, next) => {
+    const host = c.req.header("host")?.toLowerCase() ?? "";
+    if (!hostnames.has(host.replace(/:\d+$/, ""))) {
+      const hint = "use the address that auwai serve printed, or start it with --allow-host NAME";
+      throw new Refusal(403, "refused", "this server does not answer to that host name", hint);
+    }
+    const origin = c.req.header("origin")?.toLowerCase();
+    if (origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`) {
+      throw new Refusal(403, "refused", "requests from other sites are refused", "call it from a program, not a page");
+    }
+    return next();
+  };
+}
+
+/** A header, never a cookie: browsers send cookies to every port of a host, and so to any local server. */
+export function tokenOnly(token: string): MiddlewareHandler {
+  return (c, next) => {
+    const [, given = ""] = /^Bearer +(\S+)$/i.exec(c.req.header("authorization") ?? "") ?? [];
+    if (isSame(given, token)) return next();
+    c.header("WWW-Authenticate", "Bearer");
+    const hint = "send the token that auwai serve printed, as Authorization: Bearer TOKEN";
+    throw new Refusal(401, "refused", given ? "the token is wrong" : "the token is missing", hint);
+  };
+}
+
+/** Stands in for the token on a browser's command line, which other users of the machine can read. It works once. */
+export class Ticket {
+  readonly code = newSecret();
+  #validUntil = Date.now() + TICKET_LIFE_MS;
+
+  redeem(code: unknown): void {
+    if (typeof code !== "string" || !isSame(code, this.code) || Date.now() > this.#validUntil) {
+      throw new Refusal(401, "refused", "this link has been used or is too old", "open the one that auwai serve printed");
+    }
+    this.#validUntil = 0;
+  }
+}

@@ -1,0 +1,144 @@
+// Gives each call a thread of its own where it can, so that a slow one holds up neither the server nor other calls.
+import { Worker } from "node:worker_threads";
+import { AuwaiError } from "../base/errors.ts";
+import { packageFile } from "../base/package.ts";
+import { failureOf, Refusal } from "./refusals.ts";
+import type { Call, News, Order, Site } from "./thread.ts";
+
+const MAX_THREADS = 5;
+const MAX_CALLS = 1000;
+/** Most calls end sooner than a thread starts, so a call first waits this long for one to come free. */
+const PATIENCE_MS = 60;
+/** With every thread taken, a call joins one that has been idle for most of this time, as a waiting call is. */
+const SHARED_BELOW_UTILIZATION = 0.3;
+const SPARE_LIFE_MS = 10_000;
+/** Ending a thread is the one sure way to give its memory back. */
+const RETIRE_ABOVE_BYTES = 48 * 2 ** 20;
+
+export interface Listener {
+  /** Asks the operation to wind down. */
+  signal: AbortSignal;
+  onNews(news: Extract<News, { type: "event" | "warning" | "progress" }>): void;
+  /** Resolves to whether the result reached its reader in full. Only then does source in it count as read. */
+  deliver(json: string): Promise<boolean>;
+}
+
+interface Thread {
+  worker: Worker;
+  calls: Map<number, (news: News) => void>;
+  /** Runs while it has no call. */
+  idling?: NodeJS.Timeout;
+}
+
+export class Threads {
+  readonly #site: Site;
+  readonly #threads = new Set<Thread>();
+  readonly #waiting: Array<(thread: Thread) => void> = [];
+  readonly #running = new Set<Promise<void>>();
+  #impatience: NodeJS.Timeout | undefined;
+  #lastId = 0;
+
+  constructor(site: Site) {
+    this.#site = site;
+    this.#start();
+  }
+
+  /** Resolves when the operation has ended, and rejects with its error. */
+  call(call: Call, listener: Listener): Promise<void> {
+    if (this.#running.size >= MAX_CALLS) {
+      throw new Refusal(503, "refused", "the server has 1,000 calls under way", "let some end, then try again");
+    }
+    const ended = new Promise<void>((resolve, reject) => {
+      this.#waiting.push((thread) => {
+        if (listener.signal.aborted) reject(new AuwaiError("refused", "it was stopped before it began", "try again"));
+        else this.#run(thread, call, listener).then(resolve, reject);
+      });
+      this.#dispatch();
+    }).finally(() => this.#running.delete(ended));
+    this.#running.add(ended);
+    return ended;
+  }
+
+  /** Lets the calls that are under way end first. */
+  async close(): Promise<void> {
+    while (this.#running.size > 0) await Promise.allSettled(this.#running);
+    await Promise.all([...this.#threads].map((thread) => this.#retire(thread)));
+  }
+
+  #run(thread: Thread, call: Call, { signal, onNews, deliver }: Listener): Promise<void> {
+    const id = ++this.#lastId;
+    const send = (order: Order): void => thread.worker.postMessage(order);
+    const interrupt = (): void => send({ id, type: "interrupt" });
+    clearTimeout(thread.idling);
+    signal.addEventListener("abort", interrupt);
+    send({ id, type: "call", ...call });
+    return new Promise((resolve, reject) => {
+      thread.calls.set(id, (news) => {
+        if (news.type === "result") void deliver(news.json).then((delivered) => send({ id, type: "receipt", delivered }));
+        else if (news.type !== "end") onNews(news);
+        else {
+          signal.removeEventListener("abort", interrupt);
+          thread.calls.delete(id);
+          if (thread.calls.size === 0) this.#rest(thread, news.memory);
+          if (news.error) reject(new AuwaiError(news.error.code, news.error.message, news.error.hint));
+          else resolve();
+        }
+      });
+    });
+  }
+
+  #dispatch(): void {
+    if (this.#threads.size === 0) this.#start();
+    for (const thread of this.#threads) {
+      while (thread.calls.size === 0 && this.#waiting.length > 0) this.#waiting.shift()?.(thread);
+    }
+    if (this.#waiting.length === 0) {
+      clearTimeout(this.#impatience);
+      this.#impatience = undefined;
+    } else this.#impatience ??= this.#makeRoomSoon();
+  }
+
+  #makeRoomSoon(): NodeJS.Timeout {
+    const before = new Map([...this.#threads].map((each) => [each, each.worker.performance.eventLoopUtilization()]));
+    return setTimeout(() => {
+      this.#impatience = undefined;
+      if (this.#threads.size < MAX_THREADS) this.#start();
+      else {
+        for (const thread of this.#threads) {
+          const { utilization } = thread.worker.performance.eventLoopUtilization(before.get(thread));
+          if (utilization < SHARED_BELOW_UTILIZATION) this.#waiting.shift()?.(thread);
+        }
+      }
+      this.#dispatch();
+    }, PATIENCE_MS);
+  }
+
+  #start(): void {
+    const worker = new Worker(packageFile("dist/thread.js"), {
+      workerData: this.#site,
+      resourceLimits: { maxYoungGenerationSizeMb: 8 },
+    });
+    const thread: Thread = { worker, calls: new Map() };
+    worker.on("message", ({ id, news }: { id: number; news: News }) => thread.calls.get(id)?.(news));
+    worker.on("error", (error) => {
+      this.#threads.delete(thread);
+      for (const tell of thread.calls.values()) tell({ type: "end", error: failureOf(error), memory: 0 });
+    });
+    this.#threads.add(thread);
+  }
+
+  #rest(thread: Thread, memory: number): void {
+    if (memory > RETIRE_ABOVE_BYTES) void this.#retire(thread);
+    else {
+      const isSpare = (): boolean => [...this.#threads].some((other) => other !== thread && other.calls.size === 0);
+      thread.idling = setTimeout(() => isSpare() && this.#retire(thread), SPARE_LIFE_MS).unref();
+    }
+    this.#dispatch();
+  }
+
+  async #retire(thread: Thread): Promise<void> {
+    clearTimeout(thread.idling);
+    this.#threads.delete(thread);
+    await thread.worker.terminate();
+  }
+}

@@ -1,0 +1,101 @@
+// Notices what other processes change. Polling works on every file system, and a poll costs microseconds.
+import { fingerprint } from "../base/files.ts";
+import type { Host } from "../base/host.ts";
+import { isLocked } from "../base/lock.ts";
+import { type Database, DatabasePool } from "../base/sqlite.ts";
+import { ledgerOf } from "../fullread/ledger.ts";
+import { planPath } from "../fullread/plan.ts";
+import { liveSessions, sessionFolder, sessionLock } from "../sessions/store.ts";
+import { transcriptPath } from "../sessions/transcript.ts";
+import { TaskGraph } from "../tasks/store.ts";
+import { homeOf } from "../workspace/home.ts";
+import { allWorkspaces } from "../workspace/lookup.ts";
+import { hasManifest, manifestPath } from "../workspace/manifest.ts";
+import { registrations } from "../workspace/registry.ts";
+import { stateOf } from "../workspace/state.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** Says what to ask for again, and holds no data. */
+export type Change =
+  /** Workspaces, their repositories and defaults, personas or environments. */
+  | { subject: "settings" }
+  /** A workspace's tasks and notes; or its plan and ledger. */
+  | { subject: "state" | "reading"; workspace: string }
+  | { subject: "transcript"; workspace: string; task: string };
+
+/** A change has happened when its mark differs from the last one. */
+type Mark = [change: Change, mark: unknown];
+
+const POLL_MS = 50;
+
+/** Reports every change after this call, until the function that it returns is called. */
+export function watchChanges(host: Host, report: (change: Change) => void): () => void {
+  let settings: string | undefined;
+  let workspaces: Workspace[] = [];
+  let known = new Map<string, string>();
+
+  const poll = (): Change[] => {
+    const now = settingsMark(host);
+    if (now !== settings) {
+      // A workspace may have been replaced, and the files that are held open with it.
+      for (const { host: own } of workspaces) own.databases.closeAll();
+      workspaces = allWorkspaces(host).map((each) => ({ ...each, host: { ...host, databases: new DatabasePool() } }));
+      settings = now;
+    }
+    const marks: Mark[] = [[{ subject: "settings" }, now], ...workspaces.flatMap(marksOf)];
+    const earlier = known;
+    known = new Map(marks.map(([change, mark]) => [JSON.stringify(change), JSON.stringify([now, mark])]));
+    return marks.map(([change]) => change).filter((change) => {
+      const key = JSON.stringify(change);
+      return known.get(key) !== earlier.get(key);
+    });
+  };
+
+  poll();
+  const timer = setInterval(() => {
+    for (const change of unlessBroken(poll)) report(change);
+  }, POLL_MS);
+  return () => {
+    clearInterval(timer);
+    for (const { host: own } of [...workspaces, { host }]) own.databases.closeAll();
+  };
+}
+
+/** It moves when another connection commits. */
+function versionOf(db: Database): number | undefined {
+  return db.column<number>("PRAGMA data_version")[0];
+}
+
+function settingsMark(host: Host): string {
+  return [versionOf(homeOf(host)), ...registrations(host).map(({ root }) => fingerprint(manifestPath(root)))].join();
+}
+
+function marksOf(workspace: Workspace): Mark[] {
+  const { slug, archived } = workspace.manifest;
+  if (archived || !hasManifest(workspace.root)) return [];
+  return unlessBroken((): Mark[] => {
+    const version = versionOf(stateOf(workspace));
+    const live = liveSessions(workspace);
+    // A supervisor that is killed writes nothing. The next operation records its loss.
+    const lost = live.filter(({ id }) => !isLocked(sessionLock(workspace, id))).length;
+    return [
+      [{ subject: "state", workspace: slug }, [version, lost]],
+      [{ subject: "reading", workspace: slug }, [versionOf(ledgerOf(workspace)), fingerprint(planPath(workspace))]],
+      ...live.map(
+        ({ id, task }): Mark => [
+          { subject: "transcript", workspace: slug, task: new TaskGraph(workspace).idOf(task) },
+          fingerprint(transcriptPath(sessionFolder(workspace, id))),
+        ],
+      ),
+    ];
+  });
+}
+
+/** A damaged store is for operations to report. It must not stop the others from being watched. */
+function unlessBroken<T>(read: () => T[]): T[] {
+  try {
+    return read();
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,103 @@
+// Views for a person: what waits for them, what holds the graph up, and what has been read.
+import * as z from "zod";
+import { AuwaiError } from "../base/errors.ts";
+import { path } from "../base/schemas.ts";
+import { maskSecrets } from "../base/secrets.ts";
+import { shorten } from "../base/text.ts";
+import { coverageByFile, viewPassage } from "../fullread/picture.ts";
+import { criticalPath } from "../scheduler/ranking.ts";
+import { settleSessions } from "../sessions/control.ts";
+import { sessionsOf } from "../sessions/store.ts";
+import { NEEDS, type Need, tasksInNeed } from "../tasks/attention.ts";
+import { latestCheck } from "../tasks/checks.ts";
+import { readFeedback } from "../tasks/feedback.ts";
+import { STATUSES, type Status, type Task } from "../tasks/model.ts";
+import { TaskGraph } from "../tasks/store.ts";
+import { allWorkspaces } from "../workspace/lookup.ts";
+import { findRepo } from "../workspace/scope.ts";
+import { openAvailableSources, openSources, resolveRef } from "../workspace/sources.ts";
+import { stateOf } from "../workspace/state.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { operation } from "./operation.ts";
+import { inWorkspace, workspaceOf } from "./subjects.ts";
+
+export interface InboxItem extends Pick<Task, "id" | "title" | "status" | "reason"> {
+  workspace: string;
+  need: Need;
+  since: string;
+  /** The start of the agent's last words, or of the rejection that answered them. */
+  summary: string;
+  check: "passed" | "failed" | null;
+}
+
+const SUMMARY_LENGTH = 200;
+
+export const inbox = operation({
+  name: "inbox",
+  summary: "List the tasks that wait for you, in every workspace",
+  input: z.strictObject({}),
+  async run(context) {
+    const items: InboxItem[] = [];
+    const workspaces: Array<{ slug: string; tasks: Record<Status, number> }> = [];
+    for (const workspace of allWorkspaces(context).filter(({ manifest }) => !manifest.archived)) {
+      try {
+        await settleSessions(workspace);
+        const graph = new TaskGraph(workspace);
+        const tasks = graph.all();
+        const counts = STATUSES.map((each) => [each, tasks.filter(({ status }) => status === each).length]);
+        workspaces.push({ slug: workspace.manifest.slug, tasks: Object.fromEntries(counts) });
+        for (const { task, need } of tasksInNeed(graph)) items.push(itemFor(workspace, task, need));
+      } catch (error) {
+        if (!(error instanceof AuwaiError)) throw error;
+        context.warn(error.message);
+      }
+    }
+    items.sort((a, b) => NEEDS.indexOf(a.need) - NEEDS.indexOf(b.need) || a.since.localeCompare(b.since));
+    return { items, workspaces };
+  },
+});
+
+function itemFor(workspace: Workspace, task: Task, need: Need): InboxItem {
+  const { id, number, title, status, reason, updatedAt } = task;
+  const db = stateOf(workspace);
+  const last = sessionsOf(workspace, task).at(-1);
+  const rejection = readFeedback(db, number).findLast(
+    ({ kind, attempt }) => status === "failed" && kind === "rejection" && attempt === (last?.attempt ?? 0),
+  );
+  const check = latestCheck(db, number);
+  return {
+    ...{ workspace: workspace.manifest.slug, id, title, status, reason, need, since: updatedAt },
+    summary: shorten(maskSecrets(rejection?.text ?? last?.summary ?? ""), SUMMARY_LENGTH),
+    check: check ? (check.passed ? "passed" : "failed") : null,
+  };
+}
+
+export const workspaceCriticalPath = operation({
+  name: "workspace.path",
+  summary: "Show the critical path: the longest chain of unfinished tasks",
+  input: z.strictObject(inWorkspace),
+  async run(context, input) {
+    const workspace = await workspaceOf(context, input);
+    const tasks = stateOf(workspace).snapshot(() => criticalPath(new TaskGraph(workspace)));
+    return { tasks: tasks.map(({ id, title, status, reason }) => ({ id, title, status, reason })) };
+  },
+});
+
+export const workspaceCoverage = operation({
+  name: "workspace.coverage",
+  summary: "Show how many tokens of each file are read, stale and unread",
+  input: z.strictObject(inWorkspace),
+  run: async (context, input) => coverageByFile(await openAvailableSources(await workspaceOf(context, input))),
+});
+
+export const workspaceView = operation({
+  name: "workspace.view",
+  summary: "Show a file with the lines that have been read; this earns no coverage",
+  input: z.strictObject({ ref: path.describe("A chunk id, or repo:path[:start-end]"), ...inWorkspace }),
+  async run(context, { ref, ...input }) {
+    const workspace = await workspaceOf(context, input);
+    const [repo = "", rest] = ref.split(":");
+    const sources = await openSources(workspace, rest ? [findRepo(workspace, repo)] : []);
+    return viewPassage(workspace, resolveRef(sources, ref));
+  },
+});

@@ -1,0 +1,47 @@
+import { token } from "./session.ts";
+import type { Failure, Input, Name, Result } from "./types.ts";
+
+export class ApiError extends Error implements Failure {
+  readonly code: Failure["code"];
+  readonly hint: string;
+
+  constructor({ code, message, hint }: Failure) {
+    super(message);
+    this.code = code;
+    this.hint = hint;
+  }
+}
+
+const UNREACHABLE: Failure = { code: "failed", message: "the server cannot be reached", hint: "auwai serve" };
+
+/** Rejects with an ApiError, unless it was aborted. */
+export async function request(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
+  const sent = token.get();
+  const response = await fetch(`/api/${path}`, {
+    method,
+    signal,
+    headers: { Authorization: `Bearer ${encodeURI(sent ?? "")}`, "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  }).catch((error) => {
+    throw signal?.aborted ? error : new ApiError(UNREACHABLE);
+  });
+  if (response.ok) return response;
+  if (response.status === 401 && token.get() === sent) token.set(null);
+  throw new ApiError((await response.json().catch(() => ({}))).error ?? UNREACHABLE);
+}
+
+export async function call<N extends Name>(
+  name: N,
+  input: Input<N>,
+  onWarning: (message: string) => void = () => {},
+): Promise<Result<N>> {
+  const response = await request("POST", name, input);
+  const warnings: string[] = JSON.parse(decodeURIComponent(response.headers.get("Auwai-Warnings") ?? "[]"));
+  for (const warning of warnings) onWarning(warning);
+  return response.json();
+}
+
+export function failureOf(error: unknown): Failure {
+  if (error instanceof ApiError) return error;
+  return { code: "internal", message: error instanceof Error ? error.message : String(error), hint: "reload the page" };
+}

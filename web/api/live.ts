@@ -1,0 +1,79 @@
+// Follows the server's event stream, and fetches again whatever it says has changed.
+import { createStore } from "../ui/store.ts";
+import { request } from "./client.ts";
+import { refresh } from "./queries.ts";
+import type { Change, Name, StreamEvent } from "./types.ts";
+
+type Progress = Extract<StreamEvent, { type: "progress" }>;
+
+const RETRY_MS = 1000;
+const PROGRESS_LIFE_MS = 1200;
+
+/** The queries that each kind of change can alter. A change of settings can alter any. */
+const AFFECTED: Record<Exclude<Change["subject"], "settings">, readonly Name[]> = {
+  state: [
+    ...(["inbox", "task.list", "task.show", "task.attempts", "task.diff", "task.logs", "workspace.path"] as const),
+    ...(["finding.list", "decision.list", "workspace.brief"] as const),
+  ],
+  reading: ["workspace.fullread.status", "workspace.coverage", "workspace.view", "workspace.brief"],
+  transcript: ["task.logs"],
+};
+
+export const connection = createStore<"connecting" | "live" | "lost">("connecting");
+/** What the server is busy with, such as indexing. */
+export const progress = createStore<Progress | null>(null);
+
+function isAffected(change: Change, name: string, input: Record<string, unknown>): boolean {
+  if (change.subject === "settings") return true;
+  if (change.subject === "transcript" && input.id !== change.task) return false;
+  return AFFECTED[change.subject].includes(name as Name) && (input.workspace ?? change.workspace) === change.workspace;
+}
+
+function handle(event: StreamEvent): void {
+  if (event.type === "ready") {
+    connection.set("live");
+    void refresh(() => true);
+  } else if (event.type === "change") void refresh((name, input) => isAffected(event, name, input));
+  else if (event.type === "job") void refresh((name) => name === "jobs");
+  else {
+    progress.set(event);
+    setTimeout(() => progress.get() === event && progress.set(null), PROGRESS_LIFE_MS);
+  }
+}
+
+/** EventSource cannot send a token, so the stream is read by hand. */
+async function listen(signal: AbortSignal): Promise<void> {
+  const { body } = await request("GET", "events", undefined, signal);
+  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let piece = await reader?.read(); piece?.value !== undefined; piece = await reader?.read()) {
+    const lines = (rest + piece.value).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) if (line.startsWith("data: ")) handle(JSON.parse(line.slice("data: ".length)));
+  }
+}
+
+async function keepListening(signal: AbortSignal): Promise<void> {
+  while (!signal.aborted) {
+    await listen(signal).catch(() => {});
+    if (signal.aborted) return;
+    connection.set("lost");
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+}
+
+/** A browser allows six connections to one server, so a hidden tab gives its stream up. Returns what ends it all. */
+export function followServer(): () => void {
+  let current = new AbortController();
+  const adjust = (): void => {
+    current.abort();
+    current = new AbortController();
+    if (!document.hidden) void keepListening(current.signal);
+  };
+  adjust();
+  document.addEventListener("visibilitychange", adjust);
+  return () => {
+    document.removeEventListener("visibilitychange", adjust);
+    current.abort();
+  };
+}

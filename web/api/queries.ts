@@ -1,0 +1,81 @@
+// Operations as cached queries and as actions. A query's key is the operation's name and its input.
+import { keepPreviousData, type Query, QueryClient, type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { toast } from "../ui/toasts.tsx";
+import { call, request } from "./client.ts";
+import type { Input, Name, Result } from "./types.ts";
+
+export const queries = new QueryClient({
+  defaultOptions: {
+    // The event stream says when stored state changes. Files change unannounced, so nothing stays fresh for long.
+    queries: { retry: false, staleTime: 5000, networkMode: "always", refetchOnWindowFocus: false },
+  },
+});
+
+const warned = new Set<string>();
+
+function warn(message: string): void {
+  toast({ tone: "warning", message });
+}
+
+/** A query repeats, and its warnings would too. */
+function warnOnce(message: string): void {
+  if (!warned.has(message)) warn(message);
+  warned.add(message);
+}
+
+export function useOperation<N extends Name>(
+  name: N,
+  input: Input<N>,
+  { enabled = true, keepPrevious = false, everyMs = 0 } = {},
+): UseQueryResult<Result<N>> {
+  return useQuery<Result<N>>({
+    queryKey: [name, input],
+    queryFn: () => call(name, input, warnOnce),
+    enabled,
+    refetchInterval: everyMs || false,
+    ...(keepPrevious && { placeholderData: keepPreviousData }),
+  });
+}
+
+/** Resolves once the lists that it may have changed are current, so that no page shows the state before it. */
+export async function act<N extends Name>(name: N, input: Input<N>): Promise<Result<N>> {
+  const result = await call(name, input, warn);
+  const [noun] = name.split(".");
+  await refresh((each) => each === `${noun}.list` || each === `${noun}.show`);
+  return result;
+}
+
+const rounds = new WeakMap<Query, Promise<unknown>>();
+
+/**
+ * Fetches the matching queries again. One that is under way may have missed the change, so it is let finish and then
+ * repeated once: cancelling it instead would starve a slow query while changes keep coming.
+ */
+export function refresh(matches: (name: string, input: Record<string, unknown>) => boolean): Promise<unknown> {
+  const found = queries.getQueryCache().findAll({
+    predicate: ({ queryKey: [name, input = {}] }) => matches(name as string, input as Record<string, unknown>),
+  });
+  return Promise.all(
+    found.map((query) => {
+      const earlier = query.state.fetchStatus === "fetching" ? query.promise : undefined;
+      const round =
+        rounds.get(query) ??
+        Promise.allSettled([earlier]).then(() => {
+          rounds.delete(query);
+          return queries.invalidateQueries({ queryKey: query.queryKey, exact: true });
+        });
+      rounds.set(query, round);
+      return round;
+    }),
+  );
+}
+
+/** The values that a field of an operation allows, from the API's own description. */
+export function useChoices<N extends Name>(name: N, field: keyof Input<N> & string): string[] {
+  const { data } = useQuery({
+    queryKey: ["openapi"],
+    queryFn: async () => (await request("GET", "openapi.json")).json(),
+    staleTime: Number.POSITIVE_INFINITY,
+  });
+  return data?.paths[`/api/${name}`].post.requestBody.content["application/json"].schema.properties[field].enum ?? [];
+}

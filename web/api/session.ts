@@ -1,0 +1,20 @@
+// The token. It arrives in the address once, and is then kept for this origin, whose port no other server shares.
+import { storedText } from "../ui/store.ts";
+
+export const token = storedText("auwai.token");
+
+export async function signInFromAddress(): Promise<void> {
+  const url = new URL(location.href);
+  const fragment = new URLSearchParams(url.hash.slice(1).replaceAll("+", "%2B"));
+  const given = fragment.get("token") ?? url.searchParams.get("token");
+  const ticket = fragment.get("ticket");
+  if (given === null && ticket === null) return;
+  url.hash = "";
+  url.searchParams.delete("token");
+  history.replaceState(null, "", url);
+  if (given) return token.set(given);
+
+  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(ticket) };
+  const response = await fetch("/ticket", request).catch(() => undefined);
+  if (response?.ok) token.set((await response.json()).token);
+}

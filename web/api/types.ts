@@ -1,0 +1,22 @@
+// The server's own types. Nothing else of it reaches the browser.
+import type * as z from "zod";
+import type { Catalog } from "../../src/ops/catalog.ts";
+import type { ResultOf } from "../../src/ops/operation.ts";
+
+export type { Failure, Job, StreamEvent } from "../../src/http/protocol.ts";
+export type { Change } from "../../src/ops/changes.ts";
+
+export type Name = keyof Catalog;
+export type Input<N extends Name> = z.input<Catalog[N]["input"]>;
+export type Result<N extends Name> = ResultOf<Catalog[N]>;
+
+export type Workspace = Result<"workspace.list">["workspaces"][number];
+export type Task = Result<"task.list">["tasks"][number];
+export type TaskDetail = Result<"task.show">;
+export type Status = Task["status"];
+export type Attempt = Result<"task.attempts">["attempts"][number];
+export type Persona = Result<"persona.list">["personas"][number];
+export type Finding = Result<"finding.list">["findings"][number];
+export type Decision = Result<"decision.list">["decisions"][number];
+export type Reading = Result<"workspace.fullread.status">;
+export type Coverage = Result<"workspace.coverage">;

@@ -1,0 +1,36 @@
+import { type ReactElement, useState } from "react";
+import { ApiError } from "../api/client.ts";
+import { token } from "../api/session.ts";
+import { Button } from "../ui/button.tsx";
+import { TextField } from "../ui/fields.tsx";
+import { useSubmission } from "../ui/form.tsx";
+import { FailureNotice } from "../ui/states.tsx";
+import logo from "./logo.svg";
+
+export function SignIn(): ReactElement {
+  const [typed, setTyped] = useState("");
+  const { busy, error, props } = useSubmission(async () => {
+    const candidate = typed.trim().replace(/^.*[#?]token=/, "");
+    const response = await fetch("/api/jobs", { headers: { Authorization: `Bearer ${encodeURI(candidate)}` } });
+    if (response.ok) return token.set(candidate);
+    throw new ApiError({ code: "refused", message: "that is not this server's token", hint: "each start has a new one" });
+  });
+  return (
+    <main className="sign-in">
+      <form className="card stack" {...props}>
+        <img src={logo} alt="" width={36} height={36} />
+        <div>
+          <h1>Sign in to Auwai</h1>
+          <p className="muted">
+            Open the link that <code>auwai serve</code> printed, or paste it here.
+          </p>
+        </div>
+        <TextField label="Link or token" type="password" required value={typed} onChange={({ target }) => setTyped(target.value)} />
+        {error !== undefined && <FailureNotice error={error} />}
+        <Button type="submit" variant="primary" busy={busy}>
+          Continue
+        </Button>
+      </form>
+    </main>
+  );
+}

@@ -1,0 +1,84 @@
+// Small pieces that say how something stands.
+import type { Icon } from "@primer/octicons-react";
+import { type ReactElement, type ReactNode, useEffect, useState } from "react";
+import { Link, useLocation } from "wouter";
+import { ago } from "./format.ts";
+
+export type Tone = "neutral" | "accent" | "success" | "warning" | "danger" | "special";
+
+interface BadgeProps {
+  tone?: Tone;
+  icon?: Icon;
+  title?: string;
+  children: ReactNode;
+}
+
+export function Badge({ tone = "neutral", icon: Glyph, title, children }: BadgeProps): ReactElement {
+  return (
+    <span className="badge" data-tone={tone} title={title}>
+      {Glyph && <Glyph size={12} />}
+      <span className="clip">{children}</span>
+    </span>
+  );
+}
+
+/** Shares of a whole, each as a theme colour and an amount. */
+export function Meter({ label, parts }: { label: string; parts: ReadonlyArray<[string, number]> }): ReactElement {
+  return (
+    <span className="meter" role="img" aria-label={label} title={label}>
+      {parts.map(
+        ([colour, amount]) =>
+          amount > 0 && <span key={colour} style={{ flexGrow: amount, background: `var(--${colour}, none)` }} />,
+      )}
+    </span>
+  );
+}
+
+export function Time({ at }: { at: string }): ReactElement {
+  const [, tick] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => tick(Date.now()), 30_000);
+    return () => clearInterval(timer);
+  }, []);
+  return (
+    <time className="figure" dateTime={at} title={new Date(at).toLocaleString()}>
+      {ago(at)}
+    </time>
+  );
+}
+
+export interface Tab {
+  href: string;
+  label: string;
+  icon?: Icon;
+  count?: number | undefined;
+  isCurrent?: boolean;
+}
+
+export function Tabs({ label, tabs }: { label: string; tabs: readonly Tab[] }): ReactElement {
+  const [location] = useLocation();
+  return (
+    <nav className="tabs" aria-label={label}>
+      {tabs.map(({ href, label, icon: Glyph, count, isCurrent = decodeURI(href) === location }) => (
+        <Link key={label} href={href} aria-current={isCurrent ? "page" : undefined}>
+          {Glyph && <Glyph className="wide-only" />}
+          {label}
+          {count !== undefined && count > 0 && <span className="figure">{count}</span>}
+        </Link>
+      ))}
+    </nav>
+  );
+}
+
+const INITIAL_TONES: readonly Tone[] = ["accent", "special", "success", "warning"];
+
+/** A name's first letter, in a colour that stays with that name. */
+export function Initial({ name }: { name: string }): ReactElement {
+  const letters = [...name];
+  const tone = INITIAL_TONES[letters.reduce((sum, each) => sum + (each.codePointAt(0) ?? 0), 0) % INITIAL_TONES.length];
+  return (
+    <span className="initial" data-tone={tone} aria-hidden>
+      {letters[0]?.toUpperCase()}
+    </span>
+  );
+}

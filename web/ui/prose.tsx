@@ -1,0 +1,23 @@
+import type { ReactElement, ReactNode } from "react";
+
+/** Text of a person or an agent. Code in backticks gets its typeface; nothing in it becomes markup, a link or an image. */
+export function Prose({ text }: { text: string }): ReactElement {
+  const blocks = text.trim().split(/\n?^```[\w+-]*\n([\s\S]*?)\n```$\n?/m);
+  return (
+    <div className="prose">
+      {blocks.map((block, at) =>
+        at % 2 === 1 ? (
+          <pre key={String(at)} className="output">
+            {block}
+          </pre>
+        ) : (
+          withCode(block)
+        ),
+      )}
+    </div>
+  );
+}
+
+function withCode(text: string): ReactNode[] {
+  return text.split(/`([^`\n]+)`/).map((part, at) => (at % 2 === 1 ? <code key={String(at)}>{part}</code> : part));
+}
