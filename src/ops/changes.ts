@@ -81,12 +81,10 @@ function marksOf(workspace: Workspace): Mark[] {
     return [
       [{ subject: "state", workspace: slug }, [version, lost]],
       [{ subject: "reading", workspace: slug }, [versionOf(ledgerOf(workspace)), fingerprint(planPath(workspace))]],
-      ...live.map(
-        ({ id, task }): Mark => [
+      ...live.flatMap(({ id, task }): Mark[] => task === null ? [] : [[
           { subject: "transcript", workspace: slug, task: new TaskGraph(workspace).idOf(task) },
           fingerprint(transcriptPath(sessionFolder(workspace, id))),
-        ],
-      ),
+        ]]),
     ];
   });
 }

@@ -7,6 +7,7 @@ import { shorten } from "../base/text.ts";
 import { coverageByFile, viewPassage } from "../fullread/picture.ts";
 import { criticalPath } from "../scheduler/ranking.ts";
 import { settleSessions } from "../sessions/control.ts";
+import { lastRequest } from "../sessions/requests.ts";
 import { sessionsOf } from "../sessions/store.ts";
 import { NEEDS, type Need, tasksInNeed } from "../tasks/attention.ts";
 import { latestCheck } from "../tasks/checks.ts";
@@ -21,23 +22,23 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { operation } from "./operation.ts";
 import { inWorkspace, workspaceOf } from "./subjects.ts";
 
-export interface InboxItem extends Pick<Task, "id" | "title" | "status" | "reason"> {
+export interface WaitingTask extends Pick<Task, "id" | "title" | "status" | "reason"> {
   workspace: string;
   need: Need;
   since: string;
-  /** The start of the agent's last words, or of the rejection that answered them. */
+  /** The start of the agent's request or last words, or of the rejection that answered them. */
   summary: string;
   check: "passed" | "failed" | null;
 }
 
 const SUMMARY_LENGTH = 200;
 
-export const inbox = operation({
-  name: "inbox",
+export const attention = operation({
+  name: "attention",
   summary: "List the tasks that wait for you, in every workspace",
   input: z.strictObject({}),
   async run(context) {
-    const items: InboxItem[] = [];
+    const items: WaitingTask[] = [];
     const workspaces: Array<{ slug: string; tasks: Record<Status, number> }> = [];
     for (const workspace of allWorkspaces(context).filter(({ manifest }) => !manifest.archived)) {
       try {
@@ -57,17 +58,18 @@ export const inbox = operation({
   },
 });
 
-function itemFor(workspace: Workspace, task: Task, need: Need): InboxItem {
+function itemFor(workspace: Workspace, task: Task, need: Need): WaitingTask {
   const { id, number, title, status, reason, updatedAt } = task;
   const db = stateOf(workspace);
   const last = sessionsOf(workspace, task).at(-1);
   const rejection = readFeedback(db, number).findLast(
     ({ kind, attempt }) => status === "failed" && kind === "rejection" && attempt === (last?.attempt ?? 0),
   );
+  const request = need === "permission" ? lastRequest(workspace, number) : undefined;
   const check = latestCheck(db, number);
   return {
     ...{ workspace: workspace.manifest.slug, id, title, status, reason, need, since: updatedAt },
-    summary: shorten(maskSecrets(rejection?.text ?? last?.summary ?? ""), SUMMARY_LENGTH),
+    summary: shorten(maskSecrets(request?.title ?? rejection?.text ?? last?.summary ?? ""), SUMMARY_LENGTH),
     check: check ? (check.passed ? "passed" : "failed") : null,
   };
 }

@@ -69,3 +69,6 @@ async function readAll(context: Context, workspace: Workspace, policy: ReadPolic
   const brief = await makeBrief(workspace, { graph: new TaskGraph(workspace) });
   return { ok: verify.ok, ...outcome, verify, brief: brief.text };
 }
+
+export type { RunEvent } from "../scheduler/events.ts";
+export type { ReadEvent } from "../scheduler/readers.ts";

@@ -12,7 +12,7 @@ const PROGRESS_LIFE_MS = 1200;
 /** The queries that each kind of change can alter. A change of settings can alter any. */
 const AFFECTED: Record<Exclude<Change["subject"], "settings">, readonly Name[]> = {
   state: [
-    ...(["inbox", "task.list", "task.show", "task.attempts", "task.diff", "task.logs", "workspace.path"] as const),
+    ...(["attention", "task.list", "task.show", "task.attempts", "task.diff", "task.logs", "workspace.path"] as const),
     ...(["finding.list", "decision.list", "workspace.brief"] as const),
   ],
   reading: ["workspace.fullread.status", "workspace.coverage", "workspace.view", "workspace.brief"],

@@ -20,3 +20,7 @@ export type Finding = Result<"finding.list">["findings"][number];
 export type Decision = Result<"decision.list">["decisions"][number];
 export type Reading = Result<"workspace.fullread.status">;
 export type Coverage = Result<"workspace.coverage">;
+
+export type { ReadEvent, RunEvent } from "../../src/ops/run.ts";
+export type TranscriptEvent = Result<"task.logs">["events"][number];
+export type RepoDiff = Result<"task.diff">["repos"][number];

@@ -14,14 +14,18 @@ export function fileUrl(slug: string, { repo, path }: { repo: string; path: stri
   return workspaceUrl(slug, "file", { repo, path, ...(lines && { lines: [...new Set(lines)].join("-") }) });
 }
 
-/** A part of a view's state that lives in its URL. Only a `push` can be undone with Back. */
-export function useParam(name: string, history: "push" | "replace" = "replace"): [string, (value: string) => void] {
+export function noteUrl(slug: string, kind: "finding" | "decision", id: string): string {
+  return workspaceUrl(slug, `${kind}s`, { id });
+}
+
+/** A part of a view's state that lives in its URL. */
+export function useParam(name: string): [string, (value: string) => void] {
   const [params, setParams] = useSearchParams();
   const set = (value: string): void => {
     const next = new URLSearchParams(location.search);
     if (value) next.set(name, value);
     else next.delete(name);
-    setParams(next, { replace: history === "replace" });
+    setParams(next, { replace: true });
   };
   return [params.get(name) ?? "", set];
 }

@@ -5,7 +5,7 @@ import { navigate } from "wouter/use-browser-location";
 import { useOperation } from "../api/queries.ts";
 import { NewWorkspaceDialog } from "../home/new-workspace.tsx";
 import { showTaskForm } from "../tasks/actions.tsx";
-import { hasWords } from "../tasks/filters.tsx";
+import { hasWords } from "../ui/format.ts";
 import { StatusIcon } from "../tasks/status.tsx";
 import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";
 import { Initial } from "../ui/marks.tsx";

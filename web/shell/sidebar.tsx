@@ -37,7 +37,7 @@ export function Sidebar(): ReactElement {
   const [location] = useLocation();
   const [, area, , page] = location.split("/");
   const workspace = useNearestWorkspace();
-  const waiting = useOperation("inbox", {}).data?.items.length ?? 0;
+  const waiting = useOperation("attention", {}).data?.items.length ?? 0;
   return (
     <nav className="sidebar" aria-label="Main">
       <div className="brand row">

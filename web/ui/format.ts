@@ -35,3 +35,9 @@ export function ago(at: string): string {
 export function sentence(message: string): string {
   return message.replace(/^[a-z](?=[a-z]*(?: |$))/, (first) => first.toUpperCase());
 }
+
+/** Whether `text` holds every word of `query`, in any order and any case. */
+export function hasWords(text: string, query: string): boolean {
+  const lower = text.toLowerCase();
+  return query.toLowerCase().split(/\s+/).every((word) => lower.includes(word));
+}

@@ -1,16 +1,16 @@
 import { groupBy, sum } from "../../base/collections.ts";
 import { formatNumber, percent, plural } from "../../base/text.ts";
 import type { FileCoverage, FileView, ReadState } from "../../fullread/picture.ts";
-import { inbox, workspaceCoverage, workspaceCriticalPath, workspaceView } from "../../ops/overview.ts";
+import { attention, workspaceCoverage, workspaceCriticalPath, workspaceView } from "../../ops/overview.ts";
 import { describeStatus } from "../../tasks/model.ts";
 import { command } from "../command.ts";
 import { lines, table } from "../../printing/layout.ts";
 
 const MARKS: Record<ReadState, string> = { read: "+", stale: "~", unread: " " };
 
-export const inboxCommands = [
+export const attentionCommands = [
   command({
-    operation: inbox,
+    operation: attention,
     examples: [""],
     print: ({ items }) => table(items.map(({ need, id, title }) => [need, id, title])) || "Nothing waits for you.",
   }),

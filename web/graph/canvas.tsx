@@ -1,0 +1,141 @@
+import { ScreenFullIcon, ZoomInIcon, ZoomOutIcon } from "@primer/octicons-react";
+import { Background, MiniMap, type NodeHandle, type OnConnectEnd, Panel, Position, ReactFlow, type ReactFlowInstance, useReactFlow } from "@xyflow/react";
+import { type ReactElement, useMemo, useRef, useState } from "react";
+import { navigate } from "wouter/use-browser-location";
+import type { Task } from "../api/types.ts";
+import { taskUrl } from "../shell/addresses.ts";
+import { describeStatus, STATUSES } from "../tasks/status.tsx";
+import { Button } from "../ui/button.tsx";
+import { type LinkEdge, LinkLine, type Look, TaskBox, type TaskNode } from "./elements.tsx";
+import { type Layout, type Link, NODE } from "./geometry.ts";
+
+interface Props {
+  tasks: readonly Task[];
+  layout: Layout;
+  /** The ids on the critical path, in order. */
+  critical: readonly string[];
+  chosen: string;
+  onChoose(id: string): void;
+  onLink(link: Link): void;
+  onUnlink(link: Link): void;
+}
+
+const NODE_TYPES = { task: TaskBox };
+const EDGE_TYPES = { link: LinkLine };
+const FIT = { padding: 0.08, maxZoom: 1 };
+/** A graph that would be smaller than this when fitted opens at the place that matters instead. */
+const READABLE_ZOOM = 0.5;
+const MAP_FROM = 40;
+// Known in advance, so that edges can be drawn without their nodes ever having been on screen.
+const HANDLES: NodeHandle[] = [
+  { type: "target", position: Position.Left, x: 0, y: NODE.height / 2 },
+  { type: "source", position: Position.Right, x: NODE.width, y: NODE.height / 2 },
+];
+
+/** A step of the path may be a dependency that its second task inherits. It is then drawn to that ancestor. */
+function criticalLinks(critical: readonly string[], byId: ReadonlyMap<string, Task>): Set<string> {
+  const links = critical.slice(1).map((id, at) => {
+    const from = critical[at] ?? "";
+    let holder = byId.get(id);
+    while (holder && ![...holder.dependsOn, ...holder.children].includes(from)) holder = byId.get(holder.parent ?? "");
+    return `${from} ${holder?.id}`;
+  });
+  return new Set(links);
+}
+
+export function Canvas({ tasks, layout, critical, chosen, onChoose, onLink, onUnlink }: Props): ReactElement {
+  const frame = useRef<HTMLDivElement>(null);
+  const [chosenEdge, setChosenEdge] = useState("");
+  const byId = useMemo(() => new Map(tasks.map((task) => [task.id, task])), [tasks]);
+
+  const nodes = useMemo(() => {
+    const onPath = new Set(critical);
+    return layout.places.flatMap(({ id, ...position }): TaskNode[] => {
+      const task = byId.get(id);
+      if (!task) return [];
+      const [data, ariaLabel] = [{ task, isCritical: onPath.has(id) }, `${id}: ${task.title}. ${describeStatus(task)}`];
+      return [{ id, type: "task", position, data, ariaLabel, selected: id === chosen, handles: HANDLES, ...NODE }];
+    });
+  }, [layout, byId, critical, chosen]);
+
+  const edges = useMemo(() => {
+    const onPath = criticalLinks(critical, byId);
+    const present = layout.routes.filter(({ from, to }) => byId.has(from) && byId.has(to));
+    return present.map((route): LinkEdge => {
+      const { from, to, kind } = route;
+      const [id, isCritical, isDependency] = [`${kind} ${from} ${to}`, onPath.has(`${from} ${to}`), kind === "dependency"];
+      const isLit = id === chosenEdge || from === chosen || to === chosen;
+      const look: Look = isDependency ? (isLit ? "chosen" : isCritical ? "critical" : kind) : isCritical ? "subtask-critical" : kind;
+      return {
+        ...{ id, type: "link", source: from, target: to, selected: id === chosenEdge, selectable: isDependency, focusable: false },
+        ariaLabel: isDependency ? `${to} depends on ${from}` : `${from} is a subtask of ${to}`,
+        data: { route, look, remove: () => onUnlink(route) },
+      };
+    });
+  }, [layout, byId, critical, chosen, chosenEdge, onUnlink]);
+
+  const open = (flow: ReactFlowInstance<TaskNode, LinkEdge>): void => {
+    const { width, height } = flow.getNodesBounds(nodes);
+    const { clientWidth = 0, clientHeight = 0 } = frame.current ?? {};
+    if (Math.min(clientWidth / width, clientHeight / height) >= READABLE_ZOOM) return void flow.fitView(FIT);
+    const focus = layout.places.find(({ id }) => id === (chosen || critical[0])) ?? layout.places[0];
+    const zoom = 0.8;
+    if (focus) void flow.setViewport({ zoom, x: 40 - focus.x * zoom, y: clientHeight / 2.5 - focus.y * zoom });
+  };
+
+  // Anywhere on the second task will do, not only its small handle.
+  const link: OnConnectEnd = (event, { fromNode, toNode }) => {
+    const { clientX, clientY } = "changedTouches" in event ? (event.changedTouches[0] as Touch) : event;
+    const under = document.elementFromPoint(clientX, clientY)?.closest<HTMLElement>(".react-flow__node");
+    const to = under?.dataset.id ?? toNode?.id;
+    if (fromNode && to && to !== fromNode.id) onLink({ from: fromNode.id, to, kind: "dependency" });
+  };
+
+  const choose = (node: string, edge = ""): void => {
+    onChoose(node);
+    setChosenEdge(edge);
+  };
+
+  return (
+    <ReactFlow<TaskNode, LinkEdge>
+      ref={frame}
+      className="graph"
+      aria-label="Task graph"
+      {...{ nodes, edges, nodeTypes: NODE_TYPES, edgeTypes: EDGE_TYPES }}
+      minZoom={0.05}
+      maxZoom={1.5}
+      nodesDraggable={false}
+      connectOnClick={false}
+      zoomOnDoubleClick={false}
+      panOnScroll
+      deleteKeyCode={null}
+      onlyRenderVisibleElements={nodes.length > MAP_FROM}
+      onInit={open}
+      onConnectEnd={link}
+      onNodesChange={(changes) => {
+        const picked = changes.find((change) => change.type === "select" && change.selected);
+        if (picked?.type === "select") choose(picked.id);
+      }}
+      onNodeDoubleClick={(_, { data }) => navigate(taskUrl(data.task))}
+      onEdgeClick={(_, { id, selectable }) => selectable && choose("", id)}
+      onPaneClick={() => choose("")}
+    >
+      <Background gap={20} size={1.2} />
+      <Zoom />
+      {nodes.length > MAP_FROM && (
+        <MiniMap<TaskNode> className="wide-only" pannable zoomable nodeClassName={({ data }) => `map-${STATUSES[data.task.status].tone}`} />
+      )}
+    </ReactFlow>
+  );
+}
+
+function Zoom(): ReactElement {
+  const { zoomIn, zoomOut, fitView } = useReactFlow();
+  return (
+    <Panel position="bottom-left" className="card row graph-zoom">
+      <Button variant="quiet" icon={ZoomOutIcon} label="Zoom out" onClick={() => zoomOut()} />
+      <Button variant="quiet" icon={ZoomInIcon} label="Zoom in" onClick={() => zoomIn()} />
+      <Button variant="quiet" icon={ScreenFullIcon} label="Fit the graph" onClick={() => fitView(FIT)} />
+    </Panel>
+  );
+}

@@ -1,0 +1,101 @@
+import "@xyflow/react/dist/base.css";
+import "./graph.css";
+import { CheckCircleIcon, XIcon } from "@primer/octicons-react";
+import { type ReactElement, useCallback, useMemo } from "react";
+import { Link as Anchor } from "wouter";
+import { act, useOperation } from "../api/queries.ts";
+import type { Task } from "../api/types.ts";
+import { taskUrl, useParam } from "../shell/addresses.ts";
+import { Filter } from "../shell/filters.tsx";
+import { useWorkspace } from "../shell/workspace.ts";
+import { TaskButtons } from "../tasks/controls.tsx";
+import { TasksFrame } from "../tasks/frame.tsx";
+import { Relations } from "../tasks/relations.tsx";
+import { StatusIcon, TaskBadges } from "../tasks/status.tsx";
+import { Button } from "../ui/button.tsx";
+import { Prose } from "../ui/prose.tsx";
+import { Empty, Loading } from "../ui/states.tsx";
+import { toast, toastFailure } from "../ui/toasts.tsx";
+import { Canvas } from "./canvas.tsx";
+import { Heads, Legend } from "./elements.tsx";
+import type { Link } from "./geometry.ts";
+import { useLayout } from "./use-layout.ts";
+
+export default function GraphPage(): ReactElement {
+  return <TasksFrame title="Graph">{(tasks) => <Graph tasks={tasks} />}</TasksFrame>;
+}
+
+function Graph({ tasks }: { tasks: readonly Task[] }): ReactElement {
+  const { slug: workspace } = useWorkspace();
+  const [chosenId, choose] = useParam("task");
+  const [show] = useParam("show");
+  const shown = useMemo(() => tasks.filter(({ status }) => show !== "open" || status !== "complete"), [tasks, show]);
+  const layout = useLayout(shown);
+  const path = useOperation("workspace.path", { workspace });
+  // One task is no path.
+  const critical = useMemo(() => (path.data && path.data.tasks.length > 1 ? path.data.tasks.map(({ id }) => id) : []), [path.data]);
+  const chosen = tasks.find(({ id }) => id === chosenId);
+
+  const link = useCallback(
+    ({ from, to }: Link) => act("task.update", { workspace, id: to, dependsOn: [from] }).catch(toastFailure),
+    [workspace],
+  );
+  const unlink = useCallback(
+    (cut: Link) =>
+      act("task.update", { workspace, id: cut.to, removeDependency: [cut.from] }).then(
+        () => toast({ tone: "success", message: `${cut.to} no longer depends on ${cut.from}.`, action: { label: "Undo", run: () => link(cut) } }),
+        toastFailure,
+      ),
+    [workspace, link],
+  );
+
+  return (
+    <>
+      <Heads />
+      <div className="toolbar row">
+        <Filter name="show" label="Show" any="All tasks" options={[["open", "Open"]]} />
+        <span className="grow clip muted small">
+          <span className="wide-only">Drag from a task's right edge to make another wait for it. Click a line to remove it.</span>
+        </span>
+        <Legend />
+      </div>
+      <div className="graph-frame">
+        {shown.length === 0 ? (
+          <Empty icon={CheckCircleIcon} title="Every task is complete" />
+        ) : layout && !path.isPending ? (
+          <Canvas tasks={shown} layout={layout} critical={critical} chosen={chosenId} onChoose={choose} onLink={link} onUnlink={unlink} />
+        ) : (
+          <Loading />
+        )}
+        {chosen && <Inspector task={chosen} tasks={tasks} onClose={() => choose("")} />}
+      </div>
+    </>
+  );
+}
+
+function Inspector({ task, tasks, onClose }: { task: Task; tasks: readonly Task[]; onClose(): void }): ReactElement {
+  return (
+    <aside className="card stack graph-inspector" aria-label={task.id}>
+      <div className="stack tight">
+        <header className="row">
+          <StatusIcon task={task} />
+          <span className="grow muted">{task.id}</span>
+          <Button compact variant="quiet" icon={XIcon} label="Close" onClick={onClose} />
+        </header>
+        <h2>
+          <Anchor className="link" href={taskUrl(task)}>
+            {task.title}
+          </Anchor>
+        </h2>
+        <div className="row wrap">
+          <TaskBadges task={task} />
+        </div>
+        {task.description && <Prose text={task.description} />}
+      </div>
+      <div className="row wrap">
+        <TaskButtons task={task} />
+      </div>
+      <Relations task={task} tasks={tasks} />
+    </aside>
+  );
+}

@@ -1,0 +1,124 @@
+import "./reading.css";
+import { FileIcon, LawIcon, LightBulbIcon, SearchIcon } from "@primer/octicons-react";
+import { type ReactElement, type ReactNode, useEffect, useState } from "react";
+import { Link, useSearch } from "wouter";
+import { useOperation } from "../api/queries.ts";
+import type { Result } from "../api/types.ts";
+import { fileUrl, noteUrl, useParam } from "../shell/addresses.ts";
+import { Filter } from "../shell/filters.tsx";
+import { Column, Page, Section } from "../shell/page.tsx";
+import { useWorkspace } from "../shell/workspace.ts";
+import { Button, Spinner } from "../ui/button.tsx";
+import { SearchBox } from "../ui/fields.tsx";
+import { Badge } from "../ui/marks.tsx";
+import { Empty, Loaded } from "../ui/states.tsx";
+
+type Found = Result<"workspace.search">;
+
+const TYPING_PAUSE_MS = 200;
+const [FIRST_HITS, MOST_HITS] = [30, 1000];
+
+/** The value, once it has stopped changing. */
+function useSettled(value: string): string {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return settled;
+}
+
+export default function SearchPage(): ReactElement {
+  const { slug: workspace, repos } = useWorkspace();
+  const [typed, setTyped] = useParam("q");
+  const [typedPath, setPath] = useParam("path");
+  const [limit, setLimit] = useState(FIRST_HITS);
+  const { q: query = "", repo, path, match } = Object.fromEntries(new URLSearchParams(useSettled(useSearch())));
+  const input = { workspace, query, limit, repo: repo ? [repo] : [], path: path ? [path] : [], exact: match === "exact", regex: match === "regex" };
+  const isAsked = query.trim() !== "";
+  const search = useOperation("workspace.search", input, { enabled: isAsked, keepPrevious: true });
+  return (
+    <Page title="Search">
+      <search className="toolbar row search-bar">
+        <SearchBox label="Search source and notes" autoFocus value={typed} onChange={({ target }) => setTyped(target.value)} />
+        <Filter name="match" label="Match" any="Words" options={[["exact", "Exact phrase"], ["regex", "Regular expression"]]} />
+        {repos.length > 1 && <Filter name="repo" label="Repository" any="Any repository" options={repos.map(({ name }) => [name, name])} />}
+        <input className="input" aria-label="Folder or glob" placeholder="Folder or glob" value={typedPath} onChange={({ target }) => setPath(target.value)} />
+        <span className="search-state">{search.isFetching && <Spinner />}</span>
+      </search>
+      {isAsked ? (
+        <Loaded query={search}>
+          {(found) =>
+            found.hits.length + found.notes.length === 0 ? (
+              <Empty icon={SearchIcon} title="Nothing matches">
+                Try fewer words, or take a filter away.
+              </Empty>
+            ) : (
+              <Column>
+                <Results found={found} words={match === "regex" ? "" : query} />
+                {found.more && limit < MOST_HITS && <Button onClick={() => setLimit(Math.min(MOST_HITS, limit * 3))}>Show more</Button>}
+              </Column>
+            )
+          }
+        </Loaded>
+      ) : (
+        <Empty icon={SearchIcon} title="Search every repository at once">
+          Type an identifier, a few words or a whole error message. Findings and decisions are searched too.
+        </Empty>
+      )}
+    </Page>
+  );
+}
+
+function marked(text: string, query: string): ReactNode {
+  const words = query.match(/[\p{L}\p{N}]{2,}/gu)?.sort((a, b) => b.length - a.length);
+  if (!words) return text;
+  return text.split(new RegExp(`(${words.join("|")})`, "iu")).map((part, at) => (at % 2 === 1 ? <mark key={String(at)}>{part}</mark> : part));
+}
+
+function Results({ found: { hits, notes }, words }: { found: Found; words: string }): ReactElement {
+  const { slug } = useWorkspace();
+  return (
+    <>
+      {notes.length > 0 && (
+        <Section title="Findings and decisions">
+          <ul className="card rows">
+            {notes.map(({ id, kind, title, snippet, stale }) => (
+              <li key={id} className="hit">
+                <div className="row">
+                  {kind === "finding" ? <LightBulbIcon className="muted" /> : <LawIcon className="muted" />}
+                  <Link className="covers grow clip" href={noteUrl(slug, kind, id)}>
+                    {marked(title, words)}
+                  </Link>
+                  {stale && <Badge tone="warning">Stale</Badge>}
+                  <span className="figure">{id}</span>
+                </div>
+                {snippet !== title && <p className="clip muted">{marked(snippet, words)}</p>}
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+      {hits.length > 0 && (
+        <Section title="Source" count={hits.length}>
+          <ul className="card rows">
+            {hits.map((hit) => (
+              <li key={hit.id} className="hit">
+                <div className="row">
+                  <FileIcon className="muted" />
+                  <Link className="covers clip" href={fileUrl(slug, hit, [hit.line, hit.line])}>
+                    {hit.path}
+                  </Link>
+                  <span className="figure">line {hit.line}</span>
+                  <span className="grow" />
+                  <Badge>{hit.repo}</Badge>
+                </div>
+                <pre className="muted">{marked(hit.snippet, words)}</pre>
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,102 @@
+import { type MouseEvent, memo, type ReactElement, useEffect, useMemo, useRef, useState } from "react";
+import { describeEntry, EntryMeter } from "./legend.tsx";
+import { type Cell, cellsAt, heightOf, isLabelled, outlinesOf, tile, widthOf } from "./tiling.ts";
+import type { Entry } from "./tree.ts";
+
+interface Props {
+  folder: Entry;
+  /** Files outside this segment are dimmed. */
+  segment: string;
+  onOpen(entry: Entry): void;
+}
+
+interface Pointer {
+  x: number;
+  y: number;
+}
+
+const LETTER_WIDTH = 6.2;
+
+export function Treemap({ folder, segment, onOpen }: Props): ReactElement {
+  const frame = useRef<HTMLDivElement>(null);
+  const [{ width, height }, setSize] = useState({ width: 0, height: 0 });
+  const [pointer, setPointer] = useState<Pointer>();
+  useEffect(() => {
+    const observer = new ResizeObserver(([entry]) => entry && setSize(entry.contentRect));
+    if (frame.current) observer.observe(frame.current);
+    return () => observer.disconnect();
+  }, []);
+  const root = useMemo(() => tile(folder, width, height), [folder, width, height]);
+
+  const pointOf = ({ clientX, clientY, currentTarget }: MouseEvent): Pointer => {
+    const { left, top } = currentTarget.getBoundingClientRect();
+    return { x: clientX - left, y: clientY - top };
+  };
+  const under = pointer ? cellsAt(root, pointer.x, pointer.y) : [];
+  const [hovered, target] = [under.at(-1)?.data, targetAmong(under)];
+  return (
+    <div ref={frame} className="treemap">
+      {/* biome-ignore lint/a11y/useKeyWithClickEvents: the list beside it offers the same to the keyboard. */}
+      <svg
+        role="img"
+        aria-label={`Treemap: ${describeEntry(folder)}`}
+        onMouseMove={(event) => setPointer(pointOf(event))}
+        onMouseLeave={() => setPointer(undefined)}
+        onClick={(event) => {
+          const { x, y } = pointOf(event);
+          const clicked = targetAmong(cellsAt(root, x, y));
+          if (clicked) onOpen(clicked.data);
+        }}
+      >
+        <Tiles key={folder.key} root={root} segment={segment} />
+        {target && <rect className="treemap-target" {...boxOf(target)} rx={3} />}
+      </svg>
+      {pointer && hovered && (
+        <div
+          className="card stack tight treemap-tip"
+          style={{ left: pointer.x, top: pointer.y, translate: `${(-100 * pointer.x) / width}% ${pointer.y > height / 2 ? "calc(-100% - 14px)" : "20px"}` }}
+        >
+          <code>{hovered.key}</code>
+          {!hovered.file?.reason && <EntryMeter entry={hovered} />}
+          <span className="muted small">{describeEntry(hovered)}</span>
+        </div>
+      )}
+    </div>
+  );
+}
+
+/** A click goes to the innermost thing that is large enough to have been aimed at. */
+function targetAmong(cells: readonly Cell[]): Cell | undefined {
+  return cells.findLast(isLabelled) ?? cells[0];
+}
+
+function boxOf(cell: Cell): { x: number; y: number; width: number; height: number } {
+  return { x: cell.x0, y: cell.y0, width: widthOf(cell), height: heightOf(cell) };
+}
+
+const Tiles = memo(function Tiles({ root, segment }: { root: Cell; segment: string }): ReactElement {
+  const labelled = root.descendants().filter(isLabelled);
+  const leaves = root.leaves();
+  const isLit = ({ data }: Cell): boolean => segment === "" || data.file?.segments.includes(segment) === true;
+  const paths = (cells: Cell[]): ReactElement[] =>
+    Object.entries(outlinesOf(cells)).map(([paint, outline]) => <path key={paint} className={`paint-${paint}`} d={outline} />);
+  return (
+    <g className="treemap-tiles">
+      <pattern id="hatching" width={5} height={5} patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+        <rect width={1.5} height={5} />
+      </pattern>
+      {labelled.map((cell) => !cell.data.file && <rect key={cell.data.key} className="treemap-folder" {...boxOf(cell)} rx={4} />)}
+      {paths(leaves.filter(isLit))}
+      <g opacity={0.25}>{paths(leaves.filter((cell) => !isLit(cell)))}</g>
+      {labelled.map((cell) => {
+        const { key, name, file } = cell.data;
+        const room = Math.floor((widthOf(cell) - 10) / LETTER_WIDTH);
+        return (
+          <text key={key} x={cell.x0 + 5} y={cell.y0 + 13.5} className={file ? undefined : "treemap-heading"} opacity={!file || isLit(cell) ? 1 : 0.35}>
+            {name.length > room ? `${name.slice(0, room - 1)}…` : name}
+          </text>
+        );
+      })}
+    </g>
+  );
+});

@@ -1,0 +1,94 @@
+import { CheckCircleIcon, CommentIcon, SyncIcon, XCircleIcon } from "@primer/octicons-react";
+import type { ReactElement, ReactNode } from "react";
+import { Link } from "wouter";
+import { useOperation } from "../api/queries.ts";
+import type { Attempt, TaskDetail } from "../api/types.ts";
+import { taskUrl } from "../shell/addresses.ts";
+import { Column } from "../shell/page.tsx";
+import { actions, pending } from "../tasks/actions.tsx";
+import { REASONS } from "../tasks/status.tsx";
+import { Button } from "../ui/button.tsx";
+import { duration } from "../ui/format.ts";
+import { Badge, Time } from "../ui/marks.tsx";
+import { Prose } from "../ui/prose.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { useStore } from "../ui/store.ts";
+import { describeUsage } from "./details.tsx";
+
+const FEEDBACK: Record<Attempt["feedback"][number]["kind"], string> = { start: "Notes at the start", rejection: "Rejected", comment: "Comment" };
+
+export function Attempts({ task }: { task: TaskDetail }): ReactElement {
+  return (
+    <Loaded query={useOperation("task.attempts", { id: task.id, workspace: task.workspace })}>
+      {({ attempts }) => (
+        <Column>
+          <ol className="stack">
+            {attempts.toReversed().map((attempt) => (
+              <AttemptCard key={attempt.id} task={task} attempt={attempt} />
+            ))}
+          </ol>
+        </Column>
+      )}
+    </Loaded>
+  );
+}
+
+function AttemptCard({ task, attempt }: { task: TaskDetail; attempt: Attempt }): ReactElement {
+  const { persona, env, startedAt, endedAt, outcome, summary, usage, check, feedback } = attempt;
+  const { tokens, cost } = describeUsage(usage);
+  const used = [usage.tokens === null ? "tokens unknown" : `${tokens} tokens`, usage.cost === null ? "cost unknown" : cost];
+  return (
+    <li className="card rows">
+      <div className="stack tight">
+        <div className="row">
+          <h3>Attempt {attempt.attempt}</h3>
+          {outcome === null && <Badge tone="accent">Under way</Badge>}
+          {outcome === "failed" && <Badge tone="danger">Failed</Badge>}
+          {outcome && outcome !== "failed" && outcome !== "review" && <Badge tone="warning">{REASONS[outcome]}</Badge>}
+          <span className="grow" />
+          <Time at={startedAt} />
+          <Link className="button compact" href={`${taskUrl(task)}?attempt=${attempt.attempt}`}>
+            Transcript
+          </Link>
+        </div>
+        <p className="muted small">{[`${persona} in ${env}`, endedAt && duration(startedAt, endedAt), ...used].filter(Boolean).join(" · ")}</p>
+        {summary && <Prose text={summary} />}
+      </div>
+      {check && <CheckResult check={check} />}
+      {feedback.map(({ kind, text, place, quote }, at) => (
+        <div key={String(at)} className="remark" data-tone={kind === "rejection" ? "danger" : "neutral"}>
+          {kind === "rejection" ? <XCircleIcon className="toned" /> : <CommentIcon className="toned" />}
+          <div className="grow stack tight">
+            <p>
+              <strong>{FEEDBACK[kind]}</strong> {place && <code className="muted">{place}</code>}
+            </p>
+            {quote && <pre className="output">{quote}</pre>}
+            {text && <Prose text={text} />}
+          </div>
+        </div>
+      ))}
+    </li>
+  );
+}
+
+/** With `task`, it offers to run the check again. */
+export function CheckResult({ check, task }: { check: NonNullable<Attempt["check"]>; task?: TaskDetail }): ReactNode {
+  const { passed, command, output } = check;
+  const isBusy = useStore(pending).has(task?.id ?? "");
+  return (
+    <div className="remark" data-tone={passed ? "success" : "danger"}>
+      {passed ? <CheckCircleIcon className="toned" /> : <XCircleIcon className="toned" />}
+      <details className="grow check" open={!passed}>
+        <summary>
+          <strong>The check {passed ? "passed" : "failed"}</strong> <code className="muted">{command}</code>
+        </summary>
+        <pre className="output">{output.trimEnd() || "It printed nothing."}</pre>
+      </details>
+      {task && (
+        <Button compact icon={SyncIcon} busy={isBusy} onClick={() => actions.check(task)}>
+          Run again
+        </Button>
+      )}
+    </div>
+  );
+}

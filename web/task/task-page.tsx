@@ -1,0 +1,65 @@
+import "./task.css";
+import { CommentDiscussionIcon, FileDiffIcon, HistoryIcon, PlayIcon } from "@primer/octicons-react";
+import type { ReactElement } from "react";
+import { useParams } from "wouter";
+import { useOperation } from "../api/queries.ts";
+import type { TaskDetail } from "../api/types.ts";
+import { taskUrl, workspaceUrl } from "../shell/addresses.ts";
+import { Page } from "../shell/page.tsx";
+import { useWorkspace } from "../shell/workspace.ts";
+import { TaskButtons } from "../tasks/controls.tsx";
+import { isBlocked, STATUSES, StatusIcon, TaskBadges } from "../tasks/status.tsx";
+import { Tabs } from "../ui/marks.tsx";
+import { Empty, Loaded } from "../ui/states.tsx";
+import { Attempts } from "./attempts.tsx";
+import { Changes } from "./changes.tsx";
+import { Conversation } from "./conversation.tsx";
+import { Details } from "./details.tsx";
+
+const VIEWS = { "": Conversation, changes: Changes, attempts: Attempts };
+
+export default function TaskPage(): ReactElement {
+  const { slug: workspace } = useWorkspace();
+  const { id = "", tab = "" } = useParams();
+  const query = useOperation("task.show", { id, workspace });
+  return (
+    <Page title={id} trail={[{ label: "Tasks", href: workspaceUrl(workspace, "tasks") }]} actions={query.data && <TaskButtons task={query.data} />}>
+      <Loaded query={query}>{(task) => <Body key={task.id} task={task} tab={tab === "changes" || tab === "attempts" ? tab : ""} />}</Loaded>
+    </Page>
+  );
+}
+
+function Body({ task, tab }: { task: TaskDetail; tab: keyof typeof VIEWS }): ReactElement {
+  const View = VIEWS[tab];
+  const tabs = [
+    { href: taskUrl(task), label: "Transcript", icon: CommentDiscussionIcon },
+    { href: taskUrl(task, "changes"), label: "Changes", icon: FileDiffIcon },
+    { href: taskUrl(task, "attempts"), label: "Attempts", icon: HistoryIcon, count: task.lastAttempt?.attempt },
+  ];
+  return (
+    <div className="split">
+      <div>
+        <header className="task-header">
+          <h2 title={task.title}>{task.title}</h2>
+          <div className="row wrap">
+            <Tabs label="Task" tabs={tabs} />
+            <span className="grow" />
+            <TaskBadges task={task} />
+            <span className="row task-status">
+              <StatusIcon task={task} />
+              {STATUSES[task.status].label}
+            </span>
+          </div>
+        </header>
+        {task.lastAttempt || (tab === "changes" && task.branch) ? (
+          <View task={task} />
+        ) : (
+          <Empty icon={PlayIcon} title="No agent has worked on this yet">
+            {isBlocked(task) ? `It can start once ${task.blockedBy.join(" and ")} ${task.blockedBy.length > 1 ? "are" : "is"} complete.` : "Once it starts, you can follow its agent here and review what it changes."}
+          </Empty>
+        )}
+      </div>
+      <Details task={task} />
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+// What a person can do to a task, the same from every page. The server decides what is allowed; a refusal is shown.
+import { lazy } from "react";
+import { failureOf } from "../api/client.ts";
+import { act } from "../api/queries.ts";
+import type { Input, Task } from "../api/types.ts";
+import { showDialog } from "../ui/dialog.tsx";
+import { createStore } from "../ui/store.ts";
+import { type Toast, toast, toastFailure } from "../ui/toasts.tsx";
+import { DeleteDialog, ForceDialog, MergeDialog, RejectDialog, StartDialog } from "./dialogs.tsx";
+import type { TaskFormProps } from "./task-form.tsx";
+
+type Verb = "start" | "stop" | "resume" | "complete" | "check";
+
+const TaskForm = lazy(() => import("./task-form.tsx"));
+
+/** The ids of the tasks that an action is under way for. */
+export const pending = createStore<ReadonlySet<string>>(new Set());
+
+export function showTaskForm(props: TaskFormProps): void {
+  showDialog(<TaskForm {...props} />);
+}
+
+async function attempt(verb: Verb, task: Task, flags: Pick<Input<"task.start">, "resolve"> = {}): Promise<void> {
+  const { id, workspace } = task;
+  if (pending.get().has(id)) return;
+  pending.set(new Set(pending.get()).add(id));
+  try {
+    const result = await act(`task.${verb}`, { id, workspace, ...flags });
+    if ("passed" in result) {
+      toast({ tone: result.passed ? "success" : "danger", message: `The check ${result.passed ? "passed" : "failed"}.` });
+    }
+  } catch (error) {
+    toastFailure(error, wayRound(verb, task, error));
+  } finally {
+    pending.set(new Set([...pending.get()].filter((each) => each !== id)));
+  }
+}
+
+/** A refusal's hint names the flag that gets past it, if there is one. */
+function wayRound(verb: Verb, task: Task, error: unknown): Toast["action"] {
+  const { message, hint } = failureOf(error);
+  if (hint.includes(`${task.id} --resolve`)) {
+    return { label: "Let the agent resolve it", run: () => attempt("start", task, { resolve: true }) };
+  }
+  if (verb !== "complete" || !hint.includes("--force")) return undefined;
+  return { label: "Approve anyway…", run: () => showDialog(<ForceDialog task={task} problem={message} />) };
+}
+
+export const actions = {
+  start: (task: Task) => attempt("start", task),
+  stop: (task: Task) => attempt("stop", task),
+  resume: (task: Task) => attempt("resume", task),
+  approve: (task: Task) => attempt("complete", task),
+  check: (task: Task) => attempt("check", task),
+  startWith: (task: Task) => showDialog(<StartDialog task={task} />),
+  reject: (task: Task) => showDialog(<RejectDialog task={task} />),
+  merge: (task: Task) => showDialog(<MergeDialog task={task} />),
+  remove: (task: Task) => showDialog(<DeleteDialog task={task} />),
+  edit: (task: Task) => showTaskForm({ workspace: task.workspace, task }),
+  addChild: (task: Task) => showTaskForm({ workspace: task.workspace, parent: task.id }),
+} satisfies Record<string, (task: Task) => unknown>;

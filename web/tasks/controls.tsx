@@ -1,0 +1,85 @@
+// The buttons and the menu for one task: the likely next steps first.
+import {
+  CheckIcon,
+  GitMergeIcon,
+  type Icon,
+  PencilIcon,
+  PlayIcon,
+  PlusIcon,
+  SlidersIcon,
+  SquareFillIcon,
+  SyncIcon,
+  TrashIcon,
+  XIcon,
+} from "@primer/octicons-react";
+import type { ReactElement } from "react";
+import type { Task } from "../api/types.ts";
+import { Button } from "../ui/button.tsx";
+import { Menu } from "../ui/menu.tsx";
+import { useStore } from "../ui/store.ts";
+import { actions, pending } from "./actions.tsx";
+
+interface Step {
+  label: string;
+  icon: Icon;
+  run(task: Task): unknown;
+}
+
+const STEPS = {
+  start: { label: "Start", icon: PlayIcon, run: actions.start },
+  retry: { label: "Retry", icon: SyncIcon, run: actions.start },
+  resume: { label: "Resume", icon: PlayIcon, run: actions.resume },
+  stop: { label: "Stop", icon: SquareFillIcon, run: actions.stop },
+  approve: { label: "Approve", icon: CheckIcon, run: actions.approve },
+  complete: { label: "Mark complete", icon: CheckIcon, run: actions.approve },
+  reject: { label: "Reject", icon: XIcon, run: actions.reject },
+  merge: { label: "Merge", icon: GitMergeIcon, run: actions.merge },
+  startWith: { label: "Start with notes…", icon: SlidersIcon, run: actions.startWith },
+} satisfies Record<string, Step>;
+
+function stepsFor({ status, reason, branch, mergedAt, outdated }: Task): { main?: Step; second?: Step; more: Step[] } {
+  const { start, retry, resume, stop, approve, complete, reject, merge, startWith } = STEPS;
+  if (status === "not_started") return { main: start, more: [startWith, complete] };
+  if (status === "working" || reason === "permission") return { second: stop, more: [] };
+  if (status === "failed") return { main: retry, more: [startWith, complete] };
+  if (reason === "review" || outdated) return { main: approve, second: reject, more: status === "paused" ? [startWith] : [] };
+  if (status === "paused") return { main: resume, more: [startWith, approve, reject] };
+  return branch !== null && mergedAt === null ? { main: merge, more: [reject] } : { more: [reject] };
+}
+
+export function TaskButtons({ task }: { task: Task }): ReactElement {
+  const { main, second, more } = stepsFor(task);
+  const busy = useStore(pending).has(task.id);
+  return (
+    <>
+      {second && (
+        <Button icon={second.icon} busy={busy && !main} onClick={() => second.run(task)}>
+          {second.label}
+        </Button>
+      )}
+      {main && (
+        <Button variant="primary" icon={main.icon} busy={busy} onClick={() => main.run(task)}>
+          {main.label}
+        </Button>
+      )}
+      <TaskMenu task={task} steps={more} />
+    </>
+  );
+}
+
+/** Without `steps` it offers all of them. */
+export function TaskMenu({ task, steps }: { task: Task; steps?: readonly Step[] }): ReactElement {
+  const { main, second, more } = stepsFor(task);
+  const offered = steps ?? [main, second, ...more].filter((step) => step !== undefined);
+  return (
+    <Menu
+      label={`Actions for ${task.id}`}
+      items={[
+        ...offered.map(({ label, icon, run }) => ({ label, icon, run: () => run(task) })),
+        { label: "Edit…", icon: PencilIcon, startsGroup: offered.length > 0, run: () => actions.edit(task) },
+        task.canDecompose && { label: "Add a subtask…", icon: PlusIcon, run: () => actions.addChild(task) },
+        { label: "Delete…", icon: TrashIcon, isDangerous: true, run: () => actions.remove(task) },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,102 @@
+// The actions on a task that first ask something.
+import { type ReactElement, type ReactNode, useState } from "react";
+import { navigate } from "wouter/use-browser-location";
+import { failureOf } from "../api/client.ts";
+import { act } from "../api/queries.ts";
+import type { Task } from "../api/types.ts";
+import { EnvironmentField, PersonaField } from "../settings/choices.tsx";
+import { taskUrl, workspaceUrl } from "../shell/addresses.ts";
+import { useDraft } from "../ui/draft.ts";
+import { Checkbox, TextArea } from "../ui/fields.tsx";
+import { FormDialog } from "../ui/form.tsx";
+import { Notice, Problem } from "../ui/states.tsx";
+import { toast } from "../ui/toasts.tsx";
+
+type Props = { task: Task };
+
+const target = ({ id, workspace }: Task): { id: string; workspace: string } => ({ id, workspace });
+
+export function StartDialog({ task }: Props): ReactElement {
+  const draft = useDraft(`start.${task.id}`, { persona: "", env: "", notes: "" });
+  return (
+    <FormDialog title={`Start ${task.id}`} action="Start" draft={draft} send={() => act("task.start", { ...target(task), ...draft.changes })}>
+      <TextArea label="Notes" help="Advice for this attempt and later ones." {...draft.text("notes")} />
+      <div className="fields">
+        <PersonaField fallback="The task's" {...draft.text("persona")} />
+        <EnvironmentField fallback="The task's" {...draft.text("env")} />
+      </div>
+    </FormDialog>
+  );
+}
+
+export function RejectDialog({ task }: Props): ReactElement {
+  const draft = useDraft(`reject.${task.id}`, { notes: "" });
+  return (
+    <FormDialog title={`Reject ${task.id}`} action="Reject" isDangerous draft={draft} send={() => act("task.reject", { ...target(task), ...draft.values })}>
+      <p className="muted">{task.title}</p>
+      <TextArea label="What is wrong?" help="Every later attempt gets these notes, and your comments on lines." rows={5} {...draft.text("notes")} />
+    </FormDialog>
+  );
+}
+
+export function ForceDialog({ task, problem }: Props & { problem: string }): ReactElement {
+  return (
+    <FormDialog title={`Approve ${task.id} anyway?`} action="Approve anyway" isDangerous send={() => act("task.complete", { ...target(task), force: true })}>
+      <Notice tone="warning">
+        <Problem message={problem} />
+      </Notice>
+      <p>Tasks that depend on it will start from its work as it is.</p>
+    </FormDialog>
+  );
+}
+
+/** Offers force only once the server has refused and named it as the way on. */
+function useForce(label: string, help: string): { box: ReactNode; send<T>(call: (force: boolean) => Promise<T>): Promise<T> } {
+  const [force, setForce] = useState<boolean>();
+  return {
+    box: force !== undefined && <Checkbox label={label} help={help} checked={force} onChange={() => setForce(!force)} />,
+    send: (call) =>
+      call(force === true).catch((error) => {
+        if (failureOf(error).hint.includes("--force")) setForce(force ?? false);
+        throw error;
+      }),
+  };
+}
+
+export function MergeDialog({ task }: Props): ReactElement {
+  const [squash, setSquash] = useState(false);
+  const forcing = useForce("Merge anyway", "Commits that no review covers will land too.");
+  const send = async (): Promise<void> => {
+    const { repos } = await forcing.send((force) => act("task.merge", { ...target(task), squash, force }));
+    const places = repos.filter(({ from, to }) => from !== to).map(({ repo, branch }) => `${branch} in ${repo}`);
+    const message = places.length > 0 ? `Merged ${task.id} into ${places.join(" and ")}.` : "The base branches already hold this work.";
+    toast({ tone: "success", message });
+  };
+  return (
+    <FormDialog title={`Merge ${task.id}`} action="Merge" send={send}>
+      <p>
+        <strong>{task.title}</strong> and the work that it builds on land on the base branch of every repository, or of none. Nothing is pushed.
+      </p>
+      <Checkbox label="Squash" help="One commit in each repository." checked={squash} onChange={() => setSquash(!squash)} />
+      {forcing.box}
+    </FormDialog>
+  );
+}
+
+export function DeleteDialog({ task }: Props): ReactElement {
+  const forcing = useForce("Delete anyway", "A rescue copy of its work is saved first.");
+  const send = async (): Promise<void> => {
+    const { rescued } = await forcing.send((force) => act("task.delete", { ...target(task), force }));
+    if (`${location.pathname}/`.startsWith(`${taskUrl(task)}/`)) navigate(workspaceUrl(task.workspace, "tasks"), { replace: true });
+    const copies = rescued.flatMap(({ repo, path, branches }) => [...branches.map((branch) => `${branch} in ${repo}`), path ?? []].flat()).join(", ");
+    toast(copies ? { tone: "warning", message: `Deleted ${task.id}. Its work is kept at ${copies}.` } : { tone: "success", message: `Deleted ${task.id}.` });
+  };
+  return (
+    <FormDialog title={`Delete ${task.id}?`} action="Delete" isDangerous send={send}>
+      <p>
+        <strong>{task.title}</strong> goes, with its attempts and their transcripts. This cannot be undone.
+      </p>
+      {forcing.box}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,54 @@
+// The filters that the board and the tree share. They live in the URL.
+import type { ReactElement } from "react";
+import { useSearchParams } from "wouter";
+import type { Task } from "../api/types.ts";
+import { useWorkspace } from "../shell/workspace.ts";
+import { Button } from "../ui/button.tsx";
+import type { Option } from "../ui/fields.tsx";
+import { Filter, TextFilter } from "../shell/filters.tsx";
+import { hasWords, plural, whole } from "../ui/format.ts";
+import { isBlocked } from "./status.tsx";
+
+const KINDS: Record<string, { label: string; matches(task: Task): boolean }> = {
+  open: { label: "Open", matches: ({ status }) => status !== "complete" },
+  ready: { label: "Ready to start", matches: ({ ready }) => ready },
+  blocked: { label: "Blocked", matches: isBlocked },
+  review: { label: "Needs review", matches: ({ reason }) => reason === "review" },
+};
+
+export function useTaskFilter(): (task: Task) => boolean {
+  const [params] = useSearchParams();
+  const { defaults } = useWorkspace();
+  const { q = "", show = "", repo, persona } = Object.fromEntries(params);
+  return (task) =>
+    hasWords(`${task.id} ${task.title}`, q) &&
+    (!Object.hasOwn(KINDS, show) || KINDS[show]?.matches(task) === true) &&
+    (!repo || task.repos.length === 0 || task.repos.includes(repo)) &&
+    (!persona || (task.persona ?? defaults.persona) === persona);
+}
+
+export function TaskFilters({ tasks }: { tasks: readonly Task[] }): ReactElement {
+  const { repos, defaults } = useWorkspace();
+  const [params, setParams] = useSearchParams();
+  const shown = tasks.filter(useTaskFilter()).length;
+  const personas = [...new Set(tasks.flatMap(({ persona }) => persona ?? defaults.persona ?? []))].sort();
+  const same = (name: string): Option => [name, name];
+  return (
+    <div className="toolbar row">
+      <TextFilter label="Filter tasks" />
+      <Filter name="show" label="Show" any="All tasks" options={Object.entries(KINDS).map(([kind, { label }]) => [kind, label])} />
+      {repos.length > 1 && <Filter name="repo" label="Repository" any="Any repository" options={repos.map(({ name }) => same(name))} />}
+      {personas.length > 0 && <Filter name="persona" label="Persona" any="Any persona" options={personas.map(same)} />}
+      {params.size > 0 && (
+        <Button variant="quiet" onClick={() => setParams({}, { replace: true })}>
+          Clear
+        </Button>
+      )}
+      <span className="grow wide-only" />
+      <span className="figure wide-only">
+        {shown < tasks.length && `${whole(shown)} of `}
+        {plural(tasks.length, "task")}
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,99 @@
+// How a task's status looks. Shape and words say it too, never colour alone.
+import "./tasks.css";
+import { AlertIcon, BlockedIcon, EyeIcon, GitMergeIcon, ShieldLockIcon } from "@primer/octicons-react";
+import type { ReactElement } from "react";
+import type { Status, Task } from "../api/types.ts";
+import { Badge, type Tone } from "../ui/marks.tsx";
+
+export const STATUSES: Record<Status, { label: string; tone: Tone }> = {
+  not_started: { label: "Not started", tone: "neutral" },
+  working: { label: "Working", tone: "accent" },
+  paused: { label: "Paused", tone: "warning" },
+  complete: { label: "Complete", tone: "success" },
+  failed: { label: "Failed", tone: "danger" },
+};
+
+export const STATUS_ORDER = Object.keys(STATUSES) as Status[];
+
+export const REASONS: Record<NonNullable<Task["reason"]>, string> = {
+  review: "Needs review",
+  permission: "Needs permission",
+  stopped: "Stopped",
+  budget: "Out of budget",
+  stalled: "Stalled",
+  interrupted: "Interrupted",
+};
+
+type Standing = Pick<Task, "status"> & Partial<Pick<Task, "reason">>;
+
+const RING = <circle cx={8} cy={8} r={6.25} />;
+const DISC = <circle cx={8} cy={8} r={6.25} fill="currentColor" />;
+
+const SHAPES: Record<Status, [ReactElement, ReactElement?]> = {
+  not_started: [RING],
+  working: [RING, <path key="turning" className="turning" d="M8 8V4a4 4 0 1 1-4 4Z" fill="currentColor" stroke="none" />],
+  paused: [RING, <path key="bars" d="M6.5 5.75v4.5m3-4.5v4.5" />],
+  complete: [DISC, <path key="tick" className="cut-out" d="m5.25 8.25 1.9 1.9 3.6-4" />],
+  failed: [DISC, <path key="cross" className="cut-out" d="m5.75 5.75 4.5 4.5m0-4.5-4.5 4.5" />],
+};
+
+export function describeStatus({ status, reason }: Standing): string {
+  return reason ? REASONS[reason] : STATUSES[status].label;
+}
+
+interface IconProps {
+  task: Standing;
+  label?: string;
+  /** For a heading or a key, where nothing is at work. */
+  isStill?: boolean;
+}
+
+export function StatusIcon({ task, label = describeStatus(task), isStill }: IconProps): ReactElement {
+  const [outline, mark] = SHAPES[task.status];
+  return (
+    <svg
+      className={isStill ? "status-icon still" : "status-icon"}
+      viewBox="0 0 16 16"
+      data-tone={STATUSES[task.status].tone}
+      role="img"
+      aria-label={label}
+    >
+      {outline}
+      {mark}
+    </svg>
+  );
+}
+
+export function isBlocked({ status, blockedBy }: Task): boolean {
+  return status !== "complete" && blockedBy.length > 0;
+}
+
+/** What the status alone does not say. */
+export function TaskBadges({ task }: { task: Task }): ReactElement {
+  const { reason, blockedBy, outdated, outdatedBy, mergedAt } = task;
+  const icon = reason === "review" ? EyeIcon : reason === "permission" ? ShieldLockIcon : undefined;
+  return (
+    <>
+      {reason && (
+        <Badge tone={reason === "permission" ? "danger" : "warning"} icon={icon}>
+          {REASONS[reason]}
+        </Badge>
+      )}
+      {isBlocked(task) && (
+        <Badge icon={BlockedIcon} title={`Blocked by ${blockedBy.join(", ")}`}>
+          Blocked by {blockedBy.length === 1 ? blockedBy[0] : blockedBy.length}
+        </Badge>
+      )}
+      {outdated && (
+        <Badge tone="warning" icon={AlertIcon} title={`It holds rejected work of ${outdatedBy.join(", ")}`}>
+          Outdated
+        </Badge>
+      )}
+      {mergedAt && (
+        <Badge tone="special" icon={GitMergeIcon}>
+          Merged
+        </Badge>
+      )}
+    </>
+  );
+}
