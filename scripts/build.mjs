@@ -8,7 +8,11 @@ import { compileModules } from "./modules.mjs";
 import { buildTokenTable } from "./token-table.mjs";
 
 const SQLITE = "node_modules/@photostructure/sqlite";
-const PROGRAMS = { "cli.js": "src/cli/main.ts", "supervisor.js": "src/supervisor.ts", "thread.js": "src/http/thread.ts" };
+const PROGRAMS = {
+  "cli.js": "src/cli/main.ts",
+  "supervisor.js": "src/supervisor.ts",
+  "thread.js": "src/http/thread.ts",
+};
 /** Spelt out, so that Node finds them when an ES module imports the library. */
 const LIBRARY_EXPORTS = "AuwaiError, createAuwai";
 

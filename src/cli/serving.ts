@@ -12,7 +12,12 @@ export interface Address {
 }
 
 export const servingFields = {
-  port: z.int().min(0).max(65_535).optional().describe("The port, or 0 for any free one; by default 7420 if it is free"),
+  port: z
+    .int()
+    .min(0)
+    .max(65_535)
+    .optional()
+    .describe("The port, or 0 for any free one; by default 7420 if it is free"),
   open: z.boolean().optional().meta({
     description: "Open a browser (the default in a terminal)",
     off: "Only print the address",

@@ -3,9 +3,9 @@ import { groupBy, sum } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
 import { shellWord } from "../base/text.ts";
 import { openFile, tokenCounts } from "../repo/chunk-text.ts";
+import { chunksOfFile } from "../repo/index-store.ts";
 import type { Scope } from "../workspace/scope.ts";
 import type { Passage, SourceChunk, Sources } from "../workspace/sources.ts";
-import { chunksOfFile } from "../repo/index-store.ts";
 import { qualify } from "../workspace/sources.ts";
 import { type FileName, fileKey, type SkippedFile } from "./inventory.ts";
 import { type Coverage, coverageUnder, WHOLE } from "./ledger.ts";
@@ -86,7 +86,10 @@ export function viewPassage(scope: Scope, { index, path, startLine, endLine, chu
   const all = chunksOfFile(index.db, path).map((chunk) => qualify(index, chunk));
   const stateOf = stateIn(all, plannedParts(plan).get(fileKey(name)) ?? [], coverageUnder(scope, plan));
   const first = chunks[0]?.chunk.startLine ?? 1;
-  const lines = chunks.map(({ chunk }) => file.maskedText(chunk)).join("").split(/(?<=\n)/);
+  const lines = chunks
+    .map(({ chunk }) => file.maskedText(chunk))
+    .join("")
+    .split(/(?<=\n)/);
   return {
     ...name,
     startLine,

@@ -71,7 +71,12 @@ export class Ticket {
 
   redeem(code: unknown): void {
     if (typeof code !== "string" || !isSame(code, this.code) || Date.now() > this.#validUntil) {
-      throw new Refusal(401, "refused", "this link has been used or is too old", "open the one that auwai serve printed");
+      throw new Refusal(
+        401,
+        "refused",
+        "this link has been used or is too old",
+        "open the one that auwai serve printed",
+      );
     }
     this.#validUntil = 0;
   }

@@ -21,7 +21,11 @@ const MAX_WARNING_LENGTH = 600;
 export function operationNamed(name: string): Operation {
   const found = catalog.get(name);
   if (found) return found;
-  throw new AuwaiError("not_found", `there is no operation "${shorten(name, 100)}"`, "GET /api/openapi.json lists them");
+  throw new AuwaiError(
+    "not_found",
+    `there is no operation "${shorten(name, 100)}"`,
+    "GET /api/openapi.json lists them",
+  );
 }
 
 /** A form on any site can post text/plain without asking, so only JSON is taken. No body means no arguments. */

@@ -1,6 +1,7 @@
 // The program of one of the server's threads. Indexing and SQLite block whoever calls them, so operations run here.
-import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+
 import { getHeapStatistics } from "node:v8";
+import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { Progress } from "../base/host.ts";
 import { catalog } from "../ops/catalog.ts";
 import { type Caller, type Operation, perform } from "../ops/operation.ts";

@@ -74,7 +74,8 @@ export class Threads {
     send({ id, type: "call", ...call });
     return new Promise((resolve, reject) => {
       thread.calls.set(id, (news) => {
-        if (news.type === "result") void deliver(news.json).then((delivered) => send({ id, type: "receipt", delivered }));
+        if (news.type === "result")
+          void deliver(news.json).then((delivered) => send({ id, type: "receipt", delivered }));
         else if (news.type !== "end") onNews(news);
         else {
           signal.removeEventListener("abort", interrupt);

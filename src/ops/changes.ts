@@ -45,10 +45,12 @@ export function watchChanges(host: Host, report: (change: Change) => void): () =
     const marks: Mark[] = [[{ subject: "settings" }, now], ...workspaces.flatMap(marksOf)];
     const earlier = known;
     known = new Map(marks.map(([change, mark]) => [JSON.stringify(change), JSON.stringify([now, mark])]));
-    return marks.map(([change]) => change).filter((change) => {
-      const key = JSON.stringify(change);
-      return known.get(key) !== earlier.get(key);
-    });
+    return marks
+      .map(([change]) => change)
+      .filter((change) => {
+        const key = JSON.stringify(change);
+        return known.get(key) !== earlier.get(key);
+      });
   };
 
   poll();
@@ -81,10 +83,16 @@ function marksOf(workspace: Workspace): Mark[] {
     return [
       [{ subject: "state", workspace: slug }, [version, lost]],
       [{ subject: "reading", workspace: slug }, [versionOf(ledgerOf(workspace)), fingerprint(planPath(workspace))]],
-      ...live.flatMap(({ id, task }): Mark[] => task === null ? [] : [[
-          { subject: "transcript", workspace: slug, task: new TaskGraph(workspace).idOf(task) },
-          fingerprint(transcriptPath(sessionFolder(workspace, id))),
-        ]]),
+      ...live.flatMap(({ id, task }): Mark[] =>
+        task === null
+          ? []
+          : [
+              [
+                { subject: "transcript", workspace: slug, task: new TaskGraph(workspace).idOf(task) },
+                fingerprint(transcriptPath(sessionFolder(workspace, id))),
+              ],
+            ],
+      ),
     ];
   });
 }

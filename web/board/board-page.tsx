@@ -27,7 +27,8 @@ const MOUSE = { activationConstraint: { distance: 5 } };
 const TOUCH = { activationConstraint: { delay: 250, tolerance: 8 } };
 const KEYBOARD = { coordinateGetter: columnByColumn, scrollBehavior: "instant" } as const;
 
-const underCard: CollisionDetection = (drag) => (drag.pointerCoordinates ? pointerWithin(drag) : rectIntersection(drag));
+const underCard: CollisionDetection = (drag) =>
+  drag.pointerCoordinates ? pointerWithin(drag) : rectIntersection(drag);
 
 export default function BoardPage(): ReactElement {
   return <TasksFrame title="Board">{(tasks) => <Board tasks={tasks} />}</TasksFrame>;
@@ -37,14 +38,20 @@ export default function BoardPage(): ReactElement {
 function inColumn(status: Status, tasks: readonly Task[]): Task[] {
   return tasks
     .filter((task) => task.status === status)
-    .sort((a, b) => (status === "not_started" ? Number(b.ready) - Number(a.ready) : b.updatedAt.localeCompare(a.updatedAt)));
+    .sort((a, b) =>
+      status === "not_started" ? Number(b.ready) - Number(a.ready) : b.updatedAt.localeCompare(a.updatedAt),
+    );
 }
 
 function Board({ tasks }: { tasks: readonly Task[] }): ReactElement {
   const shown = tasks.filter(useTaskFilter());
   const [liftedId, setLiftedId] = useState<unknown>();
   const lifted = tasks.find(({ id }) => id === liftedId);
-  const sensors = useSensors(useSensor(MouseSensor, MOUSE), useSensor(TouchSensor, TOUCH), useSensor(KeyboardSensor, KEYBOARD));
+  const sensors = useSensors(
+    useSensor(MouseSensor, MOUSE),
+    useSensor(TouchSensor, TOUCH),
+    useSensor(KeyboardSensor, KEYBOARD),
+  );
   const drop = ({ over, activatorEvent }: DragEndEvent): void => {
     setLiftedId(undefined);
     if (!lifted || !over || over.id === lifted.status) return;
@@ -84,7 +91,13 @@ function Column({ status, tasks, lifted }: { status: Status; tasks: Task[]; lift
   const { label, tone } = STATUSES[status];
   const move = lifted && lifted.status !== status ? moveTo(status, lifted) : undefined;
   return (
-    <section ref={setNodeRef} className="board-column" data-tone={tone} data-target={isOver && move !== undefined} aria-label={label}>
+    <section
+      ref={setNodeRef}
+      className="board-column"
+      data-tone={tone}
+      data-target={isOver && move !== undefined}
+      aria-label={label}
+    >
       <header className="row">
         <StatusIcon task={{ status }} isStill />
         <h2 className="clip">{move?.label ?? label}</h2>
@@ -93,7 +106,14 @@ function Column({ status, tasks, lifted }: { status: Status; tasks: Task[]; lift
       {tasks.length === 0 ? (
         <p className="muted small">No tasks</p>
       ) : (
-        <Virtuoso className="grow" tabIndex={-1} data={tasks} increaseViewportBy={200} computeItemKey={(_, { id }) => id} itemContent={(_, task) => <Card task={task} />} />
+        <Virtuoso
+          className="grow"
+          tabIndex={-1}
+          data={tasks}
+          increaseViewportBy={200}
+          computeItemKey={(_, { id }) => id}
+          itemContent={(_, task) => <Card task={task} />}
+        />
       )}
     </section>
   );

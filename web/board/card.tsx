@@ -16,16 +16,33 @@ import { createStore, useStore } from "../ui/store.ts";
 export const carried = createStore<string | null>(null);
 
 export const Card = memo(function Card({ task }: { task: Task }): ReactElement {
-  const { attributes, listeners, setNodeRef, setActivatorNodeRef, isDragging } = useDraggable({ id: task.id, data: task });
+  const { attributes, listeners, setNodeRef, setActivatorNodeRef, isDragging } = useDraggable({
+    id: task.id,
+    data: task,
+  });
   const handleId = `move-${task.id}`;
   useEffect(() => {
-    if (carried.get() === task.id && document.activeElement === document.body) document.getElementById(handleId)?.focus();
+    if (carried.get() === task.id && document.activeElement === document.body)
+      document.getElementById(handleId)?.focus();
   }, [task.id, handleId]);
   return (
     <div className="board-slot">
-      <article ref={setNodeRef} className="card board-card" data-lifted={isDragging} aria-label={task.id} {...listeners}>
+      <article
+        ref={setNodeRef}
+        className="card board-card"
+        data-lifted={isDragging}
+        aria-label={task.id}
+        {...listeners}
+      >
         <CardFace task={task}>
-          <Button ref={setActivatorNodeRef} id={handleId} variant="quiet" icon={GrabberIcon} label={`Move ${task.id}`} {...attributes} />
+          <Button
+            ref={setActivatorNodeRef}
+            id={handleId}
+            variant="quiet"
+            icon={GrabberIcon}
+            label={`Move ${task.id}`}
+            {...attributes}
+          />
           <TaskMenu task={task} />
         </CardFace>
       </article>

@@ -13,14 +13,20 @@ interface Move {
 const NO_WAY_BACK: Move = {
   label: "Cannot go back",
   run: ({ id }) =>
-    toast({ tone: "danger", message: `${id} cannot go back to not started`, hint: "to have it done again, reject it and start it anew" }),
+    toast({
+      tone: "danger",
+      message: `${id} cannot go back to not started`,
+      hint: "to have it done again, reject it and start it anew",
+    }),
 };
 
 export function moveTo(column: Status, { status, reason }: Task): Move {
   const isCutShort = status === "paused" && reason !== "review";
   const moves: Record<Status, Move> = {
     not_started: NO_WAY_BACK,
-    working: isCutShort ? { label: "Resume", run: actions.resume } : { label: status === "not_started" ? "Start" : "Start again", run: actions.start },
+    working: isCutShort
+      ? { label: "Resume", run: actions.resume }
+      : { label: status === "not_started" ? "Start" : "Start again", run: actions.start },
     paused: { label: "Stop", run: actions.stop },
     complete: { label: "Approve", run: actions.approve },
     failed: { label: "Reject with notes", run: actions.reject },
@@ -29,7 +35,10 @@ export function moveTo(column: Status, { status, reason }: Task): Move {
 }
 
 /** The left and right arrows go from column to column. */
-export const columnByColumn: KeyboardCoordinateGetter = (event, { context: { over, active, droppableRects }, currentCoordinates }) => {
+export const columnByColumn: KeyboardCoordinateGetter = (
+  event,
+  { context: { over, active, droppableRects }, currentCoordinates },
+) => {
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.code];
   if (!step) return undefined;
   const from = (over?.id ?? active?.data.current?.status) as Status;
@@ -38,7 +47,8 @@ export const columnByColumn: KeyboardCoordinateGetter = (event, { context: { ove
 };
 
 export const INSTRUCTIONS = {
-  draggable: "Press Space to pick the task up, the left and right arrows to choose a column, and Space again to drop it. Escape cancels.",
+  draggable:
+    "Press Space to pick the task up, the left and right arrows to choose a column, and Space again to drop it. Escape cancels.",
 };
 
 export const ANNOUNCEMENTS: Announcements = {

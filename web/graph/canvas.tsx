@@ -1,5 +1,15 @@
 import { ScreenFullIcon, ZoomInIcon, ZoomOutIcon } from "@primer/octicons-react";
-import { Background, MiniMap, type NodeHandle, type OnConnectEnd, Panel, Position, ReactFlow, type ReactFlowInstance, useReactFlow } from "@xyflow/react";
+import {
+  Background,
+  MiniMap,
+  type NodeHandle,
+  type OnConnectEnd,
+  Panel,
+  Position,
+  ReactFlow,
+  type ReactFlowInstance,
+  useReactFlow,
+} from "@xyflow/react";
 import { type ReactElement, useMemo, useRef, useState } from "react";
 import { navigate } from "wouter/use-browser-location";
 import type { Task } from "../api/types.ts";
@@ -63,11 +73,31 @@ export function Canvas({ tasks, layout, critical, chosen, onChoose, onLink, onUn
     const present = layout.routes.filter(({ from, to }) => byId.has(from) && byId.has(to));
     return present.map((route): LinkEdge => {
       const { from, to, kind } = route;
-      const [id, isCritical, isDependency] = [`${kind} ${from} ${to}`, onPath.has(`${from} ${to}`), kind === "dependency"];
+      const [id, isCritical, isDependency] = [
+        `${kind} ${from} ${to}`,
+        onPath.has(`${from} ${to}`),
+        kind === "dependency",
+      ];
       const isLit = id === chosenEdge || from === chosen || to === chosen;
-      const look: Look = isDependency ? (isLit ? "chosen" : isCritical ? "critical" : kind) : isCritical ? "subtask-critical" : kind;
+      const look: Look = isDependency
+        ? isLit
+          ? "chosen"
+          : isCritical
+            ? "critical"
+            : kind
+        : isCritical
+          ? "subtask-critical"
+          : kind;
       return {
-        ...{ id, type: "link", source: from, target: to, selected: id === chosenEdge, selectable: isDependency, focusable: false },
+        ...{
+          id,
+          type: "link",
+          source: from,
+          target: to,
+          selected: id === chosenEdge,
+          selectable: isDependency,
+          focusable: false,
+        },
         ariaLabel: isDependency ? `${to} depends on ${from}` : `${from} is a subtask of ${to}`,
         data: { route, look, remove: () => onUnlink(route) },
       };
@@ -123,7 +153,12 @@ export function Canvas({ tasks, layout, critical, chosen, onChoose, onLink, onUn
       <Background gap={20} size={1.2} />
       <Zoom />
       {nodes.length > MAP_FROM && (
-        <MiniMap<TaskNode> className="wide-only" pannable zoomable nodeClassName={({ data }) => `map-${STATUSES[data.task.status].tone}`} />
+        <MiniMap<TaskNode>
+          className="wide-only"
+          pannable
+          zoomable
+          nodeClassName={({ data }) => `map-${STATUSES[data.task.status].tone}`}
+        />
       )}
     </ReactFlow>
   );

@@ -1,6 +1,15 @@
 // How a task and a link are drawn.
 import { FlameIcon, XIcon } from "@primer/octicons-react";
-import { BaseEdge, type Edge, EdgeLabelRenderer, type EdgeProps, Handle, type Node, type NodeProps, Position } from "@xyflow/react";
+import {
+  BaseEdge,
+  type Edge,
+  EdgeLabelRenderer,
+  type EdgeProps,
+  Handle,
+  type Node,
+  type NodeProps,
+  Position,
+} from "@xyflow/react";
 import { memo, type ReactElement } from "react";
 import type { Task } from "../api/types.ts";
 import { describeStatus, isBlocked, STATUSES, StatusIcon } from "../tasks/status.tsx";
@@ -17,7 +26,12 @@ export type Look = "dependency" | "critical" | "chosen" | "subtask" | "subtask-c
 export const TaskBox = memo(function TaskBox({ data: { task, isCritical } }: NodeProps<TaskNode>): ReactElement {
   const blocked = isBlocked(task) && task.status === "not_started";
   return (
-    <div className="graph-node" data-tone={STATUSES[task.status].tone} data-status={task.status} data-critical={isCritical}>
+    <div
+      className="graph-node"
+      data-tone={STATUSES[task.status].tone}
+      data-status={task.status}
+      data-critical={isCritical}
+    >
       <Handle type="target" position={Position.Left} isConnectableStart={false} />
       <div className="row small">
         <StatusIcon task={task} />
@@ -36,11 +50,22 @@ export const LinkLine = memo(function LinkLine({ data, selected }: EdgeProps<Lin
   const { path, middle } = trace(route);
   return (
     <>
-      <BaseEdge path={path} className={`graph-link ${look}`} markerEnd={`url(#head-${look})`} interactionWidth={route.kind === "dependency" ? 16 : 0} />
+      <BaseEdge
+        path={path}
+        className={`graph-link ${look}`}
+        markerEnd={`url(#head-${look})`}
+        interactionWidth={route.kind === "dependency" ? 16 : 0}
+      />
       {selected && (
         <EdgeLabelRenderer>
           <div className="graph-cut nopan" style={{ left: middle.x, top: middle.y }}>
-            <Button compact variant="danger" icon={XIcon} label={`Remove the dependency of ${route.to} on ${route.from}`} onClick={remove} />
+            <Button
+              compact
+              variant="danger"
+              icon={XIcon}
+              label={`Remove the dependency of ${route.to} on ${route.from}`}
+              onClick={remove}
+            />
           </div>
         </EdgeLabelRenderer>
       )}
@@ -55,7 +80,16 @@ export function Heads(): ReactElement {
   return (
     <svg className="unseen" aria-hidden="true">
       {LOOKS.map((look) => (
-        <marker key={look} id={`head-${look}`} className={`graph-head ${look}`} markerUnits="userSpaceOnUse" markerWidth={14} markerHeight={12} refX={12} refY={6}>
+        <marker
+          key={look}
+          id={`head-${look}`}
+          className={`graph-head ${look}`}
+          markerUnits="userSpaceOnUse"
+          markerWidth={14}
+          markerHeight={12}
+          refX={12}
+          refY={6}
+        >
           <path d={look.startsWith("subtask") ? "M1 6l5.5-4L12 6l-5.5 4Z" : "M4 2.5 11.5 6 4 9.5Z"} />
         </marker>
       ))}
@@ -64,7 +98,11 @@ export function Heads(): ReactElement {
 }
 
 export function Legend(): ReactElement {
-  const entries: Array<[Look, string]> = [["dependency", "Dependency"], ["subtask", "Subtask"], ["critical", "Critical path"]];
+  const entries: Array<[Look, string]> = [
+    ["dependency", "Dependency"],
+    ["subtask", "Subtask"],
+    ["critical", "Critical path"],
+  ];
   return (
     <ul className="graph-legend row wrap small muted">
       {entries.map(([look, label]) => (

@@ -33,7 +33,10 @@ function Graph({ tasks }: { tasks: readonly Task[] }): ReactElement {
   const layout = useLayout(shown);
   const path = useOperation("workspace.path", { workspace });
   // One task is no path.
-  const critical = useMemo(() => (path.data && path.data.tasks.length > 1 ? path.data.tasks.map(({ id }) => id) : []), [path.data]);
+  const critical = useMemo(
+    () => (path.data && path.data.tasks.length > 1 ? path.data.tasks.map(({ id }) => id) : []),
+    [path.data],
+  );
   const chosen = tasks.find(({ id }) => id === chosenId);
 
   const link = useCallback(
@@ -43,7 +46,12 @@ function Graph({ tasks }: { tasks: readonly Task[] }): ReactElement {
   const unlink = useCallback(
     (cut: Link) =>
       act("task.update", { workspace, id: cut.to, removeDependency: [cut.from] }).then(
-        () => toast({ tone: "success", message: `${cut.to} no longer depends on ${cut.from}.`, action: { label: "Undo", run: () => link(cut) } }),
+        () =>
+          toast({
+            tone: "success",
+            message: `${cut.to} no longer depends on ${cut.from}.`,
+            action: { label: "Undo", run: () => link(cut) },
+          }),
         toastFailure,
       ),
     [workspace, link],
@@ -55,7 +63,9 @@ function Graph({ tasks }: { tasks: readonly Task[] }): ReactElement {
       <div className="toolbar row">
         <Filter name="show" label="Show" any="All tasks" options={[["open", "Open"]]} />
         <span className="grow clip muted small">
-          <span className="wide-only">Drag from a task's right edge to make another wait for it. Click a line to remove it.</span>
+          <span className="wide-only">
+            Drag from a task's right edge to make another wait for it. Click a line to remove it.
+          </span>
         </span>
         <Legend />
       </div>
@@ -63,7 +73,15 @@ function Graph({ tasks }: { tasks: readonly Task[] }): ReactElement {
         {shown.length === 0 ? (
           <Empty icon={CheckCircleIcon} title="Every task is complete" />
         ) : layout && !path.isPending ? (
-          <Canvas tasks={shown} layout={layout} critical={critical} chosen={chosenId} onChoose={choose} onLink={link} onUnlink={unlink} />
+          <Canvas
+            tasks={shown}
+            layout={layout}
+            critical={critical}
+            chosen={chosenId}
+            onChoose={choose}
+            onLink={link}
+            onUnlink={unlink}
+          />
         ) : (
           <Loading />
         )}

@@ -1,8 +1,8 @@
 // Places the tasks in columns, left to right. d3-dag keeps a lane free for each edge in every column that it crosses,
 // and an edge bends only between columns, so none runs behind a node.
 import { coordGreedy, decrossDfs, type Graph, graph, layeringLongestPath, sugiyama } from "d3-dag";
-import { NODE } from "./geometry.ts";
 import type { Layout, Link, Point, Shape } from "./geometry.ts";
+import { NODE } from "./geometry.ts";
 
 const COLUMN_GAP = 72;
 const ROW_GAP = 20;
@@ -49,7 +49,10 @@ function layOutGroup(part: Graph<string, Link>, isThorough: boolean): Group {
 /** The groups in rows, then a grid of the tasks that have no links. */
 function pack(groups: readonly Group[], lone: readonly string[]): Layout {
   const [across, down] = [NODE.width + COLUMN_GAP, NODE.height + ROW_GAP];
-  const area = groups.reduce((sum, { width, height }) => sum + (width + COLUMN_GAP) * (height + GROUP_GAP), lone.length * across * down);
+  const area = groups.reduce(
+    (sum, { width, height }) => sum + (width + COLUMN_GAP) * (height + GROUP_GAP),
+    lone.length * across * down,
+  );
   const limit = Math.max(Math.sqrt(area * ASPECT), ...groups.map(({ width }) => width));
   const layout: Layout = { places: [], routes: [] };
   let [left, top, bottom] = [0, 0, 0];

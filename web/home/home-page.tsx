@@ -1,5 +1,16 @@
 import "./home.css";
-import { CheckCircleIcon, EyeIcon, GitMergeIcon, type Icon, PauseIcon, PlusIcon, RepoIcon, ShieldLockIcon, StackIcon, XCircleIcon } from "@primer/octicons-react";
+import {
+  CheckCircleIcon,
+  EyeIcon,
+  GitMergeIcon,
+  type Icon,
+  PauseIcon,
+  PlusIcon,
+  RepoIcon,
+  ShieldLockIcon,
+  StackIcon,
+  XCircleIcon,
+} from "@primer/octicons-react";
 import { type ReactElement, useState } from "react";
 import { Link } from "wouter";
 import { useOperation } from "../api/queries.ts";
@@ -26,7 +37,13 @@ const NEEDS: Record<Item["need"], { label?: string; tone: Tone; icon: Icon; tab?
 };
 
 const SHOWN_AT_FIRST = 8;
-const FILLS: Record<Status, string> = { complete: "read", working: "accent", paused: "stale", failed: "danger", not_started: "none" };
+const FILLS: Record<Status, string> = {
+  complete: "read",
+  working: "accent",
+  paused: "stale",
+  failed: "danger",
+  not_started: "none",
+};
 
 export function HomePage(): ReactElement {
   const create = (label: string): ReactElement => (
@@ -62,7 +79,11 @@ function Overview({ workspaces }: { workspaces: readonly Workspace[] }): ReactEl
       <Section title="Workspaces" count={active.length}>
         <ul className="workspaces">
           {active.map((workspace) => (
-            <WorkspaceCard key={workspace.slug} workspace={workspace} tasks={attention.data?.workspaces.find(({ slug }) => slug === workspace.slug)?.tasks} />
+            <WorkspaceCard
+              key={workspace.slug}
+              workspace={workspace}
+              tasks={attention.data?.workspaces.find(({ slug }) => slug === workspace.slug)?.tasks}
+            />
           ))}
         </ul>
         {archived.length > 0 && (
@@ -125,7 +146,13 @@ function Waiting({ items }: { items: readonly Item[] }): ReactElement {
   );
 }
 
-function WorkspaceCard({ workspace, tasks }: { workspace: Workspace; tasks: Record<Status, number> | undefined }): ReactElement {
+function WorkspaceCard({
+  workspace,
+  tasks,
+}: {
+  workspace: Workspace;
+  tasks: Record<Status, number> | undefined;
+}): ReactElement {
   const { slug, name, description, repos } = workspace;
   const count = (status: Status): number => tasks?.[status] ?? 0;
   const total = STATUS_ORDER.reduce((sum, status) => sum + count(status), 0);
@@ -144,7 +171,10 @@ function WorkspaceCard({ workspace, tasks }: { workspace: Workspace; tasks: Reco
           <span className="clip">{repos.map((repo) => repo.name).join(", ") || "No repositories yet"}</span>
         </p>
       </div>
-      <Meter label={`${count("complete")} of ${plural(total, "task")} complete`} parts={Object.entries(FILLS).map(([status, fill]) => [fill, count(status as Status)])} />
+      <Meter
+        label={`${count("complete")} of ${plural(total, "task")} complete`}
+        parts={Object.entries(FILLS).map(([status, fill]) => [fill, count(status as Status)])}
+      />
       <p className="row counts">
         {total === 0 && <span className="figure">No tasks yet</span>}
         {STATUS_ORDER.filter(count).map((status) => (

@@ -16,8 +16,18 @@ export function NewWorkspaceDialog(): ReactElement {
   return (
     <FormDialog title="New workspace" action="Create workspace" draft={draft} send={send}>
       <TextField label="Name" required {...draft.text("name")} />
-      <TextArea label="Repositories" mono help="One a line: a folder on the server's machine, or a URL to clone." {...draft.text("repo")} />
-      <TextArea label="Description" rows={2} help="What it is for. Every task's agent is told." {...draft.text("desc")} />
+      <TextArea
+        label="Repositories"
+        mono
+        help="One a line: a folder on the server's machine, or a URL to clone."
+        {...draft.text("repo")}
+      />
+      <TextArea
+        label="Description"
+        rows={2}
+        help="What it is for. Every task's agent is told."
+        {...draft.text("desc")}
+      />
       <PersonaField fallback="The default" {...draft.text("persona")} />
     </FormDialog>
   );

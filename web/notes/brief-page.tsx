@@ -24,12 +24,20 @@ const BUDGETS = [1000, 2000, 8000, 16_000].map((tokens): Option => [String(token
 export default function BriefPage(): ReactElement {
   const { slug: workspace } = useWorkspace();
   const [[task], [budget], [form]] = [useParam("task"), useParam("tokens"), useParam("as")];
-  const brief = useOperation("workspace.brief", { workspace, task: task || undefined, maxTokens: numberIn(budget) }, { keepPrevious: true });
+  const brief = useOperation(
+    "workspace.brief",
+    { workspace, task: task || undefined, maxTokens: numberIn(budget) },
+    { keepPrevious: true },
+  );
   const open = useOperation("task.list", { workspace }).data?.tasks.filter(({ status }) => status !== "complete") ?? [];
   const kept = { ...(task && { task }), ...(budget && { tokens: budget }) };
   const tabs = [
     { label: "Digest", href: workspaceUrl(workspace, "brief", kept), isCurrent: form !== "text" },
-    { label: "As an agent gets it", href: workspaceUrl(workspace, "brief", { ...kept, as: "text" }), isCurrent: form === "text" },
+    {
+      label: "As an agent gets it",
+      href: workspaceUrl(workspace, "brief", { ...kept, as: "text" }),
+      isCurrent: form === "text",
+    },
   ];
   const copy = async (): Promise<void> => {
     await navigator.clipboard.writeText(brief.data?.text ?? "");
@@ -50,19 +58,40 @@ export default function BriefPage(): ReactElement {
       <div className="toolbar row notes-bar">
         <Tabs label="Form" tabs={tabs} />
         <span className="grow" />
-        <Filter name="task" label="Ranked for" any="Newest first" options={open.map(({ id, title }) => [id, `For ${id}: ${title}`])} />
+        <Filter
+          name="task"
+          label="Ranked for"
+          any="Newest first"
+          options={open.map(({ id, title }) => [id, `For ${id}: ${title}`])}
+        />
         <Filter name="tokens" label="Budget" any="The usual budget" options={BUDGETS} />
       </div>
       <Loaded query={brief}>
-        {(data) => <Column>{form === "text" ? <pre className="output brief-text">{data.text}</pre> : <Digest brief={data} workspace={workspace} />}</Column>}
+        {(data) => (
+          <Column>
+            {form === "text" ? (
+              <pre className="output brief-text">{data.text}</pre>
+            ) : (
+              <Digest brief={data} workspace={workspace} />
+            )}
+          </Column>
+        )}
       </Loaded>
     </Page>
   );
 }
 
-function Digest({ brief: { decisions, findings, tasks, omitted }, workspace }: { brief: Brief; workspace: string }): ReactElement {
+function Digest({
+  brief: { decisions, findings, tasks, omitted },
+  workspace,
+}: {
+  brief: Brief;
+  workspace: string;
+}): ReactElement {
   const rest = (shown: number, left: number): ReactElement | false =>
-    (left > 0 || shown === 0) && <p className="muted">{left > 0 ? `${whole(left)} more did not fit the budget.` : "None."}</p>;
+    (left > 0 || shown === 0) && (
+      <p className="muted">{left > 0 ? `${whole(left)} more did not fit the budget.` : "None."}</p>
+    );
   return (
     <>
       <Section title="Decisions" count={decisions.length}>

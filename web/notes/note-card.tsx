@@ -26,8 +26,16 @@ export function NoteCard({ note, workspace }: { note: Note; workspace: string })
   const kind = "content" in note ? "finding" : "decision";
   const Replacement = kind === "finding" ? FindingForm : DecisionForm;
   const items = [
-    { label: "Supersede…", icon: SyncIcon, run: () => showDialog(<Replacement workspace={workspace} supersedes={id} />) },
-    { label: kind === "finding" ? "Resolve…" : "Withdraw…", icon: CheckIcon, run: () => showDialog(<ResolveForm {...{ workspace, kind, id }} />) },
+    {
+      label: "Supersede…",
+      icon: SyncIcon,
+      run: () => showDialog(<Replacement workspace={workspace} supersedes={id} />),
+    },
+    {
+      label: kind === "finding" ? "Resolve…" : "Withdraw…",
+      icon: CheckIcon,
+      run: () => showDialog(<ResolveForm {...{ workspace, kind, id }} />),
+    },
   ];
   return (
     <article className="card note" data-status={status} aria-label={id}>
@@ -35,10 +43,16 @@ export function NoteCard({ note, workspace }: { note: Note; workspace: string })
       <div className="grow stack tight">
         <h3>{title}</h3>
         {bodyOf(note) && <Prose text={bodyOf(note)} />}
-        {"alternatives" in note && note.alternatives.length > 0 && <p className="muted">Instead of: {note.alternatives.join("; ")}</p>}
+        {"alternatives" in note && note.alternatives.length > 0 && (
+          <p className="muted">Instead of: {note.alternatives.join("; ")}</p>
+        )}
         {resolution && <p className="muted">Closed because: {resolution}</p>}
         {refs.map((ref) => (
-          <Link key={JSON.stringify(ref)} className="row link mono" href={fileUrl(workspace, ref, [ref.startLine, ref.endLine])}>
+          <Link
+            key={JSON.stringify(ref)}
+            className="row link mono"
+            href={fileUrl(workspace, ref, [ref.startLine, ref.endLine])}
+          >
             <FileIcon size={14} />
             <span className="clip">
               {ref.repo}:{ref.path}:{[...new Set([ref.startLine, ref.endLine])].join("-")}
@@ -52,8 +66,16 @@ export function NoteCard({ note, workspace }: { note: Note; workspace: string })
               <Badge tone="special">Superseded by {supersededBy}</Badge>
             </Link>
           )}
-          {stale && <Badge tone="warning" title="The text that it cites has changed.">Stale</Badge>}
-          {unread && <Badge tone="warning" title="It cites lines that had never been delivered to a reader.">Cites unread lines</Badge>}
+          {stale && (
+            <Badge tone="warning" title="The text that it cites has changed.">
+              Stale
+            </Badge>
+          )}
+          {unread && (
+            <Badge tone="warning" title="It cites lines that had never been delivered to a reader.">
+              Cites unread lines
+            </Badge>
+          )}
           {tagsOf(note).map((tag) => (
             <Link key={tag} className="row" href={workspaceUrl(workspace, `${kind}s`, { tag })}>
               <Badge>{tag}</Badge>

@@ -14,12 +14,30 @@ interface Props {
 const REFS_HELP = "One a line, as repo:path or repo:path:start-end. It goes stale when those lines change.";
 
 export function FindingForm({ workspace, supersedes, about = "" }: Props): ReactElement {
-  const draft = useDraft(`finding.${workspace}.${supersedes}`, { title: "", content: "", category: "", tags: "", ref: about });
+  const draft = useDraft(`finding.${workspace}.${supersedes}`, {
+    title: "",
+    content: "",
+    category: "",
+    tags: "",
+    ref: about,
+  });
   const { category, tags, ref, ...texts } = draft.values;
   const send = (): Promise<unknown> =>
-    act("finding.post", { ...texts, category: category.trim() || undefined, tags: [tags], ref: linesOf(ref), workspace, supersedes });
+    act("finding.post", {
+      ...texts,
+      category: category.trim() || undefined,
+      tags: [tags],
+      ref: linesOf(ref),
+      workspace,
+      supersedes,
+    });
   return (
-    <FormDialog title={supersedes ? `Supersede ${supersedes}` : "New finding"} action="Record" draft={draft} send={send}>
+    <FormDialog
+      title={supersedes ? `Supersede ${supersedes}` : "New finding"}
+      action="Record"
+      draft={draft}
+      send={send}
+    >
       <TextField label="Title" required placeholder="What you found, in a line" {...draft.text("title")} />
       <TextArea label="Details" rows={4} {...draft.text("content")} />
       <div className="fields">
@@ -32,12 +50,30 @@ export function FindingForm({ workspace, supersedes, about = "" }: Props): React
 }
 
 export function DecisionForm({ workspace, supersedes }: Props): ReactElement {
-  const draft = useDraft(`decision.${workspace}.${supersedes}`, { title: "", rationale: "", alternative: "", tags: "", ref: "" });
+  const draft = useDraft(`decision.${workspace}.${supersedes}`, {
+    title: "",
+    rationale: "",
+    alternative: "",
+    tags: "",
+    ref: "",
+  });
   const { alternative, tags, ref, ...texts } = draft.values;
   const send = (): Promise<unknown> =>
-    act("decision.post", { ...texts, alternative: linesOf(alternative), tags: [tags], ref: linesOf(ref), workspace, supersedes });
+    act("decision.post", {
+      ...texts,
+      alternative: linesOf(alternative),
+      tags: [tags],
+      ref: linesOf(ref),
+      workspace,
+      supersedes,
+    });
   return (
-    <FormDialog title={supersedes ? `Supersede ${supersedes}` : "New decision"} action="Record" draft={draft} send={send}>
+    <FormDialog
+      title={supersedes ? `Supersede ${supersedes}` : "New decision"}
+      action="Record"
+      draft={draft}
+      send={send}
+    >
       <TextField label="Title" required placeholder="What is decided, in a line" {...draft.text("title")} />
       <TextArea label="Why" rows={4} {...draft.text("rationale")} />
       <TextArea label="Alternatives" rows={2} help="What was turned down, one a line." {...draft.text("alternative")} />
@@ -47,11 +83,24 @@ export function DecisionForm({ workspace, supersedes }: Props): ReactElement {
   );
 }
 
-export function ResolveForm({ workspace, kind, id }: { workspace: string; kind: "finding" | "decision"; id: string }): ReactElement {
+export function ResolveForm({
+  workspace,
+  kind,
+  id,
+}: {
+  workspace: string;
+  kind: "finding" | "decision";
+  id: string;
+}): ReactElement {
   const draft = useDraft(`resolve.${workspace}.${id}`, { notes: "" });
   const verb = kind === "finding" ? "Resolve" : "Withdraw";
   return (
-    <FormDialog title={`${verb} ${id}`} action={verb} draft={draft} send={() => act(`${kind}.resolve`, { ...draft.changes, workspace, id })}>
+    <FormDialog
+      title={`${verb} ${id}`}
+      action={verb}
+      draft={draft}
+      send={() => act(`${kind}.resolve`, { ...draft.changes, workspace, id })}
+    >
       <TextArea label="Why does it no longer hold?" help="Briefs will leave it out." {...draft.text("notes")} />
     </FormDialog>
   );

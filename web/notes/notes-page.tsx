@@ -16,8 +16,16 @@ import { bodyOf, type Note, NoteCard, tagsOf } from "./note-card.tsx";
 import { DecisionForm, FindingForm } from "./note-forms.tsx";
 
 const KINDS = {
-  finding: { icon: LightBulbIcon, Form: FindingForm, purpose: "Readers and agents record what they learn about the code, and later tasks are told." },
-  decision: { icon: LawIcon, Form: DecisionForm, purpose: "Record what is settled and why. Every task's agent is told of the current decisions." },
+  finding: {
+    icon: LightBulbIcon,
+    Form: FindingForm,
+    purpose: "Readers and agents record what they learn about the code, and later tasks are told.",
+  },
+  decision: {
+    icon: LawIcon,
+    Form: DecisionForm,
+    purpose: "Record what is settled and why. Every task's agent is told of the current decisions.",
+  },
 };
 
 export default function NotesPage(): ReactElement {
@@ -27,7 +35,10 @@ export default function NotesPage(): ReactElement {
   const { q = "", tag, show, id } = Object.fromEntries(params);
   const findings = useOperation("finding.list", { workspace, all: true });
   const decisions = useOperation("decision.list", { workspace, all: true });
-  const lists: Record<typeof kind, Note[] | undefined> = { finding: findings.data?.findings, decision: decisions.data?.decisions };
+  const lists: Record<typeof kind, Note[] | undefined> = {
+    finding: findings.data?.findings,
+    decision: decisions.data?.decisions,
+  };
   const notes = lists[kind] ?? [];
   const isCurrent = ({ status }: Note): boolean => status === "current";
   const matches = (note: Note): boolean =>
@@ -56,14 +67,32 @@ export default function NotesPage(): ReactElement {
         ) : (
           <>
             <TextFilter label={`Filter ${kind}s`} />
-            <Filter name="tag" label="Tag" any="Any tag" options={[...new Set(notes.flatMap(tagsOf))].sort().map((each) => [each, each])} />
-            <Filter name="show" label="Show" any="Current" options={[["stale", "Stale"], ["closed", "Closed"]]} />
+            <Filter
+              name="tag"
+              label="Tag"
+              any="Any tag"
+              options={[...new Set(notes.flatMap(tagsOf))].sort().map((each) => [each, each])}
+            />
+            <Filter
+              name="show"
+              label="Show"
+              any="Current"
+              options={[
+                ["stale", "Stale"],
+                ["closed", "Closed"],
+              ]}
+            />
           </>
         )}
       </div>
       <Loaded<unknown> query={kind === "finding" ? findings : decisions}>
         {() => {
-          if (notes.length === 0) return <Empty icon={icon} title={`No ${kind}s yet`}>{purpose}</Empty>;
+          if (notes.length === 0)
+            return (
+              <Empty icon={icon} title={`No ${kind}s yet`}>
+                {purpose}
+              </Empty>
+            );
           if (shown.length === 0) return <Empty icon={FilterIcon} title={`No ${kind} matches these filters`} />;
           return (
             <Virtuoso

@@ -30,14 +30,26 @@ export default function FilePage(): ReactElement {
   const ref = `${repo}:${path}`;
   const view = useOperation("workspace.view", { workspace, ref });
   const names = [repo, ...path.split("/")];
-  const trail = names.slice(0, -1).map((label, at) => ({ label, href: workspaceUrl(workspace, "reading", { at: names.slice(0, at + 1).join("/"), panel: "files" }) }));
+  const trail = names
+    .slice(0, -1)
+    .map((label, at) => ({
+      label,
+      href: workspaceUrl(workspace, "reading", { at: names.slice(0, at + 1).join("/"), panel: "files" }),
+    }));
   const record = (
-    <Button icon={LightBulbIcon} onClick={() => showDialog(<FindingForm workspace={workspace} about={lines ? `${ref}:${lines}` : ref} />)}>
+    <Button
+      icon={LightBulbIcon}
+      onClick={() => showDialog(<FindingForm workspace={workspace} about={lines ? `${ref}:${lines}` : ref} />)}
+    >
       Record a finding
     </Button>
   );
   return (
-    <Page title={names.at(-1) || "File"} trail={[{ label: "Reading", href: workspaceUrl(workspace, "reading") }, ...trail]} actions={view.data && record}>
+    <Page
+      title={names.at(-1) || "File"}
+      trail={[{ label: "Reading", href: workspaceUrl(workspace, "reading") }, ...trail]}
+      actions={view.data && record}
+    >
       <Loaded query={view}>{(file) => <Source key={ref} file={file} />}</Loaded>
     </Page>
   );
@@ -47,7 +59,8 @@ export default function FilePage(): ReactElement {
 function statesOf({ ranges }: View): State[] {
   const states: State[] = [];
   for (const { startLine, endLine, state } of ranges) {
-    for (let line = startLine; line <= endLine; line++) if ((states[line - 1] ?? "read") === "read") states[line - 1] = state;
+    for (let line = startLine; line <= endLine; line++)
+      if ((states[line - 1] ?? "read") === "read") states[line - 1] = state;
   }
   return states;
 }
@@ -68,7 +81,11 @@ function Source({ file }: { file: View }): ReactElement {
   const cited = [...decisions, ...findings].flatMap((note) =>
     note.refs
       .filter(({ repo, path }) => repo === file.repo && path === file.path)
-      .map(({ startLine, endLine, stale }) => ({ note, startLine, below: stale || endLine - startLine + 1 >= lines.length ? 0 : endLine })),
+      .map(({ startLine, endLine, stale }) => ({
+        note,
+        startLine,
+        below: stale || endLine - startLine + 1 >= lines.length ? 0 : endLine,
+      })),
   );
   const notesBelow = (line: number): ReactElement[] =>
     [...new Set(cited.flatMap(({ note, below }) => (below === line ? note : [])))].map((note) => (
@@ -77,7 +94,13 @@ function Source({ file }: { file: View }): ReactElement {
       </div>
     ));
   const choose = (line: number, { shiftKey }: MouseEvent): void =>
-    setRange(shiftKey && first && line !== first ? `${Math.min(first, line)}-${Math.max(first, line)}` : range === String(line) ? "" : String(line));
+    setRange(
+      shiftKey && first && line !== first
+        ? `${Math.min(first, line)}-${Math.max(first, line)}`
+        : range === String(line)
+          ? ""
+          : String(line),
+    );
 
   const amounts = STATES.map((state) => [state, whole(states.filter((each) => each === state).length)]);
   return (
@@ -104,7 +127,13 @@ function Source({ file }: { file: View }): ReactElement {
                 data-chosen={first <= line && line <= last}
                 data-cited={cited.some(({ startLine, below }) => startLine <= line && line <= below)}
               >
-                <button type="button" className="code-number" tabIndex={-1} aria-label={`Line ${line}, ${states[at]}`} onClick={(event) => choose(line, event)}>
+                <button
+                  type="button"
+                  className="code-number"
+                  tabIndex={-1}
+                  aria-label={`Line ${line}, ${states[at]}`}
+                  onClick={(event) => choose(line, event)}
+                >
                   {line}
                 </button>
                 <CodeText text={content} tokens={colours?.[at]} />

@@ -53,12 +53,22 @@ export default function ReadingPage(): ReactElement {
   );
 }
 
-function Picture({ coverage, status }: { coverage: Coverage; status: ReturnType<typeof useOperation<"workspace.fullread.status">> }): ReactElement {
+function Picture({
+  coverage,
+  status,
+}: {
+  coverage: Coverage;
+  status: ReturnType<typeof useOperation<"workspace.fullread.status">>;
+}): ReactElement {
   const { slug, name } = useWorkspace();
   const [, navigate] = useLocation();
   const view = Object.fromEntries(useSearchParams()[0]);
   const urlWith = (change: Record<string, string>): string =>
-    workspaceUrl(slug, "reading", Object.fromEntries(Object.entries({ ...view, ...change }).filter(([, value]) => value)));
+    workspaceUrl(
+      slug,
+      "reading",
+      Object.fromEntries(Object.entries({ ...view, ...change }).filter(([, value]) => value)),
+    );
   const urlOf = ({ key, file }: Entry): string => (file ? fileUrl(slug, file) : urlWith({ at: key }));
 
   const root = useMemo(() => buildTree(coverage), [coverage]);
@@ -68,7 +78,12 @@ function Picture({ coverage, status }: { coverage: Coverage; status: ReturnType<
   const panel = view.panel ?? (hasSegments ? "segments" : "files");
   const segment = status.data?.segments.find(({ id, kind }) => id === view.segment && kind === "read")?.id ?? "";
   const tabs = [
-    { label: "Segments", href: urlWith({ panel: "segments" }), isCurrent: panel === "segments", count: status.data?.segments.length },
+    {
+      label: "Segments",
+      href: urlWith({ panel: "segments" }),
+      isCurrent: panel === "segments",
+      count: status.data?.segments.length,
+    },
     { label: "Files", href: urlWith({ panel: "files" }), isCurrent: panel !== "segments" },
   ];
   return (
@@ -87,7 +102,11 @@ function Picture({ coverage, status }: { coverage: Coverage; status: ReturnType<
           <span className="grow" />
           <span className="muted small wide-only">Sized by tokens. Click to zoom in, or to open a file.</span>
         </nav>
-        {root.children.length === 0 ? <Empty icon={BookIcon} title="These repositories have no files" /> : <Treemap folder={folder} segment={segment} onOpen={(entry) => navigate(urlOf(entry))} />}
+        {root.children.length === 0 ? (
+          <Empty icon={BookIcon} title="These repositories have no files" />
+        ) : (
+          <Treemap folder={folder} segment={segment} onOpen={(entry) => navigate(urlOf(entry))} />
+        )}
       </div>
       <aside aria-label="Segments and files">
         <div className="toolbar row">
@@ -95,7 +114,14 @@ function Picture({ coverage, status }: { coverage: Coverage; status: ReturnType<
         </div>
         {panel === "segments" ? (
           <Loaded query={status}>
-            {({ segments }) => <Segments segments={segments} files={coverage.files} chosen={view.segment} urlOf={(id) => urlWith({ segment: id })} />}
+            {({ segments }) => (
+              <Segments
+                segments={segments}
+                files={coverage.files}
+                chosen={view.segment}
+                urlOf={(id) => urlWith({ segment: id })}
+              />
+            )}
           </Loaded>
         ) : (
           <Contents folder={folder} urlOf={urlOf} />

@@ -34,16 +34,45 @@ export default function SearchPage(): ReactElement {
   const [typedPath, setPath] = useParam("path");
   const [limit, setLimit] = useState(FIRST_HITS);
   const { q: query = "", repo, path, match } = Object.fromEntries(new URLSearchParams(useSettled(useSearch())));
-  const input = { workspace, query, limit, repo: repo ? [repo] : [], path: path ? [path] : [], exact: match === "exact", regex: match === "regex" };
+  const input = {
+    workspace,
+    query,
+    limit,
+    repo: repo ? [repo] : [],
+    path: path ? [path] : [],
+    exact: match === "exact",
+    regex: match === "regex",
+  };
   const isAsked = query.trim() !== "";
   const search = useOperation("workspace.search", input, { enabled: isAsked, keepPrevious: true });
   return (
     <Page title="Search">
       <search className="toolbar row search-bar">
-        <SearchBox label="Search source and notes" autoFocus value={typed} onChange={({ target }) => setTyped(target.value)} />
-        <Filter name="match" label="Match" any="Words" options={[["exact", "Exact phrase"], ["regex", "Regular expression"]]} />
-        {repos.length > 1 && <Filter name="repo" label="Repository" any="Any repository" options={repos.map(({ name }) => [name, name])} />}
-        <input className="input" aria-label="Folder or glob" placeholder="Folder or glob" value={typedPath} onChange={({ target }) => setPath(target.value)} />
+        <SearchBox
+          label="Search source and notes"
+          autoFocus
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+        />
+        <Filter
+          name="match"
+          label="Match"
+          any="Words"
+          options={[
+            ["exact", "Exact phrase"],
+            ["regex", "Regular expression"],
+          ]}
+        />
+        {repos.length > 1 && (
+          <Filter name="repo" label="Repository" any="Any repository" options={repos.map(({ name }) => [name, name])} />
+        )}
+        <input
+          className="input"
+          aria-label="Folder or glob"
+          placeholder="Folder or glob"
+          value={typedPath}
+          onChange={({ target }) => setPath(target.value)}
+        />
         <span className="search-state">{search.isFetching && <Spinner />}</span>
       </search>
       {isAsked ? (
@@ -56,7 +85,9 @@ export default function SearchPage(): ReactElement {
             ) : (
               <Column>
                 <Results found={found} words={match === "regex" ? "" : query} />
-                {found.more && limit < MOST_HITS && <Button onClick={() => setLimit(Math.min(MOST_HITS, limit * 3))}>Show more</Button>}
+                {found.more && limit < MOST_HITS && (
+                  <Button onClick={() => setLimit(Math.min(MOST_HITS, limit * 3))}>Show more</Button>
+                )}
               </Column>
             )
           }
@@ -73,7 +104,9 @@ export default function SearchPage(): ReactElement {
 function marked(text: string, query: string): ReactNode {
   const words = query.match(/[\p{L}\p{N}]{2,}/gu)?.sort((a, b) => b.length - a.length);
   if (!words) return text;
-  return text.split(new RegExp(`(${words.join("|")})`, "iu")).map((part, at) => (at % 2 === 1 ? <mark key={String(at)}>{part}</mark> : part));
+  return text
+    .split(new RegExp(`(${words.join("|")})`, "iu"))
+    .map((part, at) => (at % 2 === 1 ? <mark key={String(at)}>{part}</mark> : part));
 }
 
 function Results({ found: { hits, notes }, words }: { found: Found; words: string }): ReactElement {

@@ -53,12 +53,21 @@ export function Segments({ segments, files, chosen, urlOf }: Props): ReactElemen
         <div className="segment" data-chosen={id === chosen}>
           <div className="row">
             <StatusIcon task={{ status: LOOKS[status] }} label={status} />
-            <Link className="covers" href={urlOf(id === chosen ? "" : id)} replace aria-current={id === chosen || undefined}>
+            <Link
+              className="covers"
+              href={urlOf(id === chosen ? "" : id)}
+              replace
+              aria-current={id === chosen || undefined}
+            >
               {id}
             </Link>
-            <span className="grow clip muted small">{kind === "read" ? folders.get(id)?.join("/") || "Several repositories" : "Sums up the others"}</span>
+            <span className="grow clip muted small">
+              {kind === "read" ? folders.get(id)?.join("/") || "Several repositories" : "Sums up the others"}
+            </span>
             {stale > 0 && <Badge tone="warning">Stale</Badge>}
-            {status !== "closed" && coverage.covered > 0 && <Badge tone="accent">{percent(coverage.covered, coverage.chunks)}</Badge>}
+            {status !== "closed" && coverage.covered > 0 && (
+              <Badge tone="accent">{percent(coverage.covered, coverage.chunks)}</Badge>
+            )}
             <span className="figure">{compact(tokens)}</span>
           </div>
           {summary && <Prose text={summary} />}

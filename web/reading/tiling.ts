@@ -39,7 +39,9 @@ export function outlinesOf(cells: readonly Cell[]): Record<Paint, string> {
     let left = cell.x0;
     const draw = (paint: Paint, share: number): void => {
       const width = widthOf(cell) * share;
-      if (width > 0) outlines[paint] += `M${left.toFixed(1)} ${y0.toFixed(1)}h${width.toFixed(1)}v${heightOf(cell).toFixed(1)}h-${width.toFixed(1)}z`;
+      if (width > 0)
+        outlines[paint] +=
+          `M${left.toFixed(1)} ${y0.toFixed(1)}h${width.toFixed(1)}v${heightOf(cell).toFixed(1)}h-${width.toFixed(1)}z`;
       left += width;
     };
     if (data.file?.reason) draw("skipped", 1);

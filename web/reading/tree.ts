@@ -18,7 +18,16 @@ export function tokensIn({ read, stale, unread }: Entry): number {
 }
 
 export function buildTree({ files, skipped }: Coverage): Entry {
-  const blank = (name: string, key: string): Entry => ({ name, key, read: 0, stale: 0, unread: 0, files: 0, skippedFiles: 0, children: [] });
+  const blank = (name: string, key: string): Entry => ({
+    name,
+    key,
+    read: 0,
+    stale: 0,
+    unread: 0,
+    files: 0,
+    skippedFiles: 0,
+    children: [],
+  });
   const root = blank("", "");
   const entries = new Map<string, Entry>();
   for (const each of [...files, ...skipped]) {

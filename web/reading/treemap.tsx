@@ -54,7 +54,11 @@ export function Treemap({ folder, segment, onOpen }: Props): ReactElement {
       {pointer && hovered && (
         <div
           className="card stack tight treemap-tip"
-          style={{ left: pointer.x, top: pointer.y, translate: `${(-100 * pointer.x) / width}% ${pointer.y > height / 2 ? "calc(-100% - 14px)" : "20px"}` }}
+          style={{
+            left: pointer.x,
+            top: pointer.y,
+            translate: `${(-100 * pointer.x) / width}% ${pointer.y > height / 2 ? "calc(-100% - 14px)" : "20px"}`,
+          }}
         >
           <code>{hovered.key}</code>
           {!hovered.file?.reason && <EntryMeter entry={hovered} />}
@@ -79,20 +83,30 @@ const Tiles = memo(function Tiles({ root, segment }: { root: Cell; segment: stri
   const leaves = root.leaves();
   const isLit = ({ data }: Cell): boolean => segment === "" || data.file?.segments.includes(segment) === true;
   const paths = (cells: Cell[]): ReactElement[] =>
-    Object.entries(outlinesOf(cells)).map(([paint, outline]) => <path key={paint} className={`paint-${paint}`} d={outline} />);
+    Object.entries(outlinesOf(cells)).map(([paint, outline]) => (
+      <path key={paint} className={`paint-${paint}`} d={outline} />
+    ));
   return (
     <g className="treemap-tiles">
       <pattern id="hatching" width={5} height={5} patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
         <rect width={1.5} height={5} />
       </pattern>
-      {labelled.map((cell) => !cell.data.file && <rect key={cell.data.key} className="treemap-folder" {...boxOf(cell)} rx={4} />)}
+      {labelled.map(
+        (cell) => !cell.data.file && <rect key={cell.data.key} className="treemap-folder" {...boxOf(cell)} rx={4} />,
+      )}
       {paths(leaves.filter(isLit))}
       <g opacity={0.25}>{paths(leaves.filter((cell) => !isLit(cell)))}</g>
       {labelled.map((cell) => {
         const { key, name, file } = cell.data;
         const room = Math.floor((widthOf(cell) - 10) / LETTER_WIDTH);
         return (
-          <text key={key} x={cell.x0 + 5} y={cell.y0 + 13.5} className={file ? undefined : "treemap-heading"} opacity={!file || isLit(cell) ? 1 : 0.35}>
+          <text
+            key={key}
+            x={cell.x0 + 5}
+            y={cell.y0 + 13.5}
+            className={file ? undefined : "treemap-heading"}
+            opacity={!file || isLit(cell) ? 1 : 0.35}
+          >
             {name.length > room ? `${name.slice(0, room - 1)}…` : name}
           </text>
         );

@@ -27,7 +27,10 @@ export default function EnvironmentsPage(): ReactElement {
       <Loaded query={useOperation("env.list", {})}>
         {({ environments }) => (
           <Column>
-            <Section title="Where agents run" help="A worktree is not a sandbox: a local agent has your permissions. All workspaces share these.">
+            <Section
+              title="Where agents run"
+              help="A worktree is not a sandbox: a local agent has your permissions. All workspaces share these."
+            >
               <ul className="card rows">
                 {environments.map(({ name, kind }) => (
                   <li key={name} className="row">
@@ -49,7 +52,12 @@ export default function EnvironmentsPage(): ReactElement {
 function EnvironmentForm(): ReactElement {
   const draft = useDraft("environment.new", { name: "" });
   return (
-    <FormDialog title="New environment" action="Add environment" draft={draft} send={() => act("env.add", { ...draft.values, local: true })}>
+    <FormDialog
+      title="New environment"
+      action="Add environment"
+      draft={draft}
+      send={() => act("env.add", { ...draft.values, local: true })}
+    >
       <TextField label="Name" required help="Its agents run on the server's machine." {...draft.text("name")} />
     </FormDialog>
   );

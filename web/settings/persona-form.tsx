@@ -15,7 +15,9 @@ function timeOf(seconds: number | null | undefined): string {
 }
 
 function fieldsOf(persona: Partial<Persona>): Fields {
-  const servers = persona.mcpServers?.map((server) => `${server.name}=${"url" in server ? server.url : server.command}`);
+  const servers = persona.mcpServers?.map(
+    (server) => `${server.name}=${"url" in server ? server.url : server.command}`,
+  );
   return {
     name: textOf(persona.name),
     desc: textOf(persona.description),
@@ -48,16 +50,33 @@ function inputOf(name: string, fields: Partial<Fields>): Input<"persona.create">
 
 export function PersonaForm({ persona, isCopy }: { persona?: Persona; isCopy?: boolean }): ReactElement {
   const isEdit = persona !== undefined && !isCopy;
-  const draft = useDraft(`persona.${isEdit ? "edit" : "new"}.${persona?.name}`, fieldsOf({ ...persona, ...(isCopy && { name: "" }) }));
+  const draft = useDraft(
+    `persona.${isEdit ? "edit" : "new"}.${persona?.name}`,
+    fieldsOf({ ...persona, ...(isCopy && { name: "" }) }),
+  );
   const { values, changes } = draft;
-  const options = (choices: string[]): Option[] => [...(persona ? [] : [["", "The default"] as const]), ...choices.map((each): Option => [each, each])];
-  const [runtimes, permissions] = [useChoices("persona.create", "runtime"), useChoices("persona.create", "permissions")];
+  const options = (choices: string[]): Option[] => [
+    ...(persona ? [] : [["", "The default"] as const]),
+    ...choices.map((each): Option => [each, each]),
+  ];
+  const [runtimes, permissions] = [
+    useChoices("persona.create", "runtime"),
+    useChoices("persona.create", "permissions"),
+  ];
   const send = (): Promise<unknown> =>
     isEdit
       ? act("persona.edit", inputOf(persona.name, changes))
-      : act("persona.create", inputOf(values.name, Object.fromEntries(Object.entries(values).filter(([, text]) => text !== ""))));
+      : act(
+          "persona.create",
+          inputOf(values.name, Object.fromEntries(Object.entries(values).filter(([, text]) => text !== ""))),
+        );
   return (
-    <FormDialog title={isEdit ? `Edit ${persona.name}` : "New persona"} action={isEdit ? "Save" : "Create persona"} draft={draft} send={send}>
+    <FormDialog
+      title={isEdit ? `Edit ${persona.name}` : "New persona"}
+      action={isEdit ? "Save" : "Create persona"}
+      draft={draft}
+      send={send}
+    >
       <div className="fields">
         <TextField label="Name" required disabled={isEdit} {...draft.text("name")} />
         <TextField label="Description" {...draft.text("desc")} />
@@ -67,7 +86,12 @@ export function PersonaForm({ persona, isCopy }: { persona?: Persona; isCopy?: b
         <SelectField label="Permissions" options={options(permissions)} {...draft.text("permissions")} />
         <TextField label="Model" placeholder="The agent's own" {...draft.text("model")} />
       </div>
-      <TextField label="Command" mono help="The shell line that starts the agent. A known agent needs none." {...draft.text("command")} />
+      <TextField
+        label="Command"
+        mono
+        help="The shell line that starts the agent. A known agent needs none."
+        {...draft.text("command")}
+      />
       <TextArea label="Instructions" rows={5} help="They open every task's context." {...draft.text("prompt")} />
       <details className="more">
         <summary>Budgets, tools and more</summary>
@@ -81,8 +105,19 @@ export function PersonaForm({ persona, isCopy }: { persona?: Persona; isCopy?: b
             <TextField label="Most subtasks" type="number" min={0} {...draft.text("maxChildren")} />
           </div>
           <TextField label="File with more instructions" mono {...draft.text("promptFile")} />
-          <TextArea label="MCP servers" mono rows={2} help="One a line, as NAME=SHELL LINE or NAME=URL." {...draft.text("mcpServer")} />
-          <TextField label="Variables for those servers" mono help="Names between commas. Values are never stored." {...draft.text("mcpEnv")} />
+          <TextArea
+            label="MCP servers"
+            mono
+            rows={2}
+            help="One a line, as NAME=SHELL LINE or NAME=URL."
+            {...draft.text("mcpServer")}
+          />
+          <TextField
+            label="Variables for those servers"
+            mono
+            help="Names between commas. Values are never stored."
+            {...draft.text("mcpEnv")}
+          />
         </div>
       </details>
     </FormDialog>

@@ -22,7 +22,10 @@ export default function PersonasPage(): ReactElement {
       <Loaded query={useOperation("persona.list", {})}>
         {({ personas }) => (
           <Column>
-            <Section title="Who does the work" help="A persona is an agent with its instructions, permissions and budget. All workspaces share them.">
+            <Section
+              title="Who does the work"
+              help="A persona is an agent with its instructions, permissions and budget. All workspaces share them."
+            >
               <ul className="card rows">
                 {personas.map((persona) => (
                   <PersonaRow key={persona.name} persona={persona} />

@@ -16,11 +16,17 @@ export function Repositories({ workspace: { slug: workspace, repos } }: { worksp
   const sync = async (): Promise<void> => {
     const synced = await act("workspace.sync", { workspace });
     if (synced.ok) toast({ tone: "success", message: "The clones are up to date." });
-    for (const { repo, problem } of synced.repos) if (problem) toast({ tone: "warning", message: `${repo}: ${problem}` });
+    for (const { repo, problem } of synced.repos)
+      if (problem) toast({ tone: "warning", message: `${repo}: ${problem}` });
   };
   const remove = (name: string): void =>
     showDialog(
-      <FormDialog title={`Remove ${name}?`} action="Remove" isDangerous send={() => act("workspace.remove", { workspace, repos: [name] })}>
+      <FormDialog
+        title={`Remove ${name}?`}
+        action="Remove"
+        isDangerous
+        send={() => act("workspace.remove", { workspace, repos: [name] })}
+      >
         <p>It leaves this workspace. Its files stay where they are.</p>
       </FormDialog>,
     );
@@ -66,13 +72,29 @@ function AddRepositoryDialog({ workspace }: { workspace: string }): ReactElement
   const draft = useDraft(`workspace.${workspace}.repo`, { source: "", name: "", base: "", setup: "" });
   const { source = "", ...options } = draft.changes;
   return (
-    <FormDialog title="Add a repository" action="Add" draft={draft} send={() => act("workspace.add", { ...options, workspace, repos: [source.trim()] })}>
-      <TextField label="Folder or URL" mono required help="A folder on the server's machine, or a URL to clone. It is indexed now." {...draft.text("source")} />
+    <FormDialog
+      title="Add a repository"
+      action="Add"
+      draft={draft}
+      send={() => act("workspace.add", { ...options, workspace, repos: [source.trim()] })}
+    >
+      <TextField
+        label="Folder or URL"
+        mono
+        required
+        help="A folder on the server's machine, or a URL to clone. It is indexed now."
+        {...draft.text("source")}
+      />
       <div className="fields">
         <TextField label="Name" placeholder="Its folder's" {...draft.text("name")} />
         <TextField label="Base branch" placeholder="The one checked out" {...draft.text("base")} />
       </div>
-      <TextField label="Setup" mono help="A shell line that prepares its new worktrees, in place of the workspace's." {...draft.text("setup")} />
+      <TextField
+        label="Setup"
+        mono
+        help="A shell line that prepares its new worktrees, in place of the workspace's."
+        {...draft.text("setup")}
+      />
     </FormDialog>
   );
 }

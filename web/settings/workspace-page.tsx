@@ -56,13 +56,27 @@ function Defaults({ workspace: { slug, name, description, defaults } }: { worksp
         <PersonaField fallback="The default" {...draft.text("persona")} />
         <EnvironmentField fallback="The default" {...draft.text("env")} />
       </div>
-      <TextArea label="Description" rows={2} help="What the workspace is for. Every task's agent is told." {...draft.text("desc")} />
+      <TextArea
+        label="Description"
+        rows={2}
+        help="What the workspace is for. Every task's agent is told."
+        {...draft.text("desc")}
+      />
       <div className="fields">
         <TextField label="Setup" mono help="A shell line that prepares a new worktree." {...draft.text("setup")} />
         <TextField label="Check" mono help="A shell line that must pass before approval." {...draft.text("check")} />
-        <TextField label="Working directory" mono help="The subfolder where agents start." {...draft.text("workingDirectory")} />
+        <TextField
+          label="Working directory"
+          mono
+          help="The subfolder where agents start."
+          {...draft.text("workingDirectory")}
+        />
       </div>
-      <Checkbox label="Give each task its own branch and worktree" help="Without this, tasks run in the checkout itself, one at a time." {...draft.flag("worktrees")} />
+      <Checkbox
+        label="Give each task its own branch and worktree"
+        help="Without this, tasks run in the checkout itself, one at a time."
+        {...draft.flag("worktrees")}
+      />
       {error !== undefined && <FailureNotice error={error} />}
       <div className="row">
         <Button type="submit" variant="primary" busy={busy} disabled={!draft.isDirty}>
@@ -78,12 +92,15 @@ function Housekeeping({ workspace: { slug: workspace, archived } }: { workspace:
   const clean = async (): Promise<void> => {
     const { cleaned, kept } = await act("task.clean", { workspace });
     toast({ tone: "success", message: `Cleaned up after ${plural(cleaned.length, "task")}.` });
-    for (const { id, holds } of kept) toast({ tone: "warning", message: [`${id} was kept, for the work that it holds`, ...holds].join("\n") });
+    for (const { id, holds } of kept)
+      toast({ tone: "warning", message: [`${id} was kept, for the work that it holds`, ...holds].join("\n") });
   };
   return (
     <ul className="card rows">
       <li className="row">
-        <p className="grow muted">Remove the worktrees and branches of merged tasks. One that still holds work is kept.</p>
+        <p className="grow muted">
+          Remove the worktrees and branches of merged tasks. One that still holds work is kept.
+        </p>
         <ActionButton icon={TrashIcon} action={clean}>
           Clean up
         </ActionButton>

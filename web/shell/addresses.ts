@@ -10,7 +10,11 @@ export function taskUrl({ workspace, id }: { workspace: string; id: string }, ta
   return workspaceUrl(workspace, `tasks/${encodeURIComponent(id)}${tab && `/${tab}`}`);
 }
 
-export function fileUrl(slug: string, { repo, path }: { repo: string; path: string }, lines?: [number, number]): string {
+export function fileUrl(
+  slug: string,
+  { repo, path }: { repo: string; path: string },
+  lines?: [number, number],
+): string {
   return workspaceUrl(slug, "file", { repo, path, ...(lines && { lines: [...new Set(lines)].join("-") }) });
 }
 

@@ -18,5 +18,12 @@ interface Props {
 
 export function Filter({ name, label, any, options }: Props): ReactElement {
   const [value, setValue] = useParam(name);
-  return <Select aria-label={label} options={[["", any], ...options]} value={value} onChange={({ target }) => setValue(target.value)} />;
+  return (
+    <Select
+      aria-label={label}
+      options={[["", any], ...options]}
+      value={value}
+      onChange={({ target }) => setValue(target.value)}
+    />
+  );
 }

@@ -28,10 +28,17 @@ export function JobStrip({ job, headline, isSuccess, problems, children }: Props
     <section className="strip job" data-tone={running ? "accent" : isSuccess ? "success" : "warning"} aria-label="Run">
       <div className="row">
         {running ? <Spinner /> : isSuccess ? <CheckCircleIcon className="toned" /> : <AlertIcon className="toned" />}
-        <strong role="status">{job.status === "stopping" ? "Stopping…" : job.error ? "The run could not go on" : headline}</strong>
+        <strong role="status">
+          {job.status === "stopping" ? "Stopping…" : job.error ? "The run could not go on" : headline}
+        </strong>
         <span className="grow clip muted">{children}</span>
         {running ? (
-          <ActionButton compact icon={SquareFillIcon} title="Start nothing more. Agents at work finish." action={() => stopJob(job)}>
+          <ActionButton
+            compact
+            icon={SquareFillIcon}
+            title="Start nothing more. Agents at work finish."
+            action={() => stopJob(job)}
+          >
             Stop the run
           </ActionButton>
         ) : (

@@ -30,7 +30,13 @@ export function Page({ title, trail = [], actions, children }: Props): ReactElem
   return (
     <>
       <header className="page-header row">
-        <Button className="narrow-only" variant="quiet" icon={ThreeBarsIcon} label="Menu" onClick={() => showDialog(drawer)} />
+        <Button
+          className="narrow-only"
+          variant="quiet"
+          icon={ThreeBarsIcon}
+          label="Menu"
+          onClick={() => showDialog(drawer)}
+        />
         {trail.map(({ label, href }) => (
           <Fragment key={href}>
             <Link className="crumb clip wide-only" href={href}>

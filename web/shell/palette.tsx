@@ -5,9 +5,9 @@ import { navigate } from "wouter/use-browser-location";
 import { useOperation } from "../api/queries.ts";
 import { NewWorkspaceDialog } from "../home/new-workspace.tsx";
 import { showTaskForm } from "../tasks/actions.tsx";
-import { hasWords } from "../ui/format.ts";
 import { StatusIcon } from "../tasks/status.tsx";
 import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";
+import { hasWords } from "../ui/format.ts";
 import { Initial } from "../ui/marks.tsx";
 import { taskUrl, workspaceUrl } from "./addresses.ts";
 import { ALL_SECTIONS } from "./sections.ts";
@@ -32,7 +32,9 @@ function useEntries(query: string): Record<string, Entry[]> {
   const inWorkspace = (entries: (workspace: string) => Entry[]): Entry[] => (slug === undefined ? [] : entries(slug));
   return {
     Create: [
-      ...inWorkspace((workspace) => [{ label: "New task", icon: <PlusIcon />, keys: "C", to: () => showTaskForm({ workspace }) }]),
+      ...inWorkspace((workspace) => [
+        { label: "New task", icon: <PlusIcon />, keys: "C", to: () => showTaskForm({ workspace }) },
+      ]),
       { label: "New workspace", icon: <PlusIcon />, to: () => showDialog(<NewWorkspaceDialog />) },
     ],
     Pages: [
@@ -45,10 +47,27 @@ function useEntries(query: string): Record<string, Entry[]> {
       { label: "Personas", icon: <HubotIcon />, to: "/personas" },
       { label: "Environments", icon: <ServerIcon />, to: "/environments" },
     ],
-    Tasks: tasks.map((task) => ({ label: task.title, note: task.id, icon: <StatusIcon task={task} />, to: taskUrl(task) })),
-    Workspaces: workspaces.map(({ name, slug }) => ({ label: name, icon: <Initial name={name} />, to: workspaceUrl(slug) })),
+    Tasks: tasks.map((task) => ({
+      label: task.title,
+      note: task.id,
+      icon: <StatusIcon task={task} />,
+      to: taskUrl(task),
+    })),
+    Workspaces: workspaces.map(({ name, slug }) => ({
+      label: name,
+      icon: <Initial name={name} />,
+      to: workspaceUrl(slug),
+    })),
     Source: inWorkspace((workspace) =>
-      query.trim() ? [{ label: `Search for “${query}”`, icon: <SearchIcon />, to: workspaceUrl(workspace, "search", { q: query }) }] : [],
+      query.trim()
+        ? [
+            {
+              label: `Search for “${query}”`,
+              icon: <SearchIcon />,
+              to: workspaceUrl(workspace, "search", { q: query }),
+            },
+          ]
+        : [],
     ),
   };
 }

@@ -20,7 +20,14 @@ export function useShortcuts(): void {
   const workspace = useNearestWorkspace();
   useEffect(() => {
     let goPressedAt = Number.NEGATIVE_INFINITY;
-    const actionFor = ({ key, metaKey, ctrlKey, altKey, target, timeStamp }: KeyboardEvent): (() => void) | undefined => {
+    const actionFor = ({
+      key,
+      metaKey,
+      ctrlKey,
+      altKey,
+      target,
+      timeStamp,
+    }: KeyboardEvent): (() => void) | undefined => {
       if (key === "k" && (metaKey || ctrlKey)) return showPalette;
       const isTyping = (target as Element).closest("input, textarea, select, [role=menu]");
       if (metaKey || ctrlKey || altKey || isTyping || currentDialog()) return undefined;

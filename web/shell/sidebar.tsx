@@ -51,7 +51,11 @@ export function Sidebar(): ReactElement {
         <kbd className="wide-only">{PALETTE_KEYS}</kbd>
       </button>
       <Item href="/" icon={HomeIcon} label="Home" isCurrent={area === ""}>
-        {waiting > 0 && <Badge tone="accent" title="Tasks that need attention">{waiting}</Badge>}
+        {waiting > 0 && (
+          <Badge tone="accent" title="Tasks that need attention">
+            {waiting}
+          </Badge>
+        )}
       </Item>
       <Item href="/personas" icon={HubotIcon} label="Personas" isCurrent={area === "personas"} />
       <Item href="/environments" icon={ServerIcon} label="Environments" isCurrent={area === "environments"} />
@@ -121,7 +125,13 @@ function Switcher({ current }: { current: Workspace }): ReactElement {
 
 function ThemeMenu(): ReactElement {
   const current = useStore(theme);
-  const items = THEMES.map(({ value, ...rest }) => ({ ...rest, isChecked: value === current, run: () => theme.set(value) }));
+  const items = THEMES.map(({ value, ...rest }) => ({
+    ...rest,
+    isChecked: value === current,
+    run: () => theme.set(value),
+  }));
   const icon = current === "dark" ? MoonIcon : SunIcon;
-  return <Menu label="Theme" align="start" items={items} trigger={<Button variant="quiet" icon={icon} label="Theme" />} />;
+  return (
+    <Menu label="Theme" align="start" items={items} trigger={<Button variant="quiet" icon={icon} label="Theme" />} />
+  );
 }

@@ -13,7 +13,11 @@ export function SignIn(): ReactElement {
     const candidate = typed.trim().replace(/^.*[#?]token=/, "");
     const response = await fetch("/api/jobs", { headers: { Authorization: `Bearer ${encodeURI(candidate)}` } });
     if (response.ok) return token.set(candidate);
-    throw new ApiError({ code: "refused", message: "that is not this server's token", hint: "each start has a new one" });
+    throw new ApiError({
+      code: "refused",
+      message: "that is not this server's token",
+      hint: "each start has a new one",
+    });
   });
   return (
     <main className="sign-in">
@@ -25,7 +29,13 @@ export function SignIn(): ReactElement {
             Open the link that <code>auwai serve</code> printed, or paste it here.
           </p>
         </div>
-        <TextField label="Link or token" type="password" required value={typed} onChange={({ target }) => setTyped(target.value)} />
+        <TextField
+          label="Link or token"
+          type="password"
+          required
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+        />
         {error !== undefined && <FailureNotice error={error} />}
         <Button type="submit" variant="primary" busy={busy}>
           Continue

@@ -15,7 +15,11 @@ import { Loaded } from "../ui/states.tsx";
 import { useStore } from "../ui/store.ts";
 import { describeUsage } from "./details.tsx";
 
-const FEEDBACK: Record<Attempt["feedback"][number]["kind"], string> = { start: "Notes at the start", rejection: "Rejected", comment: "Comment" };
+const FEEDBACK: Record<Attempt["feedback"][number]["kind"], string> = {
+  start: "Notes at the start",
+  rejection: "Rejected",
+  comment: "Comment",
+};
 
 export function Attempts({ task }: { task: TaskDetail }): ReactElement {
   return (
@@ -36,7 +40,10 @@ export function Attempts({ task }: { task: TaskDetail }): ReactElement {
 function AttemptCard({ task, attempt }: { task: TaskDetail; attempt: Attempt }): ReactElement {
   const { persona, env, startedAt, endedAt, outcome, summary, usage, check, feedback } = attempt;
   const { tokens, cost } = describeUsage(usage);
-  const used = [usage.tokens === null ? "tokens unknown" : `${tokens} tokens`, usage.cost === null ? "cost unknown" : cost];
+  const used = [
+    usage.tokens === null ? "tokens unknown" : `${tokens} tokens`,
+    usage.cost === null ? "cost unknown" : cost,
+  ];
   return (
     <li className="card rows">
       <div className="stack tight">
@@ -51,7 +58,9 @@ function AttemptCard({ task, attempt }: { task: TaskDetail; attempt: Attempt }):
             Transcript
           </Link>
         </div>
-        <p className="muted small">{[`${persona} in ${env}`, endedAt && duration(startedAt, endedAt), ...used].filter(Boolean).join(" · ")}</p>
+        <p className="muted small">
+          {[`${persona} in ${env}`, endedAt && duration(startedAt, endedAt), ...used].filter(Boolean).join(" · ")}
+        </p>
         {summary && <Prose text={summary} />}
       </div>
       {check && <CheckResult check={check} />}

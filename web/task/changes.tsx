@@ -52,7 +52,12 @@ function Files({ task, repos }: { task: TaskDetail; repos: readonly RepoDiff[] }
           </p>
         )}
         {files.map((file) => (
-          <FileChanges key={`${file.repo}:${file.path}`} task={task} file={file} startsOpen={fits(10 + (file.added ?? 0) + (file.removed ?? 0))} />
+          <FileChanges
+            key={`${file.repo}:${file.path}`}
+            task={task}
+            file={file}
+            startsOpen={fits(10 + (file.added ?? 0) + (file.removed ?? 0))}
+          />
         ))}
       </div>
     </div>

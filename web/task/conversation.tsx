@@ -29,11 +29,21 @@ export function Conversation({ task }: { task: TaskDetail }): ReactElement {
       )}
       <Loaded query={query}>
         {(transcript) =>
-          transcript.entries.length > 0 ? <Entries key={attempt} transcript={transcript} folders={task.worktrees.map(({ path }) => path)} /> : <Loading />
+          transcript.entries.length > 0 ? (
+            <Entries key={attempt} transcript={transcript} folders={task.worktrees.map(({ path }) => path)} />
+          ) : (
+            <Loading />
+          )
         }
       </Loaded>
       {attempt === latest && task.status !== "complete" && (
-        <div className="task-foot">{task.permission ? <PermissionPrompt key={task.permission.id} task={task} request={task.permission} /> : <ReplyBox task={task} />}</div>
+        <div className="task-foot">
+          {task.permission ? (
+            <PermissionPrompt key={task.permission.id} task={task} request={task.permission} />
+          ) : (
+            <ReplyBox task={task} />
+          )}
+        </div>
       )}
     </>
   );

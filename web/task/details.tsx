@@ -8,9 +8,15 @@ import { Badge, Time } from "../ui/marks.tsx";
 import { Prose } from "../ui/prose.tsx";
 
 /** What an agent did not report is unknown, never zero. */
-export function describeUsage({ tokens, cost, partial }: Attempt["usage"] & { partial?: boolean }): { tokens: string; cost: string } {
+export function describeUsage({ tokens, cost, partial }: Attempt["usage"] & { partial?: boolean }): {
+  tokens: string;
+  cost: string;
+} {
   const floor = partial ? "at least " : "";
-  return { tokens: tokens === null ? "Unknown" : floor + compact(tokens), cost: cost === null ? "Unknown" : floor + dollars(cost) };
+  return {
+    tokens: tokens === null ? "Unknown" : floor + compact(tokens),
+    cost: cost === null ? "Unknown" : floor + dollars(cost),
+  };
 }
 
 export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactElement {
@@ -49,7 +55,9 @@ export function Details({ task }: { task: TaskDetail }): ReactElement {
           Environment: task.env ?? lastAttempt?.env ?? defaults.env ?? "The default",
           Repositories: (task.repos.length > 0 ? task.repos : repos.map(({ name }) => name)).join(", "),
           Check: check && <code>{check}</code>,
-          "Last check": lastCheck && <Badge tone={lastCheck.passed ? "success" : "danger"}>{lastCheck.passed ? "Passed" : "Failed"}</Badge>,
+          "Last check": lastCheck && (
+            <Badge tone={lastCheck.passed ? "success" : "danger"}>{lastCheck.passed ? "Passed" : "Failed"}</Badge>
+          ),
           Tokens: usage?.tokens,
           Cost: usage?.cost,
           Updated: <Time at={task.updatedAt} />,

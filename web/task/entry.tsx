@@ -36,7 +36,11 @@ export function Entry({ entry, ...state }: { entry: TranscriptEvent } & CallStat
     case "thought":
       return <Prose text={entry.text} />;
     case "output":
-      return <pre className="output" data-stream={entry.stream}>{entry.text.replace(TERMINAL_CODES, "").replace(/\n$/, "")}</pre>;
+      return (
+        <pre className="output" data-stream={entry.stream}>
+          {entry.text.replace(TERMINAL_CODES, "").replace(/\n$/, "")}
+        </pre>
+      );
     case "tool":
       return <ToolCall call={entry} {...state} />;
     case "plan":
@@ -54,17 +58,45 @@ export function Entry({ entry, ...state }: { entry: TranscriptEvent } & CallStat
         </ol>
       );
     case "request":
-      return <Remark icon={ShieldLockIcon} tone="warning" words="Asked permission">{entry.title}</Remark>;
+      return (
+        <Remark icon={ShieldLockIcon} tone="warning" words="Asked permission">
+          {entry.title}
+        </Remark>
+      );
     case "permission":
-      return entry.allowed ? <Remark icon={ShieldCheckIcon} tone="success" words="Allowed">{entry.title}</Remark> : <Remark icon={ShieldXIcon} tone="danger" words="Denied">{entry.title}</Remark>;
+      return entry.allowed ? (
+        <Remark icon={ShieldCheckIcon} tone="success" words="Allowed">
+          {entry.title}
+        </Remark>
+      ) : (
+        <Remark icon={ShieldXIcon} tone="danger" words="Denied">
+          {entry.title}
+        </Remark>
+      );
     case "waiting":
-      return <Remark icon={ClockIcon} tone="neutral" words="Waits for">{entry.tasks.join(", ")}</Remark>;
+      return (
+        <Remark icon={ClockIcon} tone="neutral" words="Waits for">
+          {entry.tasks.join(", ")}
+        </Remark>
+      );
     case "warning":
-      return <Remark icon={AlertIcon} tone="warning" words="Warning">{entry.message}</Remark>;
+      return (
+        <Remark icon={AlertIcon} tone="warning" words="Warning">
+          {entry.message}
+        </Remark>
+      );
     case "step":
-      return <Remark icon={TerminalIcon} tone="neutral" words={sentence(entry.step)}><code>{entry.command}</code></Remark>;
+      return (
+        <Remark icon={TerminalIcon} tone="neutral" words={sentence(entry.step)}>
+          <code>{entry.command}</code>
+        </Remark>
+      );
     case "check":
-      return entry.passed ? <Remark icon={CheckCircleIcon} tone="success" words="The check passed" /> : <Remark icon={XCircleIcon} tone="danger" words="The check failed" />;
+      return entry.passed ? (
+        <Remark icon={CheckCircleIcon} tone="success" words="The check passed" />
+      ) : (
+        <Remark icon={XCircleIcon} tone="danger" words="The check failed" />
+      );
     case "end":
       return <Ending {...entry} />;
     case "agent_session":
@@ -85,7 +117,17 @@ function Prompt({ label, text, at }: { label: string; text: string; at: string }
   );
 }
 
-function Remark({ icon: Glyph, tone, words, children }: { icon: Icon; tone: Tone; words: string; children?: ReactNode }): ReactElement {
+function Remark({
+  icon: Glyph,
+  tone,
+  words,
+  children,
+}: {
+  icon: Icon;
+  tone: Tone;
+  words: string;
+  children?: ReactNode;
+}): ReactElement {
   return (
     <p className="remark" data-tone={tone}>
       <Glyph className="toned" />
@@ -102,7 +144,9 @@ function Ending({ outcome, summary, time }: Extract<TranscriptEvent, { type: "en
     <div className="stack tight">
       <div className="row ending">
         <StatusIcon task={{ status: outcome === "failed" ? outcome : "paused" }} />
-        <strong>{outcome === "failed" ? "Failed" : outcome === "review" ? "The agent ended its turn" : REASONS[outcome]}</strong>
+        <strong>
+          {outcome === "failed" ? "Failed" : outcome === "review" ? "The agent ended its turn" : REASONS[outcome]}
+        </strong>
         <hr className="grow" />
         <Time at={time} />
       </div>

@@ -27,15 +27,21 @@ const SIGNS = { hunk: "", context: "", added: "+", removed: "−" };
 export function Counts({ added, removed }: { added: number; removed: number }): ReactElement {
   return (
     <span className="row mono">
-      <span className="toned" data-tone="success">+{whole(added)}</span>
-      <span className="toned" data-tone="danger">−{whole(removed)}</span>
+      <span className="toned" data-tone="success">
+        +{whole(added)}
+      </span>
+      <span className="toned" data-tone="danger">
+        −{whole(removed)}
+      </span>
     </span>
   );
 }
 
 function commentsOn({ notes }: TaskDetail, { repo, path }: FileDiff): Array<Comment & { line: number }> {
   const prefix = `${repo}:${path}:`;
-  return notes.flatMap((note) => (note.place?.startsWith(prefix) ? { ...note, line: Number(note.place.slice(prefix.length)) } : []));
+  return notes.flatMap((note) =>
+    note.place?.startsWith(prefix) ? { ...note, line: Number(note.place.slice(prefix.length)) } : [],
+  );
 }
 
 export function FileChanges({ task, file, startsOpen }: Props & { startsOpen: boolean }): ReactElement {
@@ -61,7 +67,8 @@ function Lines({ task, file }: Props): ReactElement {
   const all = useMemo(() => linesOf(file), [file]);
   const lines = all.slice(0, limit);
   // Each side is coloured as a text of its own, with the other side's lines left blank.
-  const side = (without: DiffLine["kind"]): string => lines.map(({ kind, text }) => (kind === without || kind === "hunk" ? "" : text)).join("\n");
+  const side = (without: DiffLine["kind"]): string =>
+    lines.map(({ kind, text }) => (kind === without || kind === "hunk" ? "" : text)).join("\n");
   const [before, after] = [useColours(file.path, side("added")), useColours(file.path, side("removed"))];
   // Comments address the file as it is now or, if it was deleted, as it was.
   const isDeleted = /^deleted file mode/m.test(file.patch) && file.added === 0;
@@ -76,7 +83,12 @@ function Lines({ task, file }: Props): ReactElement {
       {comments
         .filter((comment) => !lines.some((line) => isAt(comment, numberOf(line))))
         .map((comment, at) => (
-          <CommentBox key={String(at)} comment={comment} label={`On line ${comment.line}, in attempt ${comment.attempt}`} isQuoted />
+          <CommentBox
+            key={String(at)}
+            comment={comment}
+            label={`On line ${comment.line}, in attempt ${comment.attempt}`}
+            isQuoted
+          />
         ))}
       {draft.values.line > 0 && !lines.some((line) => numberOf(line) === draft.values.line) && form}
       {lines.map((line, at) => {
@@ -88,27 +100,48 @@ function Lines({ task, file }: Props): ReactElement {
               <span className="code-number">{line.after}</span>
               <span className="diff-sign">{SIGNS[line.kind]}</span>
               {number !== undefined && (
-                <button type="button" className="diff-add" aria-label={`Comment on line ${number}`} onClick={() => draft.set({ line: number })}>
+                <button
+                  type="button"
+                  className="diff-add"
+                  aria-label={`Comment on line ${number}`}
+                  onClick={() => draft.set({ line: number })}
+                >
                   <PlusIcon size={14} />
                 </button>
               )}
-              <CodeText text={line.text} tokens={line.kind === "hunk" ? undefined : (line.kind === "removed" ? before : after)?.[at]} />
+              <CodeText
+                text={line.text}
+                tokens={line.kind === "hunk" ? undefined : (line.kind === "removed" ? before : after)?.[at]}
+              />
             </div>
-            {comments.map((comment, index) => isAt(comment, number) && <CommentBox key={String(index)} comment={comment} label="Your comment" />)}
+            {comments.map(
+              (comment, index) =>
+                isAt(comment, number) && <CommentBox key={String(index)} comment={comment} label="Your comment" />,
+            )}
             {number === draft.values.line && form}
           </Fragment>
         );
       })}
       {all.length > limit && (
         <div className="code-aside">
-          <Button onClick={() => setLimit(limit + LINES_AT_A_TIME)}>Show more ({whole(all.length - limit)} lines left)</Button>
+          <Button onClick={() => setLimit(limit + LINES_AT_A_TIME)}>
+            Show more ({whole(all.length - limit)} lines left)
+          </Button>
         </div>
       )}
     </>
   );
 }
 
-function CommentBox({ comment, label, isQuoted }: { comment: Comment; label: string; isQuoted?: boolean }): ReactElement {
+function CommentBox({
+  comment,
+  label,
+  isQuoted,
+}: {
+  comment: Comment;
+  label: string;
+  isQuoted?: boolean;
+}): ReactElement {
   return (
     <div className="code-aside">
       <div className="card stack tight diff-comment">
@@ -123,7 +156,15 @@ function CommentBox({ comment, label, isQuoted }: { comment: Comment; label: str
   );
 }
 
-function CommentForm({ task, place, draft }: { task: TaskDetail; place: string; draft: Draft<{ line: number; text: string }> }): ReactElement {
+function CommentForm({
+  task,
+  place,
+  draft,
+}: {
+  task: TaskDetail;
+  place: string;
+  draft: Draft<{ line: number; text: string }>;
+}): ReactElement {
   const { busy, error, props } = useSubmission(() =>
     act("task.comment", { id: task.id, workspace: task.workspace, place, text: draft.values.text }).then(draft.discard),
   );
@@ -131,7 +172,15 @@ function CommentForm({ task, place, draft }: { task: TaskDetail; place: string; 
     <div className="code-aside">
       <form className="stack tight" {...props}>
         {/* biome-ignore lint/a11y/noAutofocus: it opens because the user asked to write. */}
-        <textarea className="input" rows={3} required autoFocus aria-label={`Your comment on line ${draft.values.line}`} placeholder="The next attempt is told, with this line." {...draft.text("text")} />
+        <textarea
+          className="input"
+          rows={3}
+          required
+          autoFocus
+          aria-label={`Your comment on line ${draft.values.line}`}
+          placeholder="The next attempt is told, with this line."
+          {...draft.text("text")}
+        />
         {error !== undefined && <FailureNotice error={error} />}
         <div className="row">
           <Button type="submit" variant="primary" busy={busy}>

@@ -17,7 +17,9 @@ export function filesOf({ repo, files, patch = "" }: RepoDiff): FileDiff[] {
   const header = (section = ""): string => section.slice(0, section.indexOf("\n"));
   for (const section of patch.split(/(?<=\n)(?=diff --git )/)) {
     // A file that became a link, or the reverse, has two sections.
-    sections.push(sections.length > 0 && header(sections.at(-1)) === header(section) ? sections.pop() + section : section);
+    sections.push(
+      sections.length > 0 && header(sections.at(-1)) === header(section) ? sections.pop() + section : section,
+    );
   }
   return files.map((file, at) => ({ ...file, repo, patch: sections[at] ?? "" }));
 }
@@ -30,7 +32,9 @@ export function linesOf({ patch }: FileDiff): DiffLine[] {
       const text = change.content.slice(1);
       if (change.content.startsWith("\\")) return { kind: "hunk", text: text.trim() };
       if (change.type === "normal") return { kind: "context", text, before: change.ln1, after: change.ln2 };
-      return change.type === "add" ? { kind: "added", text, after: change.ln } : { kind: "removed", text, before: change.ln };
+      return change.type === "add"
+        ? { kind: "added", text, after: change.ln }
+        : { kind: "removed", text, before: change.ln };
     }),
   ]);
 }

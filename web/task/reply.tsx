@@ -27,7 +27,11 @@ export function ReplyBox({ task: { id, workspace, status } }: { task: TaskDetail
           rows={2}
           required
           readOnly={busy}
-          placeholder={status === "working" ? "Message the agent. It is read when this turn ends." : "Reply, and the agent goes on where it left off."}
+          placeholder={
+            status === "working"
+              ? "Message the agent. It is read when this turn ends."
+              : "Reply, and the agent goes on where it left off."
+          }
           {...draft.text("text")}
         />
         <Button type="submit" icon={PaperAirplaneIcon} busy={busy} disabled={!draft.isDirty}>
@@ -39,7 +43,13 @@ export function ReplyBox({ task: { id, workspace, status } }: { task: TaskDetail
 }
 
 /** The answer names the request that was shown, so it can never allow a later one. */
-export function PermissionPrompt({ task: { id, workspace }, request }: { task: TaskDetail; request: NonNullable<TaskDetail["permission"]> }): ReactElement {
+export function PermissionPrompt({
+  task: { id, workspace },
+  request,
+}: {
+  task: TaskDetail;
+  request: NonNullable<TaskDetail["permission"]>;
+}): ReactElement {
   const draft = useDraft(`deny.${id}`, { notes: "" });
   const target = { id, workspace, request: request.id };
   return (
@@ -56,8 +66,16 @@ export function PermissionPrompt({ task: { id, workspace }, request }: { task: T
           </div>
         )}
         <div className="row wrap">
-          <input className="input grow" aria-label="Reason for denying" placeholder="If you deny: why, or what to do instead" {...draft.text("notes")} />
-          <ActionButton icon={XIcon} action={() => act("task.deny", { ...target, ...draft.changes }).then(draft.discard)}>
+          <input
+            className="input grow"
+            aria-label="Reason for denying"
+            placeholder="If you deny: why, or what to do instead"
+            {...draft.text("notes")}
+          />
+          <ActionButton
+            icon={XIcon}
+            action={() => act("task.deny", { ...target, ...draft.changes }).then(draft.discard)}
+          >
             Deny
           </ActionButton>
           <ActionButton variant="primary" icon={CheckIcon} action={() => act("task.allow", target)}>

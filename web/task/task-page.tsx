@@ -23,8 +23,14 @@ export default function TaskPage(): ReactElement {
   const { id = "", tab = "" } = useParams();
   const query = useOperation("task.show", { id, workspace });
   return (
-    <Page title={id} trail={[{ label: "Tasks", href: workspaceUrl(workspace, "tasks") }]} actions={query.data && <TaskButtons task={query.data} />}>
-      <Loaded query={query}>{(task) => <Body key={task.id} task={task} tab={tab === "changes" || tab === "attempts" ? tab : ""} />}</Loaded>
+    <Page
+      title={id}
+      trail={[{ label: "Tasks", href: workspaceUrl(workspace, "tasks") }]}
+      actions={query.data && <TaskButtons task={query.data} />}
+    >
+      <Loaded query={query}>
+        {(task) => <Body key={task.id} task={task} tab={tab === "changes" || tab === "attempts" ? tab : ""} />}
+      </Loaded>
     </Page>
   );
 }
@@ -55,7 +61,9 @@ function Body({ task, tab }: { task: TaskDetail; tab: keyof typeof VIEWS }): Rea
           <View task={task} />
         ) : (
           <Empty icon={PlayIcon} title="No agent has worked on this yet">
-            {isBlocked(task) ? `It can start once ${task.blockedBy.join(" and ")} ${task.blockedBy.length > 1 ? "are" : "is"} complete.` : "Once it starts, you can follow its agent here and review what it changes."}
+            {isBlocked(task)
+              ? `It can start once ${task.blockedBy.join(" and ")} ${task.blockedBy.length > 1 ? "are" : "is"} complete.`
+              : "Once it starts, you can follow its agent here and review what it changes."}
           </Empty>
         )}
       </div>

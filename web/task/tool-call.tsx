@@ -30,11 +30,23 @@ export interface CallState {
 }
 
 const ICONS = new Map<string, Icon>(
-  Object.entries({ read: FileIcon, edit: PencilIcon, delete: TrashIcon, move: FileMovedIcon, search: SearchIcon, execute: TerminalIcon, think: LightBulbIcon, fetch: GlobeIcon }),
+  Object.entries({
+    read: FileIcon,
+    edit: PencilIcon,
+    delete: TrashIcon,
+    move: FileMovedIcon,
+    search: SearchIcon,
+    execute: TerminalIcon,
+    think: LightBulbIcon,
+    fetch: GlobeIcon,
+  }),
 );
 
 function shortened(text: string, folders: readonly string[]): string {
-  return folders.reduce((rest, folder) => rest.replaceAll(`${folder}/`, folders.length > 1 ? `${folder.split("/").at(-1)}/` : ""), text);
+  return folders.reduce(
+    (rest, folder) => rest.replaceAll(`${folder}/`, folders.length > 1 ? `${folder.split("/").at(-1)}/` : ""),
+    text,
+  );
 }
 
 export function ToolCall({ call, folders, isRunning, isToggled, onToggle }: { call: Call } & CallState): ReactElement {

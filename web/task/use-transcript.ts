@@ -31,7 +31,11 @@ export function useTranscript(input: { workspace: string; id: string; attempt: n
       let transcript = known && known.offset - known.omittedBytes < 2 * MAX_BYTES ? known : await begin();
       // An agent may print faster than this reads, so a refresh takes only so much.
       for (const limit = transcript.offset + MAX_BYTES; transcript.offset <= limit; ) {
-        const { events, offset } = await call("task.logs", { ...input, after: transcript.offset, maxBytes: PAGE_BYTES });
+        const { events, offset } = await call("task.logs", {
+          ...input,
+          after: transcript.offset,
+          maxBytes: PAGE_BYTES,
+        });
         if (offset === transcript.offset) break;
         transcript = { ...transcript, ...extend(transcript, events), offset };
       }

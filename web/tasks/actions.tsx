@@ -27,7 +27,10 @@ async function attempt(verb: Verb, task: Task, flags: Pick<Input<"task.start">, 
   try {
     const result = await act(`task.${verb}`, { id, workspace, ...flags });
     if ("passed" in result) {
-      toast({ tone: result.passed ? "success" : "danger", message: `The check ${result.passed ? "passed" : "failed"}.` });
+      toast({
+        tone: result.passed ? "success" : "danger",
+        message: `The check ${result.passed ? "passed" : "failed"}.`,
+      });
     }
   } catch (error) {
     toastFailure(error, wayRound(verb, task, error));

@@ -42,7 +42,8 @@ function stepsFor({ status, reason, branch, mergedAt, outdated }: Task): { main?
   if (status === "not_started") return { main: start, more: [startWith, complete] };
   if (status === "working" || reason === "permission") return { second: stop, more: [] };
   if (status === "failed") return { main: retry, more: [startWith, complete] };
-  if (reason === "review" || outdated) return { main: approve, second: reject, more: status === "paused" ? [startWith] : [] };
+  if (reason === "review" || outdated)
+    return { main: approve, second: reject, more: status === "paused" ? [startWith] : [] };
   if (status === "paused") return { main: resume, more: [startWith, approve, reject] };
   return branch !== null && mergedAt === null ? { main: merge, more: [reject] } : { more: [reject] };
 }

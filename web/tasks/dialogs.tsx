@@ -19,7 +19,12 @@ const target = ({ id, workspace }: Task): { id: string; workspace: string } => (
 export function StartDialog({ task }: Props): ReactElement {
   const draft = useDraft(`start.${task.id}`, { persona: "", env: "", notes: "" });
   return (
-    <FormDialog title={`Start ${task.id}`} action="Start" draft={draft} send={() => act("task.start", { ...target(task), ...draft.changes })}>
+    <FormDialog
+      title={`Start ${task.id}`}
+      action="Start"
+      draft={draft}
+      send={() => act("task.start", { ...target(task), ...draft.changes })}
+    >
       <TextArea label="Notes" help="Advice for this attempt and later ones." {...draft.text("notes")} />
       <div className="fields">
         <PersonaField fallback="The task's" {...draft.text("persona")} />
@@ -32,16 +37,32 @@ export function StartDialog({ task }: Props): ReactElement {
 export function RejectDialog({ task }: Props): ReactElement {
   const draft = useDraft(`reject.${task.id}`, { notes: "" });
   return (
-    <FormDialog title={`Reject ${task.id}`} action="Reject" isDangerous draft={draft} send={() => act("task.reject", { ...target(task), ...draft.values })}>
+    <FormDialog
+      title={`Reject ${task.id}`}
+      action="Reject"
+      isDangerous
+      draft={draft}
+      send={() => act("task.reject", { ...target(task), ...draft.values })}
+    >
       <p className="muted">{task.title}</p>
-      <TextArea label="What is wrong?" help="Every later attempt gets these notes, and your comments on lines." rows={5} {...draft.text("notes")} />
+      <TextArea
+        label="What is wrong?"
+        help="Every later attempt gets these notes, and your comments on lines."
+        rows={5}
+        {...draft.text("notes")}
+      />
     </FormDialog>
   );
 }
 
 export function ForceDialog({ task, problem }: Props & { problem: string }): ReactElement {
   return (
-    <FormDialog title={`Approve ${task.id} anyway?`} action="Approve anyway" isDangerous send={() => act("task.complete", { ...target(task), force: true })}>
+    <FormDialog
+      title={`Approve ${task.id} anyway?`}
+      action="Approve anyway"
+      isDangerous
+      send={() => act("task.complete", { ...target(task), force: true })}
+    >
       <Notice tone="warning">
         <Problem message={problem} />
       </Notice>
@@ -51,10 +72,15 @@ export function ForceDialog({ task, problem }: Props & { problem: string }): Rea
 }
 
 /** Offers force only once the server has refused and named it as the way on. */
-function useForce(label: string, help: string): { box: ReactNode; send<T>(call: (force: boolean) => Promise<T>): Promise<T> } {
+function useForce(
+  label: string,
+  help: string,
+): { box: ReactNode; send<T>(call: (force: boolean) => Promise<T>): Promise<T> } {
   const [force, setForce] = useState<boolean>();
   return {
-    box: force !== undefined && <Checkbox label={label} help={help} checked={force} onChange={() => setForce(!force)} />,
+    box: force !== undefined && (
+      <Checkbox label={label} help={help} checked={force} onChange={() => setForce(!force)} />
+    ),
     send: (call) =>
       call(force === true).catch((error) => {
         if (failureOf(error).hint.includes("--force")) setForce(force ?? false);
@@ -69,15 +95,24 @@ export function MergeDialog({ task }: Props): ReactElement {
   const send = async (): Promise<void> => {
     const { repos } = await forcing.send((force) => act("task.merge", { ...target(task), squash, force }));
     const places = repos.filter(({ from, to }) => from !== to).map(({ repo, branch }) => `${branch} in ${repo}`);
-    const message = places.length > 0 ? `Merged ${task.id} into ${places.join(" and ")}.` : "The base branches already hold this work.";
+    const message =
+      places.length > 0
+        ? `Merged ${task.id} into ${places.join(" and ")}.`
+        : "The base branches already hold this work.";
     toast({ tone: "success", message });
   };
   return (
     <FormDialog title={`Merge ${task.id}`} action="Merge" send={send}>
       <p>
-        <strong>{task.title}</strong> and the work that it builds on land on the base branch of every repository, or of none. Nothing is pushed.
+        <strong>{task.title}</strong> and the work that it builds on land on the base branch of every repository, or of
+        none. Nothing is pushed.
       </p>
-      <Checkbox label="Squash" help="One commit in each repository." checked={squash} onChange={() => setSquash(!squash)} />
+      <Checkbox
+        label="Squash"
+        help="One commit in each repository."
+        checked={squash}
+        onChange={() => setSquash(!squash)}
+      />
       {forcing.box}
     </FormDialog>
   );
@@ -87,9 +122,16 @@ export function DeleteDialog({ task }: Props): ReactElement {
   const forcing = useForce("Delete anyway", "A rescue copy of its work is saved first.");
   const send = async (): Promise<void> => {
     const { rescued } = await forcing.send((force) => act("task.delete", { ...target(task), force }));
-    if (`${location.pathname}/`.startsWith(`${taskUrl(task)}/`)) navigate(workspaceUrl(task.workspace, "tasks"), { replace: true });
-    const copies = rescued.flatMap(({ repo, path, branches }) => [...branches.map((branch) => `${branch} in ${repo}`), path ?? []].flat()).join(", ");
-    toast(copies ? { tone: "warning", message: `Deleted ${task.id}. Its work is kept at ${copies}.` } : { tone: "success", message: `Deleted ${task.id}.` });
+    if (`${location.pathname}/`.startsWith(`${taskUrl(task)}/`))
+      navigate(workspaceUrl(task.workspace, "tasks"), { replace: true });
+    const copies = rescued
+      .flatMap(({ repo, path, branches }) => [...branches.map((branch) => `${branch} in ${repo}`), path ?? []].flat())
+      .join(", ");
+    toast(
+      copies
+        ? { tone: "warning", message: `Deleted ${task.id}. Its work is kept at ${copies}.` }
+        : { tone: "success", message: `Deleted ${task.id}.` },
+    );
   };
   return (
     <FormDialog title={`Delete ${task.id}?`} action="Delete" isDangerous send={send}>

@@ -2,10 +2,10 @@
 import type { ReactElement } from "react";
 import { useSearchParams } from "wouter";
 import type { Task } from "../api/types.ts";
+import { Filter, TextFilter } from "../shell/filters.tsx";
 import { useWorkspace } from "../shell/workspace.ts";
 import { Button } from "../ui/button.tsx";
 import type { Option } from "../ui/fields.tsx";
-import { Filter, TextFilter } from "../shell/filters.tsx";
 import { hasWords, plural, whole } from "../ui/format.ts";
 import { isBlocked } from "./status.tsx";
 
@@ -36,8 +36,15 @@ export function TaskFilters({ tasks }: { tasks: readonly Task[] }): ReactElement
   return (
     <div className="toolbar row">
       <TextFilter label="Filter tasks" />
-      <Filter name="show" label="Show" any="All tasks" options={Object.entries(KINDS).map(([kind, { label }]) => [kind, label])} />
-      {repos.length > 1 && <Filter name="repo" label="Repository" any="Any repository" options={repos.map(({ name }) => same(name))} />}
+      <Filter
+        name="show"
+        label="Show"
+        any="All tasks"
+        options={Object.entries(KINDS).map(([kind, { label }]) => [kind, label])}
+      />
+      {repos.length > 1 && (
+        <Filter name="repo" label="Repository" any="Any repository" options={repos.map(({ name }) => same(name))} />
+      )}
       {personas.length > 0 && <Filter name="persona" label="Persona" any="Any persona" options={personas.map(same)} />}
       {params.size > 0 && (
         <Button variant="quiet" onClick={() => setParams({}, { replace: true })}>

@@ -41,7 +41,8 @@ export function TasksFrame({ title, children }: { title: string; children(tasks:
             children(tasks)
           ) : (
             <Empty icon={TasklistIcon} title="No tasks yet" actions={add("Create the first task")}>
-              Each task gets an agent, a branch and a worktree of its own, and starts from the work of those that it depends on.
+              Each task gets an agent, a branch and a worktree of its own, and starts from the work of those that it
+              depends on.
             </Empty>
           )
         }

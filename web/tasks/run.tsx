@@ -14,15 +14,26 @@ export function RunDialog({ workspace }: { workspace: string }): ReactElement {
   const draft = useDraft(`run.${workspace}`, { concurrency: "4", retries: "0", autoComplete: false });
   const { concurrency, retries, autoComplete } = draft.values;
   const send = (): Promise<void> =>
-    startJob("workspace.run", { workspace, autoComplete, concurrency: numberIn(concurrency), retries: numberIn(retries) });
+    startJob("workspace.run", {
+      workspace,
+      autoComplete,
+      concurrency: numberIn(concurrency),
+      retries: numberIn(retries),
+    });
   return (
     <FormDialog title="Run all tasks" action="Run" send={send}>
-      <p className="muted">Tasks start as they become ready, those on the longest chain first. The run goes on if you close this page.</p>
+      <p className="muted">
+        Tasks start as they become ready, those on the longest chain first. The run goes on if you close this page.
+      </p>
       <div className="fields">
         <TextField label="Agents at once" type="number" min={1} {...draft.text("concurrency")} />
         <TextField label="Retries after a failed check" type="number" min={0} {...draft.text("retries")} />
       </div>
-      <Checkbox label="Approve automatically" help="Work that passes its check, or has none, is approved without your review. Nothing is merged." {...draft.flag("autoComplete")} />
+      <Checkbox
+        label="Approve automatically"
+        help="Work that passes its check, or has none, is approved without your review. Nothing is merged."
+        {...draft.flag("autoComplete")}
+      />
     </FormDialog>
   );
 }
@@ -32,7 +43,11 @@ export function RunStrip({ job }: { job: Job }): ReactElement {
   const standing = outcome ?? (job.events as RunEvent[]).findLast((event) => event.type === "progress");
   const active = standing?.active ?? [];
   const working = active.filter(({ status }) => status === "working").length;
-  const ending = outcome?.ok ? "Every task is complete" : outcome?.interrupted ? "The run was stopped" : "The run needs you";
+  const ending = outcome?.ok
+    ? "Every task is complete"
+    : outcome?.interrupted
+      ? "The run was stopped"
+      : "The run needs you";
   const counts = standing && [
     `${whole(standing.complete)} of ${plural(standing.total, "task")} complete`,
     working > 0 && `${working} working`,
@@ -43,7 +58,9 @@ export function RunStrip({ job }: { job: Job }): ReactElement {
       job={job}
       headline={isRunning(job) ? "Running" : ending}
       isSuccess={outcome?.ok === true}
-      problems={active.flatMap(({ id, problem }) => (problem ? { ...problem, message: `${id}: ${problem.message}` } : []))}
+      problems={active.flatMap(({ id, problem }) =>
+        problem ? { ...problem, message: `${id}: ${problem.message}` } : [],
+      )}
     >
       {counts?.filter(Boolean).join(" · ")}
     </JobStrip>

@@ -31,7 +31,10 @@ const DISC = <circle cx={8} cy={8} r={6.25} fill="currentColor" />;
 
 const SHAPES: Record<Status, [ReactElement, ReactElement?]> = {
   not_started: [RING],
-  working: [RING, <path key="turning" className="turning" d="M8 8V4a4 4 0 1 1-4 4Z" fill="currentColor" stroke="none" />],
+  working: [
+    RING,
+    <path key="turning" className="turning" d="M8 8V4a4 4 0 1 1-4 4Z" fill="currentColor" stroke="none" />,
+  ],
   paused: [RING, <path key="bars" d="M6.5 5.75v4.5m3-4.5v4.5" />],
   complete: [DISC, <path key="tick" className="cut-out" d="m5.25 8.25 1.9 1.9 3.6-4" />],
   failed: [DISC, <path key="cross" className="cut-out" d="m5.75 5.75 4.5 4.5m0-4.5-4.5 4.5" />],

@@ -37,13 +37,28 @@ export default function TaskForm({ workspace, task, parent }: TaskFormProps): Re
   const spanned = values.repo.length > 0 ? values.repo : names;
 
   const create = async (): Promise<void> => {
-    const made = await act("task.create", { ...draft.changes, title: values.title, parent: values.parent || undefined, workspace });
-    toast({ tone: "success", message: `Created ${made.id}.`, action: { label: "Open it", run: () => navigate(taskUrl(made)) } });
+    const made = await act("task.create", {
+      ...draft.changes,
+      title: values.title,
+      parent: values.parent || undefined,
+      workspace,
+    });
+    toast({
+      tone: "success",
+      message: `Created ${made.id}.`,
+      action: { label: "Open it", run: () => navigate(taskUrl(made)) },
+    });
   };
   const update = ({ id, dependsOn: before }: Task): Promise<unknown> => {
     const { parent: _fixed, dependsOn = before, ...changes } = draft.changes;
     const removeDependency = before.filter((each) => !dependsOn.includes(each));
-    return act("task.update", { ...changes, dependsOn: dependsOn.filter((each) => !before.includes(each)), removeDependency, id, workspace });
+    return act("task.update", {
+      ...changes,
+      dependsOn: dependsOn.filter((each) => !before.includes(each)),
+      removeDependency,
+      id,
+      workspace,
+    });
   };
   const toggleRepo = (name: string): void => {
     const next = names.filter((each) => spanned.includes(each) !== (each === name));
@@ -52,7 +67,12 @@ export default function TaskForm({ workspace, task, parent }: TaskFormProps): Re
   };
 
   return (
-    <FormDialog title={task ? `Edit ${task.id}` : "New task"} action={task ? "Save" : "Create task"} draft={draft} send={() => (task ? update(task) : create())}>
+    <FormDialog
+      title={task ? `Edit ${task.id}` : "New task"}
+      action={task ? "Save" : "Create task"}
+      draft={draft}
+      send={() => (task ? update(task) : create())}
+    >
       <TextField label="Title" placeholder="What to do. It is the agent's prompt." required {...draft.text("title")} />
       <TextArea label="Description" placeholder="The details, and what done means." rows={4} {...draft.text("desc")} />
       <div className="fields">
@@ -65,7 +85,13 @@ export default function TaskForm({ workspace, task, parent }: TaskFormProps): Re
           chosen={values.parent ? [values.parent] : []}
           onChange={([chosen = ""]) => draft.set({ parent: chosen })}
         />
-        <TaskPicker label="Depends on" tasks={others} empty="There are no other tasks." chosen={values.dependsOn} onChange={(dependsOn) => draft.set({ dependsOn })} />
+        <TaskPicker
+          label="Depends on"
+          tasks={others}
+          empty="There are no other tasks."
+          chosen={values.dependsOn}
+          onChange={(dependsOn) => draft.set({ dependsOn })}
+        />
         <PersonaField fallback="The workspace's" {...draft.text("persona")} />
         <EnvironmentField fallback="The workspace's" {...draft.text("env")} />
       </div>
@@ -79,7 +105,13 @@ export default function TaskForm({ workspace, task, parent }: TaskFormProps): Re
           </div>
         </fieldset>
       )}
-      <TextField label="Check" mono help="A shell line that must pass before the task is approved." placeholder={defaults?.check ?? ""} {...draft.text("check")} />
+      <TextField
+        label="Check"
+        mono
+        help="A shell line that must pass before the task is approved."
+        placeholder={defaults?.check ?? ""}
+        {...draft.text("check")}
+      />
       <Checkbox label="Can decompose" help="You or its agent may give it subtasks." {...draft.flag("canDecompose")} />
     </FormDialog>
   );

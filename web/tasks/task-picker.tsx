@@ -39,12 +39,22 @@ export function TaskPicker({ label, tasks, chosen, isSingle, disabled, empty, on
         <Popover.Root open={isOpen} onOpenChange={setOpen}>
           <Popover.Trigger {...tie} className="input row" disabled={disabled}>
             <span className="grow row wrap picked">
-              {chosen.length === 0 ? <span className="muted">None</span> : chosen.map((id) => <Badge key={id}>{id}</Badge>)}
+              {chosen.length === 0 ? (
+                <span className="muted">None</span>
+              ) : (
+                chosen.map((id) => <Badge key={id}>{id}</Badge>)
+              )}
             </span>
             <ChevronDownIcon className="muted" />
           </Popover.Trigger>
           <Popover.Portal>
-            <Popover.Content className="popup picker" align="start" sideOffset={4} collisionPadding={8} aria-label={label}>
+            <Popover.Content
+              className="popup picker"
+              align="start"
+              sideOffset={4}
+              collisionPadding={8}
+              aria-label={label}
+            >
               <Command label="Find a task" shouldFilter={false} loop>
                 <Command.Input placeholder="Find a task…" value={query} onValueChange={setQuery} />
                 <Command.List>

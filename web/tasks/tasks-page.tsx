@@ -53,19 +53,35 @@ function Tree({ tasks }: { tasks: readonly Task[] }): ReactElement {
           data={rows}
           increaseViewportBy={200}
           computeItemKey={(_, { task }) => task.id}
-          itemContent={(_, row) => <TreeRow {...row} isFolded={folded.has(row.task.id)} onFold={() => toggle(row.task.id)} />}
+          itemContent={(_, row) => (
+            <TreeRow {...row} isFolded={folded.has(row.task.id)} onFold={() => toggle(row.task.id)} />
+          )}
         />
       )}
     </>
   );
 }
 
-function TreeRow({ task, depth, isContext, completeChildren, isFolded, onFold }: Row & { isFolded: boolean; onFold(): void }): ReactElement {
+function TreeRow({
+  task,
+  depth,
+  isContext,
+  completeChildren,
+  isFolded,
+  onFold,
+}: Row & { isFolded: boolean; onFold(): void }): ReactElement {
   return (
     <div className="tree-row row">
       <span className="tree-indent" style={{ width: `calc(${depth} * var(--indent) + 26px)` }}>
         {task.children.length > 0 && (
-          <Button compact variant="quiet" icon={isFolded ? ChevronRightIcon : ChevronDownIcon} label={`Subtasks of ${task.id}`} aria-expanded={!isFolded} onClick={onFold} />
+          <Button
+            compact
+            variant="quiet"
+            icon={isFolded ? ChevronRightIcon : ChevronDownIcon}
+            label={`Subtasks of ${task.id}`}
+            aria-expanded={!isFolded}
+            onClick={onFold}
+          />
         )}
       </span>
       <StatusIcon task={task} />

@@ -1,6 +1,6 @@
 import "./controls.css";
 import type { Icon } from "@primer/octicons-react";
-import { type ComponentProps, type ReactElement } from "react";
+import type { ComponentProps, ReactElement } from "react";
 
 interface Props extends ComponentProps<"button"> {
   variant?: "default" | "primary" | "danger" | "quiet";
@@ -11,7 +11,16 @@ interface Props extends ComponentProps<"button"> {
   busy?: boolean;
 }
 
-export function Button({ variant, icon: Glyph, label, compact, busy, className, children, ...rest }: Props): ReactElement {
+export function Button({
+  variant,
+  icon: Glyph,
+  label,
+  compact,
+  busy,
+  className,
+  children,
+  ...rest
+}: Props): ReactElement {
   return (
     <button
       type="button"

@@ -42,7 +42,9 @@ export function Dialog({ title, className, children }: Props): ReactElement {
         className={className ?? "dialog"}
         aria-describedby={undefined}
         onOpenAutoFocus={(event) => {
-          const first = (event.target as HTMLElement).querySelector<HTMLElement>(":is(input, textarea, select):enabled");
+          const first = (event.target as HTMLElement).querySelector<HTMLElement>(
+            ":is(input, textarea, select):enabled",
+          );
           if (first) event.preventDefault();
           first?.focus();
         }}

@@ -39,5 +39,8 @@ export function sentence(message: string): string {
 /** Whether `text` holds every word of `query`, in any order and any case. */
 export function hasWords(text: string, query: string): boolean {
   const lower = text.toLowerCase();
-  return query.toLowerCase().split(/\s+/).every((word) => lower.includes(word));
+  return query
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => lower.includes(word));
 }

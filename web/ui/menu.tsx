@@ -33,7 +33,14 @@ export function Menu({ label, items, trigger, align = "end" }: Props): ReactElem
         {trigger ?? <Button variant="quiet" icon={KebabHorizontalIcon} label={label} />}
       </Radix.Trigger>
       <Radix.Portal>
-        <Radix.Content className="popup" align={align} sideOffset={4} collisionPadding={8} aria-label={label} onCloseAutoFocus={runChosen}>
+        <Radix.Content
+          className="popup"
+          align={align}
+          sideOffset={4}
+          collisionPadding={8}
+          aria-label={label}
+          onCloseAutoFocus={runChosen}
+        >
           {items.flatMap((item) => {
             if (!item) return [];
             const { label: words, icon: Glyph, isDangerous, isChecked, startsGroup, run } = item;

@@ -47,7 +47,12 @@ interface NoticeProps {
   aside?: ReactNode;
 }
 
-export function Notice({ tone, icon: Glyph = NOTICE_ICONS[tone] ?? InfoIcon, children, aside }: NoticeProps): ReactElement {
+export function Notice({
+  tone,
+  icon: Glyph = NOTICE_ICONS[tone] ?? InfoIcon,
+  children,
+  aside,
+}: NoticeProps): ReactElement {
   return (
     <div className="notice" data-tone={tone} role={tone === "danger" ? "alert" : undefined}>
       <Glyph />
@@ -73,7 +78,9 @@ function Hint({ text }: { text: string }): ReactElement {
   const parts = text.split(/(\bauwai [^,;]+)/);
   return (
     <p className="muted small">
-      {parts.map((part, at) => (at % 2 === 1 ? <code key={String(at)}>{part}</code> : at === 0 ? sentence(part) : part))}
+      {parts.map((part, at) =>
+        at % 2 === 1 ? <code key={String(at)}>{part}</code> : at === 0 ? sentence(part) : part,
+      )}
     </p>
   );
 }

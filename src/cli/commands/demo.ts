@@ -2,10 +2,10 @@ import * as z from "zod";
 import { shellWord } from "../../base/text.ts";
 import { demo, demoVariables } from "../../ops/demo.ts";
 import { operation } from "../../ops/operation.ts";
-import { command } from "../command.ts";
 import { lines, paragraphs, table } from "../../printing/layout.ts";
-import { printAddress, serve, servingFields } from "../serving.ts";
 import { printTree } from "../../printing/task-text.ts";
+import { command } from "../command.ts";
+import { printAddress, serve, servingFields } from "../serving.ts";
 
 const demoAndServe = operation({
   ...demo,

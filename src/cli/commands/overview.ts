@@ -2,9 +2,9 @@ import { groupBy, sum } from "../../base/collections.ts";
 import { formatNumber, percent, plural } from "../../base/text.ts";
 import type { FileCoverage, FileView, ReadState } from "../../fullread/picture.ts";
 import { attention, workspaceCoverage, workspaceCriticalPath, workspaceView } from "../../ops/overview.ts";
+import { lines, table } from "../../printing/layout.ts";
 import { describeStatus } from "../../tasks/model.ts";
 import { command } from "../command.ts";
-import { lines, table } from "../../printing/layout.ts";
 
 const MARKS: Record<ReadState, string> = { read: "+", stale: "~", unread: " " };
 
@@ -44,7 +44,11 @@ function printFolders(files: readonly FileCoverage[]): string {
   return table(
     [...folders].map(([folder, own]) => {
       const tokens = sum(own, ({ read, stale, unread }) => read + stale + unread);
-      const share = (state: ReadState): string => `${percent(sum(own, (file) => file[state]), tokens)} ${state}`;
+      const share = (state: ReadState): string =>
+        `${percent(
+          sum(own, (file) => file[state]),
+          tokens,
+        )} ${state}`;
       return [folder, plural(tokens, "token"), share("read"), own.some(({ stale }) => stale > 0) ? share("stale") : ""];
     }),
   );

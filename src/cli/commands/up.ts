@@ -2,9 +2,9 @@ import * as z from "zod";
 import { indent } from "../../base/text.ts";
 import { operation } from "../../ops/operation.ts";
 import { up } from "../../ops/up.ts";
-import { command } from "../command.ts";
 import { lines, paragraphs, table } from "../../printing/layout.ts";
 import { printSurvey } from "../../printing/reports.ts";
+import { command } from "../command.ts";
 import { isAttended, printAddress, serve, servingFields } from "../serving.ts";
 
 const upAndServe = operation({
@@ -34,7 +34,12 @@ export const commands = [
         ["Look around:", `auwai workspace search "WORDS" --workspace ${slug}`],
         ["Plan work:", `auwai task create "TITLE" --workspace ${slug}`],
       ];
-      return paragraphs(printSurvey(survey), brief.text, lines("# What to do next", indent(table(steps))), server && printAddress(server));
+      return paragraphs(
+        printSurvey(survey),
+        brief.text,
+        lines("# What to do next", indent(table(steps))),
+        server && printAddress(server),
+      );
     },
   }),
 ];
