@@ -16,6 +16,7 @@ export interface Exchange {
   patienceMs: number;
   /** Resolves when the reply has been written out, and rejects if it never will be. */
   written(): Promise<void>;
+  track?: ((call: Promise<unknown>) => void) | undefined;
 }
 
 /** The operation goes on after the reply: only once that is written does it credit what the reply holds. */
@@ -63,11 +64,12 @@ export function answer(exchange: Exchange, offer: Offer, sent: Record<string, un
         return exchange.written();
       });
     };
-    run().catch((thrown) => {
+    const ended = run().catch((thrown) => {
       const error = toAuwaiError(thrown);
       if (stage === "running") reply(printError(exchange, offer, error), true);
       else caller.warn?.(`${tool.name}: ${error.message}`);
     });
+    exchange.track?.(ended);
   });
 }
 

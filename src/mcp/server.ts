@@ -27,6 +27,8 @@ export interface ServerOptions extends Pick<Caller, "cwd" | "env" | "warn"> {
   shutdown?: AbortSignal;
   /** For a transport whose `send` only queues: resolves once the reply has left, and rejects if it cannot. */
   flushed?(): Promise<void>;
+  /** Is given each call as it starts. A call may outlast its reply. */
+  track?(call: Promise<unknown>): void;
   /** How long a call may take before it is answered anyway. */
   patienceMs?: number;
 }
@@ -36,7 +38,7 @@ const PATIENCE_MS = 45_000;
 
 /** A server for one connection. Source counts as read when the transport's `send` of its reply resolves. */
 export function createServer(options: ServerOptions): Server {
-  const { cwd, env, warn, workspace, maxBytes, shutdown, flushed, patienceMs = PATIENCE_MS } = options;
+  const { cwd, env, warn, workspace, maxBytes, shutdown, flushed, track, patienceMs = PATIENCE_MS } = options;
   const role = roleOf({ cwd, env });
   const offers = offersFor(role, workspace !== undefined);
   const server = new WatchedServer(
@@ -59,6 +61,7 @@ export function createServer(options: ServerOptions): Server {
       workspace,
       bounds: boundsFor(clientOf(server, context)?.name, maxBytes),
       patienceMs,
+      track,
       written: () => server.resultSent(id, signal).then(flushed),
     };
     return answer(exchange, offer, params.arguments ?? {});
