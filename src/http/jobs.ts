@@ -51,8 +51,8 @@ export class Jobs {
           this.#announce(job, news.type === "event" ? news.event : null);
         },
         // Nobody may ever fetch the result, so source in it does not count as read.
-        async deliver(json) {
-          job.result = JSON.parse(json);
+        async deliver({ body }) {
+          job.result = JSON.parse(body);
           return false;
         },
       },

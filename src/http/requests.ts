@@ -2,6 +2,7 @@
 import type { ServerResponse } from "node:http";
 import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
+import type { StatusCode } from "hono/utils/http-status";
 import { AuwaiError, messageOf } from "../base/errors.ts";
 import { shorten } from "../base/text.ts";
 import { catalog } from "../ops/catalog.ts";
@@ -28,13 +29,25 @@ export function operationNamed(name: string): Operation {
   );
 }
 
-/** A form on any site can post text/plain without asking, so only JSON is taken. No body means no arguments. */
-export async function jsonBody(c: Exchange): Promise<unknown> {
+export function refuseUnlessPost(c: Exchange): void {
+  if (c.req.method === "POST") return;
+  c.header("Allow", "POST");
+  throw new Refusal(405, "usage", `this route takes POST, not ${c.req.method}`, "send a POST with a JSON body");
+}
+
+/** A form on any site can post text/plain without asking, so only JSON is taken. */
+export async function jsonText(c: Exchange): Promise<string> {
   const type = c.req.header("content-type");
   const text = await c.req.text();
   if (type === undefined ? text !== "" : !/^application\/json\s*(?:;|$)/i.test(type)) {
     throw new Refusal(415, "usage", "the body must be JSON", "send it with Content-Type: application/json");
   }
+  return text;
+}
+
+/** No body means no arguments. */
+export async function jsonBody(c: Exchange): Promise<unknown> {
+  const text = await jsonText(c);
   try {
     return text.trim() === "" ? {} : JSON.parse(text);
   } catch (error) {
@@ -46,7 +59,7 @@ export async function jsonBody(c: Exchange): Promise<unknown> {
 export function answer(c: Exchange, call: Call, threads: Threads, feed: Feed): Promise<Response> {
   const departure = new AbortController();
   const written = whenClosed(c.env.outgoing);
-  void written.then(() => departure.abort());
+  void written.then((isWhole) => isWhole || departure.abort());
   const warnings: string[] = [];
   const header = (list: readonly string[]): string => encodeURIComponent(JSON.stringify(list));
 
@@ -62,8 +75,8 @@ export function answer(c: Exchange, call: Call, threads: Threads, feed: Feed): P
           warnings.push(warning);
           c.header(WARNINGS_HEADER, header(warnings));
         },
-        deliver(json) {
-          respond(c.body(json, 200, { "Content-Type": "application/json" }));
+        deliver({ status, type, body }) {
+          respond(c.newResponse(body, status as StatusCode, { "Content-Type": type }));
           return written;
         },
       })

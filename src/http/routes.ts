@@ -12,7 +12,7 @@ import type { Feed } from "./feed.ts";
 import type { Jobs } from "./jobs.ts";
 import { describeApi, jobRequest } from "./openapi.ts";
 import { failureOf, Refusal, statusOf } from "./refusals.ts";
-import { answer, jsonBody, operationNamed } from "./requests.ts";
+import { answer, jsonBody, jsonText, operationNamed, refuseUnlessPost } from "./requests.ts";
 import type { Threads } from "./threads.ts";
 
 export interface Services {
@@ -56,6 +56,11 @@ export function routes({ token, ticket, hostnames, threads, feed, jobs }: Servic
     return c.json({ token });
   });
 
+  app.all("/mcp", tokenOnly(token), limit, async (c) => {
+    refuseUnlessPost(c);
+    return answer(c, { mcp: { url: c.req.url, headers: c.req.header(), body: await jsonText(c) } }, threads, feed);
+  });
+
   app.use("/api/*", tokenOnly(token), limit);
   app.get("/api/openapi.json", (c) => c.json(describeApi()));
   // Hono answers HEAD with this handler too, and would never close the stream.
@@ -73,9 +78,8 @@ export function routes({ token, ticket, hostnames, threads, feed, jobs }: Servic
   });
   app.all("/api/:name", async (c) => {
     const { name } = operationNamed(c.req.param("name"));
-    if (c.req.method === "POST") return answer(c, { operation: name, input: await jsonBody(c) }, threads, feed);
-    c.header("Allow", "POST");
-    throw new Refusal(405, "usage", "operations take POST", `POST /api/${name}`);
+    refuseUnlessPost(c);
+    return answer(c, { operation: name, input: await jsonBody(c) }, threads, feed);
   });
 
   const noRoute = (): never => {

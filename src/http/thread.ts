@@ -1,24 +1,28 @@
 // The program of one of the server's threads. Indexing and SQLite block whoever calls them, so operations run here.
-
 import { getHeapStatistics } from "node:v8";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { Progress } from "../base/host.ts";
 import { catalog } from "../ops/catalog.ts";
 import { type Caller, type Operation, perform } from "../ops/operation.ts";
+import { answerMcp } from "./mcp.ts";
 import type { Failure } from "./protocol.ts";
 import { failureOf } from "./refusals.ts";
 
 export type Site = Pick<Caller, "cwd" | "env">;
 
-export interface Call {
-  operation: string;
-  input: unknown;
+export type McpCall = { mcp: { url: string; headers: Record<string, string>; body: string } };
+export type Call = { operation: string; input: unknown } | McpCall;
+
+export interface Reply {
+  status: number;
+  type: string;
+  body: string;
 }
 
 export type Order = { id: number } & (
-  | ({ type: "call" } & Call)
+  | { type: "call"; call: Call }
   | { type: "interrupt" }
-  /** Whether the result reached its reader in full. */
+  /** Whether the reply reached its reader in full. */
   | { type: "receipt"; delivered: boolean }
 );
 
@@ -26,7 +30,7 @@ export type News =
   | { type: "event"; event: object }
   | { type: "warning"; message: string }
   | ({ type: "progress" } & Progress)
-  | { type: "result"; json: string }
+  | { type: "reply"; reply: Reply }
   | { type: "end"; error: Failure | null; memory: number };
 
 const PROGRESS_EVERY_MS = 150;
@@ -34,7 +38,7 @@ const PROGRESS_EVERY_MS = 150;
 const port = parentPort as MessagePort;
 const calls = new Map<number, { stop: AbortController; settle?: (delivered: boolean) => void }>();
 
-async function run(id: number, { operation, input }: Call): Promise<void> {
+async function run(id: number, call: Call): Promise<void> {
   const tell = (news: News): void => port.postMessage({ id, news });
   const stop = new AbortController();
   calls.set(id, { stop });
@@ -51,20 +55,26 @@ async function run(id: number, { operation, input }: Call): Promise<void> {
       tell({ type: "progress", ...progress });
     },
   };
-  const deliver = (result: unknown): Promise<void> =>
+  const deliver = (reply: Reply): Promise<void> =>
     new Promise((resolve, reject) => {
       calls.set(id, { stop, settle: (delivered) => (delivered ? resolve() : reject(new Error("the client left"))) });
-      tell({ type: "result", json: JSON.stringify(result) });
+      tell({ type: "reply", reply });
     });
 
-  const error = await perform(catalog.get(operation) as Operation, caller, input, deliver).then(() => null, failureOf);
+  const work =
+    "mcp" in call
+      ? answerMcp(caller, call.mcp, deliver, stop.signal)
+      : perform(catalog.get(call.operation) as Operation, caller, call.input, (result) =>
+          deliver({ status: 200, type: "application/json", body: JSON.stringify(result) }),
+        );
+  const error = await work.then(() => null, failureOf);
   calls.delete(id);
   const { total_heap_size, external_memory } = getHeapStatistics();
   tell({ type: "end", error, memory: total_heap_size + external_memory });
 }
 
 port.on("message", (order: Order) => {
-  if (order.type === "call") void run(order.id, order);
+  if (order.type === "call") void run(order.id, order.call);
   else if (order.type === "interrupt") calls.get(order.id)?.stop.abort();
   else calls.get(order.id)?.settle?.(order.delivered);
 });

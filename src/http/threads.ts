@@ -3,7 +3,7 @@ import { Worker } from "node:worker_threads";
 import { AuwaiError } from "../base/errors.ts";
 import { packageFile } from "../base/package.ts";
 import { failureOf, Refusal } from "./refusals.ts";
-import type { Call, News, Order, Site } from "./thread.ts";
+import type { Call, News, Order, Reply, Site } from "./thread.ts";
 
 const MAX_THREADS = 5;
 const MAX_CALLS = 1000;
@@ -19,8 +19,8 @@ export interface Listener {
   /** Asks the operation to wind down. */
   signal: AbortSignal;
   onNews(news: Extract<News, { type: "event" | "warning" | "progress" }>): void;
-  /** Resolves to whether the result reached its reader in full. Only then does source in it count as read. */
-  deliver(json: string): Promise<boolean>;
+  /** Resolves to whether the reply reached its reader in full. Only then does source in it count as read. */
+  deliver(reply: Reply): Promise<boolean>;
 }
 
 interface Thread {
@@ -59,8 +59,11 @@ export class Threads {
     return ended;
   }
 
-  /** Lets the calls that are under way end first. */
+  /** Interrupts the calls that are under way, and lets them end. */
   async close(): Promise<void> {
+    for (const { worker, calls } of this.#threads) {
+      for (const id of calls.keys()) worker.postMessage({ id, type: "interrupt" } satisfies Order);
+    }
     while (this.#running.size > 0) await Promise.allSettled(this.#running);
     await Promise.all([...this.#threads].map((thread) => this.#retire(thread)));
   }
@@ -71,11 +74,11 @@ export class Threads {
     const interrupt = (): void => send({ id, type: "interrupt" });
     clearTimeout(thread.idling);
     signal.addEventListener("abort", interrupt);
-    send({ id, type: "call", ...call });
+    send({ id, type: "call", call });
     return new Promise((resolve, reject) => {
       thread.calls.set(id, (news) => {
-        if (news.type === "result")
-          void deliver(news.json).then((delivered) => send({ id, type: "receipt", delivered }));
+        if (news.type === "reply")
+          void deliver(news.reply).then((delivered) => send({ id, type: "receipt", delivered }));
         else if (news.type !== "end") onNews(news);
         else {
           signal.removeEventListener("abort", interrupt);

@@ -171,11 +171,11 @@ function CommentForm({
   return (
     <div className="code-aside">
       <form className="stack tight" {...props}>
-        {/* biome-ignore lint/a11y/noAutofocus: it opens because the user asked to write. */}
         <textarea
           className="input"
           rows={3}
           required
+          // biome-ignore lint/a11y/noAutofocus: it opens because the user asked to write.
           autoFocus
           aria-label={`Your comment on line ${draft.values.line}`}
           placeholder="The next attempt is told, with this line."
