@@ -26,7 +26,7 @@ export interface WaitingTask extends Pick<Task, "id" | "title" | "status" | "rea
   workspace: string;
   need: Need;
   since: string;
-  /** The start of the agent's request or last words, or of the rejection that answered them. */
+  /** The first line of the agent's request or last words, or of the rejection that answered them. */
   summary: string;
   check: "passed" | "failed" | null;
 }
@@ -66,10 +66,11 @@ function itemFor(workspace: Workspace, task: Task, need: Need): WaitingTask {
     ({ kind, attempt }) => status === "failed" && kind === "rejection" && attempt === (last?.attempt ?? 0),
   );
   const request = need === "permission" ? lastRequest(workspace, number) : undefined;
+  const words = request?.title ?? rejection?.text ?? last?.summary ?? "";
   const check = latestCheck(db, number);
   return {
     ...{ workspace: workspace.manifest.slug, id, title, status, reason, need, since: updatedAt },
-    summary: shorten(maskSecrets(request?.title ?? rejection?.text ?? last?.summary ?? ""), SUMMARY_LENGTH),
+    summary: shorten(maskSecrets(words).split("\n", 1).join(), SUMMARY_LENGTH),
     check: check ? (check.passed ? "passed" : "failed") : null,
   };
 }

@@ -32,7 +32,7 @@ interface Props {
 
 const NODE_TYPES = { task: TaskBox };
 const EDGE_TYPES = { link: LinkLine };
-const FIT = { padding: 0.08, maxZoom: 1 };
+const FIT = { padding: 0.05, maxZoom: 1 };
 /** A graph that would be smaller than this when fitted opens at the place that matters instead. */
 const READABLE_ZOOM = 0.5;
 const MAP_FROM = 40;

@@ -35,8 +35,9 @@ export const TaskBox = memo(function TaskBox({ data: { task, isCritical } }: Nod
       <Handle type="target" position={Position.Left} isConnectableStart={false} />
       <div className="row small">
         <StatusIcon task={task} />
-        <span className="grow clip muted">{task.id}</span>
-        <span className="toned">{task.ready ? "Ready" : blocked ? "Blocked" : describeStatus(task)}</span>
+        <span className="figure">{task.id}</span>
+        <span className="grow" />
+        <span className="toned clip">{task.ready ? "Ready" : blocked ? "Blocked" : describeStatus(task).replace(/^Needs (.)/, (_, first) => first.toUpperCase())}</span>
         {isCritical && <FlameIcon size={12} className="flame" aria-label="On the critical path" />}
       </div>
       <p>{task.title}</p>

@@ -1,5 +1,5 @@
 // What the page and the layout's worker agree on.
-export const NODE = { width: 216, height: 72 };
+export const NODE = { width: 196, height: 76 };
 
 export interface Point {
   x: number;

@@ -4,8 +4,8 @@ import { coordGreedy, decrossDfs, type Graph, graph, layeringLongestPath, sugiya
 import type { Layout, Link, Point, Shape } from "./geometry.ts";
 import { NODE } from "./geometry.ts";
 
-const COLUMN_GAP = 72;
-const ROW_GAP = 20;
+const COLUMN_GAP = 56;
+const ROW_GAP = 28;
 const GROUP_GAP = 44;
 const ASPECT = 1.7;
 /** Past this many tasks and links, the layouts that minimise crossings and lengths take seconds. */

@@ -14,7 +14,7 @@ export const heightOf = ({ y0, y1 }: Cell): number => y1 - y0;
 
 export function isLabelled(cell: Cell): boolean {
   if (cell.depth === 0) return false;
-  return cell.data.file ? widthOf(cell) >= 54 && heightOf(cell) >= 22 : widthOf(cell) >= 64 && heightOf(cell) >= 58;
+  return cell.data.file ? widthOf(cell) >= 48 && heightOf(cell) >= 22 : widthOf(cell) >= 50 && heightOf(cell) >= 46;
 }
 
 export function tile(folder: Entry, width: number, height: number): Cell {

@@ -15,7 +15,7 @@ interface Pointer {
   y: number;
 }
 
-const LETTER_WIDTH = 6.2;
+const LETTER_WIDTH = 5.9;
 
 export function Treemap({ folder, segment, onOpen }: Props): ReactElement {
   const frame = useRef<HTMLDivElement>(null);
@@ -98,7 +98,7 @@ const Tiles = memo(function Tiles({ root, segment }: { root: Cell; segment: stri
       <g opacity={0.25}>{paths(leaves.filter((cell) => !isLit(cell)))}</g>
       {labelled.map((cell) => {
         const { key, name, file } = cell.data;
-        const room = Math.floor((widthOf(cell) - 10) / LETTER_WIDTH);
+        const room = Math.floor((widthOf(cell) - 8) / LETTER_WIDTH);
         return (
           <text
             key={key}
@@ -107,7 +107,7 @@ const Tiles = memo(function Tiles({ root, segment }: { root: Cell; segment: stri
             className={file ? undefined : "treemap-heading"}
             opacity={!file || isLit(cell) ? 1 : 0.35}
           >
-            {name.length > room ? `${name.slice(0, room - 1)}…` : name}
+            {name.length > room ? `${name.slice(0, room - 1).replace(/\.$/, "")}…` : name}
           </text>
         );
       })}

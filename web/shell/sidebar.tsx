@@ -7,7 +7,7 @@ import {
   MoonIcon,
   PlusIcon,
   ServerIcon,
-  SingleSelectIcon,
+  ChevronDownIcon,
   SunIcon,
 } from "@primer/octicons-react";
 import type { ReactElement, ReactNode } from "react";
@@ -112,7 +112,7 @@ function Switcher({ current }: { current: Workspace }): ReactElement {
         <button type="button" className="switcher row">
           <Initial name={current.name} />
           <strong className="grow clip">{current.name}</strong>
-          <SingleSelectIcon className="muted" />
+          <ChevronDownIcon className="muted" />
         </button>
       }
       items={[

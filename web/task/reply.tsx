@@ -51,6 +51,7 @@ export function PermissionPrompt({
   request: NonNullable<TaskDetail["permission"]>;
 }): ReactElement {
   const draft = useDraft(`deny.${id}`, { notes: "" });
+  const paths = request.paths.filter((path) => !request.input.includes(`@@ ${path}\n`));
   const target = { id, workspace, request: request.id };
   return (
     <section className="permission" aria-label="Permission request">
@@ -58,10 +59,10 @@ export function PermissionPrompt({
         <p role="alert">
           The agent asks permission: <strong>{request.title}</strong>
         </p>
-        {(request.input || request.paths.length > 0) && (
+        {(request.input || paths.length > 0) && (
           // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
           <div className="call" data-open tabIndex={0}>
-            {request.paths.length > 0 && <pre className="call-input">{request.paths.join("\n")}</pre>}
+            {paths.length > 0 && <pre className="call-input">{paths.join("\n")}</pre>}
             {request.input && <ToolInput {...request} />}
           </div>
         )}

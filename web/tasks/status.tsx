@@ -78,13 +78,13 @@ export function TaskBadges({ task }: { task: Task }): ReactElement {
   return (
     <>
       {reason && (
-        <Badge tone={reason === "permission" ? "danger" : "warning"} icon={icon}>
+        <Badge tone="warning" icon={icon}>
           {REASONS[reason]}
         </Badge>
       )}
       {isBlocked(task) && (
-        <Badge icon={BlockedIcon} title={`Blocked by ${blockedBy.join(", ")}`}>
-          Blocked by {blockedBy.length === 1 ? blockedBy[0] : blockedBy.length}
+        <Badge isOutlined icon={BlockedIcon} title={`Blocked by ${blockedBy.join(", ")}`}>
+          Blocked by {blockedBy.length === 1 ? blockedBy[0] : `${blockedBy.length} tasks`}
         </Badge>
       )}
       {outdated && (

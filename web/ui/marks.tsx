@@ -10,12 +10,13 @@ interface BadgeProps {
   tone?: Tone;
   icon?: Icon;
   title?: string;
+  isOutlined?: boolean;
   children: ReactNode;
 }
 
-export function Badge({ tone = "neutral", icon: Glyph, title, children }: BadgeProps): ReactElement {
+export function Badge({ tone = "neutral", icon: Glyph, title, isOutlined, children }: BadgeProps): ReactElement {
   return (
-    <span className="badge" data-tone={tone} title={title}>
+    <span className={isOutlined ? "badge outlined" : "badge"} data-tone={tone} title={title}>
       {Glyph && <Glyph size={12} />}
       <span className="clip">{children}</span>
     </span>
