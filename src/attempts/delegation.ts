@@ -27,6 +27,7 @@ export interface Settings {
   env?: string | null | undefined;
   check?: string | null | undefined;
   force?: boolean | undefined;
+  parent?: string | null | undefined;
   repos?: readonly string[] | undefined;
 }
 
@@ -43,7 +44,7 @@ export function refuseUnlessBelow({ workspace, task: own }: Delegate, task: Task
 }
 
 export function refuseIfOverreaching({ workspace, task, persona: own }: Delegate, settings: Settings): void {
-  for (const field of ["env", "check", "force"] as const) {
+  for (const field of ["env", "check", "force", "parent"] as const) {
     if (settings[field] !== undefined && settings[field] !== false)
       throw new AuwaiError("refused", `an agent cannot pass --${field}`, `leave it out, or ${ASK_A_PERSON}`);
   }
@@ -65,7 +66,7 @@ export function refuseIfOverreaching({ workspace, task, persona: own }: Delegate
 
 export function createChild(delegate: Delegate, fields: NewTask): Task {
   const { workspace, persona } = delegate;
-  refuseIfOverreaching(delegate, fields);
+  refuseIfOverreaching(delegate, { ...fields, parent: undefined });
   return changeTasks(workspace, (graph) => {
     const own = graph.get(delegate.task.number);
     const refuse = (message: string, hint: string): never => {

@@ -94,10 +94,14 @@ export const taskShow = operation({
 
 export const taskUpdate = operation({
   name: "task.update",
-  summary: "Change a task; empty text unsets its persona, environment or check",
+  summary: "Change a task; empty text unsets its parent, persona, environment or check",
   access: "worker",
   input: z.strictObject({
     title: title.optional(),
+    parent: prose
+      .transform((id) => id || null)
+      .optional()
+      .describe("The task that it is part of, until work on it begins"),
     ...fields,
     removeDependency: commaList.optional().describe("Tasks that it should no longer wait for"),
     status: z

@@ -2,7 +2,7 @@ import { AuwaiError } from "../base/errors.ts";
 import { findRepo } from "../workspace/scope.ts";
 import { refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
 import { branchName, renameBranches } from "./branches.ts";
-import { isSealed, lineage, refuseCycle } from "./graph.ts";
+import { isSealed, lineage, reachableFrom, refuseCycle } from "./graph.ts";
 import { wayForward, withTask } from "./lifecycle.ts";
 import { MAX_LEVEL, type Task, type TaskFields } from "./model.ts";
 import { forgetFormerInputs } from "./outdated.ts";
@@ -16,6 +16,8 @@ export interface NewTask extends Partial<TaskFields> {
 }
 
 export interface TaskEdit extends Partial<TaskFields> {
+  /** Null makes it a root. */
+  parent?: string | null;
   dependsOn?: readonly string[];
   removeDependency?: readonly string[];
 }
@@ -57,10 +59,35 @@ function refuseIfClosedToChildren(graph: TaskGraph, parent: Task): void {
   if (parent.status === "complete") throw new AuwaiError("refused", `${parent.id} is complete`, wayForward(parent));
 }
 
+/** Branches are named after their ancestors and start from them, so only what has never started can move. */
+function moveTask(workspace: Workspace, { id, number }: Task, parentId: string | null): void {
+  changeTasks(workspace, (graph, db) => {
+    const [task, parent] = [graph.get(number), parentId === null ? undefined : graph.find(parentId)];
+    if (task.parent === (parent?.number ?? null)) return;
+    const moved = [task, ...reachableFrom(task, (each) => graph.children(each))];
+    const begun = moved.find(({ status, stem }) => status !== "not_started" || stem !== null);
+    if (begun) {
+      throw new AuwaiError("refused", `${id} cannot move: work on ${begun.id} has begun`, "link it with --depends-on");
+    }
+    if (moved.some((each) => each.number === parent?.number)) {
+      throw new AuwaiError("refused", `${id} cannot be part of itself`, "choose a parent that is not below it");
+    }
+    if (parent) refuseIfClosedToChildren(graph, parent);
+    saveTask(db, number, { parent: parent?.number ?? null });
+    const edited = new TaskGraph(workspace);
+    if (moved.some((each) => lineage(edited, edited.get(each.number)).length > MAX_LEVEL)) {
+      const message = `its subtasks would lie below level ${MAX_LEVEL}, and tasks nest no deeper`;
+      throw new AuwaiError("refused", message, "choose a parent nearer to the root");
+    }
+    for (const each of moved) refuseCycle(edited, edited.get(each.number));
+    forgetFormerInputs(workspace);
+  });
+}
+
 /** Applies all of the edit or none. `alongside` runs in the same transaction. */
 export function updateTask(workspace: Workspace, found: Task, edit: TaskEdit, alongside?: () => void): Promise<void> {
   return withTask(workspace, found, async (task) => {
-    const { dependsOn = [], removeDependency: dropped = [], ...rest } = edit;
+    const { dependsOn = [], removeDependency: dropped = [], parent, ...rest } = edit;
     const fields = withKnownRepos(workspace, rest);
     const branch = task.branch && branchName({ ...task, ...fields });
 
@@ -88,6 +115,7 @@ export function updateTask(workspace: Workspace, found: Task, edit: TaskEdit, al
         for (const number of added) addDependency(db, task.number, number);
         saveTask(db, task.number, fields);
         saveNames(db, task.number, { branch });
+        if (parent !== undefined) moveTask(workspace, task, parent);
         const edited = new TaskGraph(workspace);
         if (dependsOn.length > 0) refuseCycle(edited, edited.get(task.number));
         if (dropped.length > 0) forgetFormerInputs(workspace);
