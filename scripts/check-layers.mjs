@@ -1,5 +1,5 @@
 // Fails when a source file imports from its own row or a higher one. Usage: check-layers.mjs [SOURCE_FOLDER]
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, normalize } from "node:path";
 
 const ROWS = [
@@ -43,5 +43,18 @@ for (const file of files) {
   }
 }
 
-console.log(faults.join("\n") || `Imports point down in all ${files.length} source files.`);
+// The UI runs in a browser, and takes nothing from the server but these types.
+const SERVER_TYPES = /^src\/(?:ops\/|http\/protocol\.ts$)/;
+const web = join(source, "../web");
+const pages = existsSync(web) ? readdirSync(web, { recursive: true }).filter((path) => /\.tsx?$/.test(path)) : [];
+for (const file of pages) {
+  const imports = /\b(?:import|export)(\s+type\b)?(?:[^;"]*?\bfrom)?\s*\(?\s*"(\.[^"]+)"/g;
+  for (const [, isType, specifier] of readFileSync(join(web, file), "utf8").matchAll(imports)) {
+    const imported = join("web", dirname(file), specifier);
+    if (imported.startsWith("web/") || (isType && SERVER_TYPES.test(imported))) continue;
+    faults.push(`web/${file}: may not import ${specifier}; only types of src/ops and src/http/protocol.ts`);
+  }
+}
+
+console.log(faults.join("\n") || `Imports point down in all ${files.length + pages.length} source files.`);
 process.exitCode = faults.length > 0 ? 1 : 0;

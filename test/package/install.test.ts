@@ -1,11 +1,12 @@
 // These install from the npm registry, or from its cache, with the developer's own npm settings.
-import { execFile, execFileSync } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { cpSync, existsSync, readdirSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { PROJECT, Sandbox } from "../support/sandbox.ts";
+import { listenTo } from "../support/server.ts";
 
 const exec = promisify(execFile);
 
@@ -37,6 +38,11 @@ async function expectItWorks(box: Sandbox, program: string) {
   const options = { cwd: box.repo("api"), env: box.env };
   expect((await exec(program, ["up"], options)).stdout).toContain("api: 1 repository, 1 file");
   expect((await exec(program, ["demo"], options)).stdout).toMatch(/ complete .*# Brief: Shop/s);
+
+  const { url, call } = await listenTo(spawn(program, ["serve", "--port", "0", "--json"], options));
+  const [, script] = /src="([^"]+)"/.exec(await (await fetch(url)).text());
+  expect((await fetch(url + script)).status).toBe(200);
+  expect((await call("workspace.list")).workspaces).toHaveLength(1);
 }
 
 test("installed from npm pack, with no install scripts, it is a program and a typed library", async () => {

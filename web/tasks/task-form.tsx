@@ -50,7 +50,7 @@ export default function TaskForm({ workspace, task, parent }: TaskFormProps): Re
     });
   };
   const update = ({ id, dependsOn: before }: Task): Promise<unknown> => {
-    const { parent: _fixed, dependsOn = before, ...changes } = draft.changes;
+    const { dependsOn = before, ...changes } = draft.changes;
     const removeDependency = before.filter((each) => !dependsOn.includes(each));
     return act("task.update", {
       ...changes,
@@ -79,7 +79,7 @@ export default function TaskForm({ workspace, task, parent }: TaskFormProps): Re
         <TaskPicker
           label="Parent"
           isSingle
-          disabled={task !== undefined}
+          disabled={task !== undefined && task.status !== "not_started"}
           tasks={others.filter(({ canDecompose }) => canDecompose)}
           empty="No task can have subtasks yet."
           chosen={values.parent ? [values.parent] : []}
