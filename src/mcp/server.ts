@@ -25,7 +25,7 @@ export interface ServerOptions extends Pick<Caller, "cwd" | "env" | "warn"> {
   maxBytes?: number | undefined;
   /** Ends what calls have left running, such as a check. */
   shutdown?: AbortSignal;
-  /** For a transport whose `send` only queues: resolves once the reply has left, and rejects if it cannot. */
+  /** For a transport that takes one request, and closes before its reply is out: resolves once the reply has left, and rejects if it cannot. */
   flushed?(): Promise<void>;
   /** Is given each call as it starts. A call may outlast its reply. */
   track?(call: Promise<unknown>): void;
@@ -62,7 +62,7 @@ export function createServer(options: ServerOptions): Server {
       bounds: boundsFor(clientOf(server, context)?.name, maxBytes),
       patienceMs,
       track,
-      written: () => server.resultSent(id, signal).then(flushed),
+      written: flushed ?? (() => server.resultSent(id, signal)),
     };
     return answer(exchange, offer, params.arguments ?? {});
   });
