@@ -1,0 +1,97 @@
+// What holds for every page.
+import { expect, test } from "vitest";
+import { Sandbox } from "../support/sandbox.ts";
+import { listenTo } from "../support/server.ts";
+import { TaskSandbox } from "../support/tasks.ts";
+import { expectAccessible, PHONE, shows, visit } from "./browser.ts";
+
+const PAGES = {
+  "/": "shop-api, shop-web",
+  "/personas": "A script, not a model",
+  "/environments": "local",
+  "/w/shop/board": "Announce the change",
+  "/w/shop/graph": "Announce the change",
+  "/w/shop/tasks": "Expire session tokens",
+  "/w/shop/tasks/shop-2?attempt=1": "Attempt 1 of 2",
+  "/w/shop/tasks/shop-2/changes": "createdAt",
+  "/w/shop/tasks/shop-3/attempts": "The check failed",
+  "/w/shop/tasks/shop-5": "No agent has worked on this yet",
+  "/w/shop/tasks/shop-9": "Shop has no task shop-9",
+  "/w/shop/reading": "synthesis-1",
+  "/w/shop/reading?at=shop-api&panel=files": "package.json",
+  "/w/shop/file?repo=shop-api&path=src/sessions.js": "Session tokens never expire",
+  "/w/shop/search?q=session+token": "src/sessions.js",
+  "/w/shop/findings": "Session tokens never expire",
+  "/w/shop/decisions": "Instead of",
+  "/w/shop/brief": "Open tasks",
+  "/w/shop/brief?as=text": "# Brief: Shop",
+  "/w/shop/settings": "Housekeeping",
+  "/w/nowhere/board": "There is no workspace named nowhere",
+};
+
+test("every view of the demo opens from its URL, passes axe, and fits a phone", async () => {
+  const { page, button, dialog } = await visit(new Sandbox(), "/", { args: ["demo", "--serve"] });
+  const main = page.getByRole("main");
+  const wide = page.viewportSize();
+  for (const [path, text] of Object.entries(PAGES)) {
+    await page.setViewportSize(wide);
+    await page.goto(path);
+    await shows(main, text);
+    await expectAccessible(page);
+    await page.setViewportSize(PHONE);
+    const overflow = () => main.evaluate((all) => [all, ...all.querySelectorAll(".scroller, .split")].map((each) => each.scrollWidth - each.clientWidth));
+    await expect.poll(async () => Math.max(...(await overflow())), { message: path, timeout: 5000 }).toBe(0);
+  }
+
+  await button("Menu").click();
+  await expectAccessible(page);
+  await dialog.getByRole("link", { name: "Board" }).click();
+  await shows(main, "Not started");
+  await page.keyboard.press("Control+k");
+  await dialog.getByRole("combobox").fill("announce");
+  await expectAccessible(page);
+  await page.keyboard.press("Enter");
+  await page.waitForURL("**/w/shop/tasks/shop-5");
+});
+
+test("titles, notes, source, file names and agent output stay text", async () => {
+  const markup = "<img src=x onerror=alert(1)>";
+  const box = await TaskSandbox.create({ api: { [`${markup}.html`]: `${markup} needle\n` } }, { desc: markup });
+  const id = await box.task(`echo '${markup}' | tee new.html`, { desc: `${markup} [a](javascript:alert(1)) ![b](http://example.invalid/b.png)` });
+  await box.run(id);
+  await box.call("task.comment", { id, place: "api:new.html:1", text: markup });
+  await box.call("finding.post", { title: markup, content: `\`${markup}\``, tags: [markup] });
+  const { page } = await visit(box, "/");
+  const file = `file?${new URLSearchParams({ repo: "api", path: `${markup}.html` })}`;
+  const tabs = ["", "/changes", "/attempts"].map((tab) => `tasks/${id}${tab}`);
+  for (const path of ["../..", "board", "graph", "tasks", ...tabs, "reading?at=api", file, "search?q=needle", "findings", "brief"]) {
+    await page.goto(`/w/demo/${path}`);
+    await shows(page.getByRole("main"), markup);
+    expect(await page.locator("main img, main a[href^=javascript]").count(), path).toBe(0);
+  }
+});
+
+test("the token leaves the address, a wrong one is asked for again, and a page outlives a restart of the server", async () => {
+  const box = await TaskSandbox.create({});
+  const env = { AUWAI_TOKEN: "a-token+that/stays=" };
+  const { page, server, button } = await visit(box, "/w/demo/board?token=wrong", { env, signedIn: false });
+  const main = page.getByRole("main");
+  await page.getByLabel("Link or token").fill("also wrong");
+  await button("Continue").click();
+  await shows(main, "not this server's token");
+  await expectAccessible(page);
+
+  await page.goto(`/w/demo/board#token=${server.token}`);
+  await shows(main, "No tasks yet");
+  expect([page.url(), await page.context().cookies()]).toEqual([`${server.url}/w/demo/board`, []]);
+  await page.reload();
+  await box.cli(["task", "create", "From a terminal"]);
+  await shows(main, "From a terminal");
+
+  await server.stop();
+  await shows(main, /The server cannot be reached.*From a terminal/s);
+  await box.task("While it was away");
+  await listenTo(box.spawn(["serve", "--port", new URL(server.url).port, "--json"], { env }));
+  await shows(main, "While it was away");
+  expect(await main.innerText()).not.toContain("cannot be reached");
+});
