@@ -2,8 +2,9 @@ import { AuwaiError } from "../base/errors.ts";
 import { findRepo } from "../workspace/scope.ts";
 import { refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
 import { branchName, renameBranches } from "./branches.ts";
-import { isSealed, lineage, reachableFrom, refuseCycle } from "./graph.ts";
+import { isSealed, lineage, refuseCycle } from "./graph.ts";
 import { wayForward, withTask } from "./lifecycle.ts";
+import { type Link, relink } from "./linking.ts";
 import { MAX_LEVEL, type Task, type TaskFields } from "./model.ts";
 import { forgetFormerInputs } from "./outdated.ts";
 import { addDependency, changeTasks, insertTask, removeDependency, saveNames, saveTask, TaskGraph } from "./store.ts";
@@ -59,29 +60,15 @@ function refuseIfClosedToChildren(graph: TaskGraph, parent: Task): void {
   if (parent.status === "complete") throw new AuwaiError("refused", `${parent.id} is complete`, wayForward(parent));
 }
 
-/** Branches are named after their ancestors and start from them, so only what has never started can move. */
 function moveTask(workspace: Workspace, { id, number }: Task, parentId: string | null): void {
-  changeTasks(workspace, (graph, db) => {
-    const [task, parent] = [graph.get(number), parentId === null ? undefined : graph.find(parentId)];
-    if (task.parent === (parent?.number ?? null)) return;
-    const moved = [task, ...reachableFrom(task, (each) => graph.children(each))];
-    const begun = moved.find(({ status, stem }) => status !== "not_started" || stem !== null);
-    if (begun) {
-      throw new AuwaiError("refused", `${id} cannot move: work on ${begun.id} has begun`, "link it with --depends-on");
-    }
-    if (moved.some((each) => each.number === parent?.number)) {
-      throw new AuwaiError("refused", `${id} cannot be part of itself`, "choose a parent that is not below it");
-    }
-    if (parent) refuseIfClosedToChildren(graph, parent);
-    saveTask(db, number, { parent: parent?.number ?? null });
-    const edited = new TaskGraph(workspace);
-    if (moved.some((each) => lineage(edited, edited.get(each.number)).length > MAX_LEVEL)) {
-      const message = `its subtasks would lie below level ${MAX_LEVEL}, and tasks nest no deeper`;
-      throw new AuwaiError("refused", message, "choose a parent nearer to the root");
-    }
-    for (const each of moved) refuseCycle(edited, edited.get(each.number));
-    forgetFormerInputs(workspace);
-  });
+  const graph = new TaskGraph(workspace);
+  const [from, parent] = [graph.get(number).parent, parentId === null ? undefined : graph.find(parentId)];
+  const to = parent?.number ?? null;
+  if (from === to) return;
+  if (parent) refuseIfClosedToChildren(graph, parent);
+  const linkTo = (other: number | null): Link[] => (other === null ? [] : [{ kind: "parent", task: number, other }]);
+  const [refusal] = relink(workspace, linkTo(from), linkTo(to)).values();
+  if (refusal) throw new AuwaiError("refused", refusal.detail, `leave its parent as it is: auwai task show ${id}`);
 }
 
 /** Applies all of the edit or none. `alongside` runs in the same transaction. */

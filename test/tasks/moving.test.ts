@@ -23,7 +23,7 @@ test("a move that breaks a rule of the graph is refused, and the rest of the edi
   let deep = await box.task("Level 1", group);
   for (let level = 2; level <= 7; level++) deep = await box.task(`Level ${level}`, { ...group, parent: deep });
 
-  const refusals = { [leaf]: /may not have children/, [child]: /part of itself/, [needed]: /cycle/, [deep]: /level 8/ };
+  const refusals = { [leaf]: /may not have children/, [child]: /its own ancestor/, [needed]: /cycle/, [deep]: /no deeper than 8/ };
   for (const [parent, message] of Object.entries(refusals)) {
     expect((await box.refusal("task.update", { id, parent, title: "Renamed" })).message).toMatch(message);
   }
@@ -31,11 +31,11 @@ test("a move that breaks a rule of the graph is refused, and the rest of the edi
 });
 
 test("once work has begun below a task, it stays where it is", async () => {
-  const box = await TaskSandbox.create({});
+  const box = await TaskSandbox.create();
   const [home, id] = [await box.task("Home", group), await box.task("Mover", group)];
-  const child = await box.task("Child", { parent: id });
-  await box.call("task.complete", { id: child });
-  expect((await box.refusal("task.update", { id, parent: home })).message).toContain(`work on ${child} has begun`);
+  const child = await box.task("true", { parent: id });
+  await box.run(child);
+  expect((await box.refusal("task.update", { id, parent: home })).message).toContain("has been worked on");
 });
 
 test("an agent cannot move the tasks below it", async () => {
