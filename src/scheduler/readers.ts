@@ -70,7 +70,7 @@ export function runReaders(
   emit: (event: ReadEvent) => unknown,
 ): Promise<ReadOutcome> {
   refuseIfArchived(workspace);
-  return asOnlyRun(workspace, "read", async () => {
+  const work = async (): Promise<ReadOutcome> => {
     const reader = await chooseReader(workspace, policy.persona);
     const run = new ReadRun(workspace, reader, policy, stop, emit);
     const forecast = await run.plan();
@@ -81,7 +81,9 @@ export function runReaders(
       await run.plan();
     }
     return { forecast, interrupted: stop.aborted, failures: [...run.failures.values()] };
-  });
+  };
+  // A dry run changes nothing, so it keeps no run from starting.
+  return policy.dryRun ? work() : asOnlyRun(workspace, "read", work);
 }
 
 interface Running {
