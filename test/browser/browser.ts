@@ -1,6 +1,7 @@
 // Chromium on the built server. Any error that a page throws or logs, and any request that leaves the server, fails the test.
-import { createRequire } from "node:module";
+
 import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { type Browser, chromium, type Locator, type Page } from "playwright-core";
 import { afterAll, expect, onTestFinished } from "vitest";
 import which from "which";
@@ -19,14 +20,21 @@ export async function visit(box: Sandbox, path: string, { args = ["serve"], env 
     executablePath: process.env.CHROMIUM ?? which.sync("chromium"),
     args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
   });
-  const context = await browser.newContext({ baseURL: server.url, viewport: { width: 1360, height: 860 }, reducedMotion: "reduce" });
+  const context = await browser.newContext({
+    baseURL: server.url,
+    viewport: { width: 1360, height: 860 },
+    reducedMotion: "reduce",
+  });
   const page = await context.newPage();
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("dialog", (dialog) => faults.push(`a script opened a dialog: ${dialog.message()}`));
   page.on("request", (request) => request.url().startsWith(server.url) || faults.push(`it asked for ${request.url()}`));
   // A refusal is a failed request, and no fault.
-  page.on("console", (line) => line.type() === "error" && !line.text().startsWith("Failed to load resource") && faults.push(line.text()));
+  page.on(
+    "console",
+    (line) => line.type() === "error" && !line.text().startsWith("Failed to load resource") && faults.push(line.text()),
+  );
   onTestFinished(async () => {
     await context.close();
     expect(faults).toEqual([]);
@@ -73,7 +81,9 @@ export async function expectAccessible(page: Page) {
     await page.emulateMedia({ colorScheme });
     const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'] })");
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    const found = serious.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`));
+    const found = serious.flatMap(({ id, nodes }) =>
+      nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`),
+    );
     expect.soft(found, `${page.url()} in ${colorScheme}`).toEqual([]);
   }
 }

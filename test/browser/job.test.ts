@@ -2,6 +2,7 @@
 import { expect, test } from "vitest";
 import { AgentSandbox } from "../support/agents.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { AWAIT_GO, TaskSandbox } from "../support/tasks.ts";
 import { drag, expectAccessible, shows, visit } from "./browser.ts";
 
 // Its second attempt writes down what it was told.
@@ -24,7 +25,11 @@ test("from an empty home to a merge: create, depend, start, comment, reject, ret
   await submit("Create persona", { Name: "script", Command: AGENT, "Longest time": "10m" });
   await button("script").click();
   await submit("Save", { Description: "A shell line" });
-  expect(await box.call("persona.show", { name: "script" })).toMatchObject({ runtime: "command", description: "A shell line", maxTime: 600 });
+  expect(await box.call("persona.show", { name: "script" })).toMatchObject({
+    runtime: "command",
+    description: "A shell line",
+    maxTime: 600,
+  });
   await link("Environments").click();
   await button("New environment").click();
   await submit("Add environment", { Name: "here" });
@@ -113,8 +118,14 @@ test("a transcript grows live, and its agent can be allowed, denied, answered an
   await shows(request, "Write two.txt");
   await request.getByLabel("Reason for denying").fill("One is enough");
   await button("Deny").click();
-  await shows(transcript, /Allowed Write one.txt.*Write two.txt\s+Failed.*Denied Write two.txt.*The agent ended its turn/s);
-  expect([await box.changed(id), box.prompts().at(-1)]).toEqual([["api:one.txt"], expect.stringContaining("One is enough")]);
+  await shows(
+    transcript,
+    /Allowed Write one.txt.*Write two.txt\s+Failed.*Denied Write two.txt.*The agent ended its turn/s,
+  );
+  expect([await box.changed(id), box.prompts().at(-1)]).toEqual([
+    ["api:one.txt"],
+    expect.stringContaining("One is enough"),
+  ]);
   await shows(page.getByRole("complementary"), /Cost\s+(at least )?\$0\.25/);
 
   const lines = Array.from({ length: 60 }, (_, at) => `Line ${at}`).join("\n");
@@ -127,9 +138,43 @@ test("a transcript grows live, and its agent can be allowed, denied, answered an
   await button("Resume").waitFor();
 });
 
+test("a transcript follows its end until the reader scrolls up, and again on request", async () => {
+  const box = await TaskSandbox.create();
+  const id = await box.task(`seq 1 3000; ${AWAIT_GO}; seq 3001 6000; echo Last`);
+  await box.call("task.start", { id });
+  const { page, button } = await visit(box, `/w/demo/tasks/${id}`);
+  const scroller = page.getByRole("region", { name: "Transcript" }).locator("[data-virtuoso-scroller]");
+  const place = () =>
+    scroller.evaluate((list) => ({
+      top: list.scrollTop,
+      left: list.scrollHeight - list.scrollTop - list.clientHeight,
+    }));
+  await shows(scroller, "3000");
+  await expect.poll(async () => (await place()).left).toBeLessThan(2);
+
+  await scroller.hover();
+  await page.mouse.wheel(0, -500);
+  await expect.poll(async () => Math.round((await place()).left)).toBe(500);
+  const { top } = await place();
+  box.write("go", "");
+  await expect.poll(async () => (await place()).left).toBeGreaterThan(10_000);
+  await button("Approve").waitFor();
+  expect((await place()).top).toBe(top);
+
+  await button("Latest").click();
+  await shows(scroller, /Last.*The agent ended its turn/s);
+  await expect.poll(async () => (await place()).left).toBeLessThan(2);
+});
+
 test("a read is planned and run to its end, and looking at files adds nothing to it", async () => {
-  const source = (name: string) => Array.from({ length: 60 }, (_, at) => `export const ${name}${at} = ${at};\n`).join("");
-  const files = { "src/alpha.js": source("alpha"), "src/beta.js": source("beta"), "lib/gamma.js": source("gamma"), "logo.png": "\0" };
+  const source = (name: string) =>
+    Array.from({ length: 60 }, (_, at) => `export const ${name}${at} = ${at};\n`).join("");
+  const files = {
+    "src/alpha.js": source("alpha"),
+    "src/beta.js": source("beta"),
+    "lib/gamma.js": source("gamma"),
+    "logo.png": "\0",
+  };
   const box = await AgentSandbox.withAgent({}, { api: files });
   const { page, button, link, dialog, submit } = await visit(box, "/w/demo/reading");
   const main = page.getByRole("main");
@@ -157,7 +202,10 @@ test("a read is planned and run to its end, and looking at files adds nothing to
   await shows(dialog, /This sends about .* tokens in \d segments/);
   await submit("Start reading");
   await page.reload();
-  await shows(main, /The read is complete and verified.*100% read.*1 more skipped\s+Verified.*About read-1.*About synthesis-1/s);
+  await shows(
+    main,
+    /The read is complete and verified.*100% read.*1 more skipped\s+Verified.*About read-1.*About synthesis-1/s,
+  );
   expect((await box.call("workspace.fullread.verify", {})).ok).toBe(true);
 
   box.write("api/lib/gamma.js", "changed\n");

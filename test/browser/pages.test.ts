@@ -39,7 +39,10 @@ test("every view of the demo opens from its URL, passes axe, and fits a phone", 
     await shows(main, text);
     await expectAccessible(page);
     await page.setViewportSize(PHONE);
-    const overflow = () => main.evaluate((all) => [all, ...all.querySelectorAll(".scroller, .split")].map((each) => each.scrollWidth - each.clientWidth));
+    const overflow = () =>
+      main.evaluate((all) =>
+        [all, ...all.querySelectorAll(".scroller, .split")].map((each) => each.scrollWidth - each.clientWidth),
+      );
     await expect.poll(async () => Math.max(...(await overflow())), { message: path, timeout: 5000 }).toBe(0);
   }
 
@@ -57,14 +60,27 @@ test("every view of the demo opens from its URL, passes axe, and fits a phone", 
 test("titles, notes, source, file names and agent output stay text", async () => {
   const markup = "<img src=x onerror=alert(1)>";
   const box = await TaskSandbox.create({ api: { [`${markup}.html`]: `${markup} needle\n` } }, { desc: markup });
-  const id = await box.task(`echo '${markup}' | tee new.html`, { desc: `${markup} [a](javascript:alert(1)) ![b](http://example.invalid/b.png)` });
+  const id = await box.task(`echo '${markup}' | tee new.html`, {
+    desc: `${markup} [a](javascript:alert(1)) ![b](http://example.invalid/b.png)`,
+  });
   await box.run(id);
   await box.call("task.comment", { id, place: "api:new.html:1", text: markup });
   await box.call("finding.post", { title: markup, content: `\`${markup}\``, tags: [markup] });
   const { page } = await visit(box, "/");
   const file = `file?${new URLSearchParams({ repo: "api", path: `${markup}.html` })}`;
   const tabs = ["", "/changes", "/attempts"].map((tab) => `tasks/${id}${tab}`);
-  for (const path of ["../..", "board", "graph", "tasks", ...tabs, "reading?at=api", file, "search?q=needle", "findings", "brief"]) {
+  for (const path of [
+    "../..",
+    "board",
+    "graph",
+    "tasks",
+    ...tabs,
+    "reading?at=api",
+    file,
+    "search?q=needle",
+    "findings",
+    "brief",
+  ]) {
     await page.goto(`/w/demo/${path}`);
     await shows(page.getByRole("main"), markup);
     expect(await page.locator("main img, main a[href^=javascript]").count(), path).toBe(0);

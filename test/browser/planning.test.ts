@@ -63,9 +63,11 @@ test("dependencies are drawn and removed by mouse, and a cycle is refused with i
 
   const child = await box.task("Child", { parent: c });
   const dashes = (name: string) => edge(name).evaluate((path) => getComputedStyle(path).strokeDasharray);
-  expect([await dashes(`${child} is a subtask of ${c}`), await dashes(`${c} depends on ${b}`)]).toEqual(["3px, 4px", "none"]);
+  expect([await dashes(`${child} is a subtask of ${c}`), await dashes(`${c} depends on ${b}`)]).toEqual([
+    "3px, 4px",
+    "none",
+  ]);
 
-  await button("Fit the graph").click();
   await node(c).click();
   await shows(page.getByRole("complementary"), /Depends on\s+B.*Subtasks\s+Child/s);
   await expectAccessible(page);
@@ -102,7 +104,14 @@ test("a half-typed task survives Escape, a reload and a refusal, and an edit sav
   await pick("Depends on");
   await page.keyboard.press("Escape");
   await submit("Create task");
-  const made = { title: "Half typed", parent, repos: ["web"], canDecompose: true, persona: "senior-reviewer", dependsOn: [] };
+  const made = {
+    title: "Half typed",
+    parent,
+    repos: ["web"],
+    canDecompose: true,
+    persona: "senior-reviewer",
+    dependsOn: [],
+  };
   expect(await box.show("demo-2")).toMatchObject(made);
 
   await button("Actions for demo-2").click();

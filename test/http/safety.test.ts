@@ -16,7 +16,13 @@ const PRIVATE = [
   ["GET", "/api/openapi.json"],
   ["GET", "/api/no/such/route"],
 ] as const;
-const PUBLIC = [["GET", "/"], ["GET", "/w/demo/board"], ["GET", "/assets/index.html"], ["POST", "/ticket", '"x"'], ["OPTIONS", "/api/task.list"]] as const;
+const PUBLIC = [
+  ["GET", "/"],
+  ["GET", "/w/demo/board"],
+  ["GET", "/assets/index.html"],
+  ["POST", "/ticket", '"x"'],
+  ["OPTIONS", "/api/task.list"],
+] as const;
 
 test("a request without the token, or from another site, is refused on every route and changes nothing", async () => {
   const box = new Sandbox();
@@ -24,7 +30,9 @@ test("a request without the token, or from another site, is refused on every rou
   const { host, port } = new URL(url);
   expect(host).toBe(`127.0.0.1:${port}`);
   const statuses = async (routes, headers) =>
-    new Set(await Promise.all(routes.map(async ([method, path, body]) => (await send(method, path, body, headers)).status)));
+    new Set(
+      await Promise.all(routes.map(async ([method, path, body]) => (await send(method, path, body, headers)).status)),
+    );
 
   for (const authorization of [null, "Bearer wrong", `Bearer ${token}x`, token, "Bearer "]) {
     expect(await statuses(PRIVATE, { authorization, cookie: `token=${token}` })).toEqual(new Set([401]));
@@ -53,19 +61,27 @@ test("bodies are limited, the page has a policy and needs nothing from elsewhere
   const huge = { ...CREATE, desc: "x".repeat(2 * 2 ** 20) };
   for (const headers of [{}, { "transfer-encoding": "chunked" }]) {
     for (const path of ["/api/workspace.create", "/mcp", "/ticket"]) {
-      expect(await send("POST", path, huge, { ...headers, connection: "keep-alive" })).toMatchObject({ status: 413, body: { error: { code: "invalid" } } });
+      expect(await send("POST", path, huge, { ...headers, connection: "keep-alive" })).toMatchObject({
+        status: 413,
+        body: { error: { code: "invalid" } },
+      });
     }
   }
   expect(await call("workspace.list")).toEqual({ workspaces: [] });
 
   const page = await send("GET", "/w/demo/tasks/demo-1", undefined, { authorization: null });
-  expect(page.headers["content-security-policy"]).toMatch(/script-src 'self';.*default-src 'none'.*frame-ancestors 'none'/);
+  expect(page.headers["content-security-policy"]).toMatch(
+    /script-src 'self';.*default-src 'none'.*frame-ancestors 'none'/,
+  );
   expect(page.headers["content-security-policy"]).not.toContain("unsafe");
   const files = [...page.body.matchAll(/(?:src|href)="([^"]+)"/g)].map(([, path]) => path);
   expect(files.length).toBeGreaterThan(1);
   for (const path of files) expect((await send("GET", path)).headers["cache-control"], path).toContain("immutable");
   for (const path of ["/assets/..%2fcli.js", "/assets/%2e%2e%2f%2e%2e%2fpackage.json", "/assets/"]) {
-    expect(await send("GET", path), path).toMatchObject({ status: 404, headers: { "x-content-type-options": "nosniff" } });
+    expect(await send("GET", path), path).toMatchObject({
+      status: 404,
+      headers: { "x-content-type-options": "nosniff" },
+    });
   }
 });
 

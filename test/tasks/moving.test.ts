@@ -23,7 +23,12 @@ test("a move that breaks a rule of the graph is refused, and the rest of the edi
   let deep = await box.task("Level 1", group);
   for (let level = 2; level <= 7; level++) deep = await box.task(`Level ${level}`, { ...group, parent: deep });
 
-  const refusals = { [leaf]: /may not have children/, [child]: /its own ancestor/, [needed]: /cycle/, [deep]: /no deeper than 8/ };
+  const refusals = {
+    [leaf]: /may not have children/,
+    [child]: /its own ancestor/,
+    [needed]: /cycle/,
+    [deep]: /no deeper than 8/,
+  };
   for (const [parent, message] of Object.entries(refusals)) {
     expect((await box.refusal("task.update", { id, parent, title: "Renamed" })).message).toMatch(message);
   }

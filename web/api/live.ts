@@ -19,6 +19,8 @@ const AFFECTED: Record<Exclude<Change["subject"], "settings">, readonly Name[]> 
   transcript: ["task.logs"],
 };
 
+const ON_FILES: readonly Name[] = [...AFFECTED.reading, "task.diff", "finding.list", "decision.list"];
+
 export const connection = createStore<"connecting" | "live" | "lost">("connecting");
 /** What the server is busy with, such as indexing. */
 export const progress = createStore<Progress | null>(null);
@@ -70,9 +72,13 @@ export function followServer(): () => void {
     current = new AbortController();
     if (!document.hidden) void keepListening(current.signal);
   };
+  // Files change unannounced, and most likely while the user is in an editor.
+  const catchUp = (): unknown => refresh((name) => ON_FILES.includes(name as Name));
   adjust();
   document.addEventListener("visibilitychange", adjust);
+  window.addEventListener("focus", catchUp);
   return () => {
+    window.removeEventListener("focus", catchUp);
     document.removeEventListener("visibilitychange", adjust);
     current.abort();
   };

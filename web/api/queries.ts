@@ -45,6 +45,16 @@ export async function act<N extends Name>(name: N, input: Input<N>): Promise<Res
   return result;
 }
 
+const QUICK_MS = 250;
+
+/** A slow fetch is followed by a rest, so that a stream of changes does not keep the server at it without a break. */
+async function afterRest(fetching: Promise<unknown> | undefined): Promise<void> {
+  const started = performance.now();
+  await Promise.allSettled([fetching]);
+  const waited = performance.now() - started;
+  if (waited > QUICK_MS) await new Promise((rested) => setTimeout(rested, Math.min(waited, 4 * QUICK_MS)));
+}
+
 const rounds = new WeakMap<Query, Promise<unknown>>();
 
 /**
@@ -60,7 +70,7 @@ export function refresh(matches: (name: string, input: Record<string, unknown>) 
       const earlier = query.state.fetchStatus === "fetching" ? query.promise : undefined;
       const round =
         rounds.get(query) ??
-        Promise.allSettled([earlier]).then(() => {
+        afterRest(earlier).then(() => {
           rounds.delete(query);
           return queries.invalidateQueries({ queryKey: query.queryKey, exact: true });
         });

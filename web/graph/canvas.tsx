@@ -1,21 +1,10 @@
-import { ScreenFullIcon, ZoomInIcon, ZoomOutIcon } from "@primer/octicons-react";
-import {
-  Background,
-  MiniMap,
-  type NodeHandle,
-  type OnConnectEnd,
-  Panel,
-  Position,
-  ReactFlow,
-  type ReactFlowInstance,
-  useReactFlow,
-} from "@xyflow/react";
-import { type ReactElement, useMemo, useRef, useState } from "react";
+import { Background, MiniMap, type NodeHandle, type OnConnectEnd, Position, ReactFlow } from "@xyflow/react";
+import { type ReactElement, useMemo, useState } from "react";
 import { navigate } from "wouter/use-browser-location";
 import type { Task } from "../api/types.ts";
 import { taskUrl } from "../shell/addresses.ts";
 import { describeStatus, STATUSES } from "../tasks/status.tsx";
-import { Button } from "../ui/button.tsx";
+import { Camera } from "./camera.tsx";
 import { type LinkEdge, LinkLine, type Look, TaskBox, type TaskNode } from "./elements.tsx";
 import { type Layout, type Link, NODE } from "./geometry.ts";
 
@@ -32,9 +21,6 @@ interface Props {
 
 const NODE_TYPES = { task: TaskBox };
 const EDGE_TYPES = { link: LinkLine };
-const FIT = { padding: 0.05, maxZoom: 1 };
-/** A graph that would be smaller than this when fitted opens at the place that matters instead. */
-const READABLE_ZOOM = 0.5;
 const MAP_FROM = 40;
 // Known in advance, so that edges can be drawn without their nodes ever having been on screen.
 const HANDLES: NodeHandle[] = [
@@ -54,7 +40,6 @@ function criticalLinks(critical: readonly string[], byId: ReadonlyMap<string, Ta
 }
 
 export function Canvas({ tasks, layout, critical, chosen, onChoose, onLink, onUnlink }: Props): ReactElement {
-  const frame = useRef<HTMLDivElement>(null);
   const [chosenEdge, setChosenEdge] = useState("");
   const byId = useMemo(() => new Map(tasks.map((task) => [task.id, task])), [tasks]);
 
@@ -104,15 +89,6 @@ export function Canvas({ tasks, layout, critical, chosen, onChoose, onLink, onUn
     });
   }, [layout, byId, critical, chosen, chosenEdge, onUnlink]);
 
-  const open = (flow: ReactFlowInstance<TaskNode, LinkEdge>): void => {
-    const { width, height } = flow.getNodesBounds(nodes);
-    const { clientWidth = 0, clientHeight = 0 } = frame.current ?? {};
-    if (Math.min(clientWidth / width, clientHeight / height) >= READABLE_ZOOM) return void flow.fitView(FIT);
-    const focus = layout.places.find(({ id }) => id === (chosen || critical[0])) ?? layout.places[0];
-    const zoom = 0.8;
-    if (focus) void flow.setViewport({ zoom, x: 40 - focus.x * zoom, y: clientHeight / 2.5 - focus.y * zoom });
-  };
-
   // Anywhere on the second task will do, not only its small handle.
   const link: OnConnectEnd = (event, { fromNode, toNode }) => {
     const { clientX, clientY } = "changedTouches" in event ? (event.changedTouches[0] as Touch) : event;
@@ -128,11 +104,10 @@ export function Canvas({ tasks, layout, critical, chosen, onChoose, onLink, onUn
 
   return (
     <ReactFlow<TaskNode, LinkEdge>
-      ref={frame}
       className="graph"
       aria-label="Task graph"
       {...{ nodes, edges, nodeTypes: NODE_TYPES, edgeTypes: EDGE_TYPES }}
-      minZoom={0.05}
+      minZoom={0.02}
       maxZoom={1.5}
       nodesDraggable={false}
       connectOnClick={false}
@@ -140,7 +115,6 @@ export function Canvas({ tasks, layout, critical, chosen, onChoose, onLink, onUn
       panOnScroll
       deleteKeyCode={null}
       onlyRenderVisibleElements={nodes.length > MAP_FROM}
-      onInit={open}
       onConnectEnd={link}
       onNodesChange={(changes) => {
         const picked = changes.find((change) => change.type === "select" && change.selected);
@@ -151,7 +125,7 @@ export function Canvas({ tasks, layout, critical, chosen, onChoose, onLink, onUn
       onPaneClick={() => choose("")}
     >
       <Background gap={20} size={1.2} />
-      <Zoom />
+      <Camera layout={layout} focus={chosen || critical[0]} />
       {nodes.length > MAP_FROM && (
         <MiniMap<TaskNode>
           className="wide-only"
@@ -161,16 +135,5 @@ export function Canvas({ tasks, layout, critical, chosen, onChoose, onLink, onUn
         />
       )}
     </ReactFlow>
-  );
-}
-
-function Zoom(): ReactElement {
-  const { zoomIn, zoomOut, fitView } = useReactFlow();
-  return (
-    <Panel position="bottom-left" className="card row graph-zoom">
-      <Button variant="quiet" icon={ZoomOutIcon} label="Zoom out" onClick={() => zoomOut()} />
-      <Button variant="quiet" icon={ZoomInIcon} label="Zoom in" onClick={() => zoomIn()} />
-      <Button variant="quiet" icon={ScreenFullIcon} label="Fit the graph" onClick={() => fitView(FIT)} />
-    </Panel>
   );
 }

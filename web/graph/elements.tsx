@@ -37,7 +37,13 @@ export const TaskBox = memo(function TaskBox({ data: { task, isCritical } }: Nod
         <StatusIcon task={task} />
         <span className="figure">{task.id}</span>
         <span className="grow" />
-        <span className="toned clip">{task.ready ? "Ready" : blocked ? "Blocked" : describeStatus(task).replace(/^Needs (.)/, (_, first) => first.toUpperCase())}</span>
+        <span className="toned clip">
+          {task.ready
+            ? "Ready"
+            : blocked
+              ? "Blocked"
+              : describeStatus(task).replace(/^Needs (.)/, (_, first) => first.toUpperCase())}
+        </span>
         {isCritical && <FlameIcon size={12} className="flame" aria-label="On the critical path" />}
       </div>
       <p>{task.title}</p>

@@ -30,12 +30,10 @@ export default function FilePage(): ReactElement {
   const ref = `${repo}:${path}`;
   const view = useOperation("workspace.view", { workspace, ref });
   const names = [repo, ...path.split("/")];
-  const trail = names
-    .slice(0, -1)
-    .map((label, at) => ({
-      label,
-      href: workspaceUrl(workspace, "reading", { at: names.slice(0, at + 1).join("/"), panel: "files" }),
-    }));
+  const trail = names.slice(0, -1).map((label, at) => ({
+    label,
+    href: workspaceUrl(workspace, "reading", { at: names.slice(0, at + 1).join("/"), panel: "files" }),
+  }));
   const record = (
     <Button
       icon={LightBulbIcon}

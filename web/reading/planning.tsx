@@ -89,11 +89,8 @@ export function ReadDialog({ workspace }: { workspace: string }): ReactElement {
   const run = { workspace, read: true, persona: draft.values.persona || undefined };
   const preview = useOperation("workspace.run", { ...run, dryRun: true });
   const forecast = preview.error ? undefined : (preview.data as Outcome | undefined)?.forecast;
-  // A dry run holds the workspace's lock for reads too.
-  const send = async (): Promise<void> => {
-    await preview.refetch({ cancelRefetch: false, throwOnError: true });
-    await startJob("workspace.run", { ...run, concurrency: numberIn(draft.values.concurrency) });
-  };
+  const send = (): Promise<void> =>
+    startJob("workspace.run", { ...run, concurrency: numberIn(draft.values.concurrency) });
   return (
     <FormDialog title="Run a read" action="Start reading" send={send}>
       <p className="muted">

@@ -5,12 +5,12 @@ import { Link, Redirect, Route, Switch, useLocation } from "wouter";
 import { followServer } from "../api/live.ts";
 import { token } from "../api/session.ts";
 import { HomePage } from "../home/home-page.tsx";
+import { Boundary } from "../ui/boundary.tsx";
 import { closeDialog, DialogOutlet } from "../ui/dialog.tsx";
-import { Empty, Loaded, Loading } from "../ui/states.tsx";
+import { Empty, Failed, Loaded, Loading } from "../ui/states.tsx";
 import { useStore } from "../ui/store.ts";
 import { Toasts } from "../ui/toasts.tsx";
 import { workspaceUrl } from "./addresses.ts";
-import { Boundary } from "./boundary.tsx";
 import { Page } from "./page.tsx";
 import { useShortcuts } from "./shortcuts.tsx";
 import { Sidebar } from "./sidebar.tsx";
@@ -53,7 +53,10 @@ function Shell(): ReactElement {
       </a>
       <Sidebar />
       <main id="main" tabIndex={-1}>
-        <Boundary at={location}>
+        <Boundary
+          subject={location}
+          fallback={(error) => <Failed error={error} retry={() => window.location.reload()} />}
+        >
           <Suspense fallback={<Loading />}>
             <Switch>
               <Route path="/" component={HomePage} />

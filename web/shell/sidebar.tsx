@@ -1,4 +1,5 @@
 import {
+  ChevronDownIcon,
   CommandPaletteIcon,
   DeviceDesktopIcon,
   HomeIcon,
@@ -7,7 +8,6 @@ import {
   MoonIcon,
   PlusIcon,
   ServerIcon,
-  ChevronDownIcon,
   SunIcon,
 } from "@primer/octicons-react";
 import type { ReactElement, ReactNode } from "react";

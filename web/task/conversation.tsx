@@ -1,6 +1,6 @@
 import { ArrowDownIcon } from "@primer/octicons-react";
-import { type ReactElement, useRef, useState } from "react";
-import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
+import { type ReactElement, useState } from "react";
+import { Virtuoso } from "react-virtuoso";
 import { Link } from "wouter";
 import type { TaskDetail } from "../api/types.ts";
 import { taskUrl, useParam } from "../shell/addresses.ts";
@@ -9,6 +9,7 @@ import { whole } from "../ui/format.ts";
 import { Loaded, Loading } from "../ui/states.tsx";
 import { Entry } from "./entry.tsx";
 import { PermissionPrompt, ReplyBox } from "./reply.tsx";
+import { useFollowing } from "./use-following.ts";
 import { type Transcript, useTranscript } from "./use-transcript.ts";
 
 export function Conversation({ task }: { task: TaskDetail }): ReactElement {
@@ -51,12 +52,10 @@ export function Conversation({ task }: { task: TaskDetail }): ReactElement {
 
 function Entries({ transcript, folders }: { transcript: Transcript; folders: readonly string[] }): ReactElement {
   const { entries, openCalls, omittedBytes, path } = transcript;
-  const list = useRef<VirtuosoHandle>(null);
-  const [isAtEnd, setAtEnd] = useState(true);
+  const { isFollowing, follow, pause, listProps } = useFollowing();
   const [start] = useState({ index: entries.length - 1, align: "end" as const });
   // Kept here, since a row is forgotten when it scrolls out of view.
   const [toggled, setToggled] = useState<Record<number, boolean>>({});
-  const toEnd = (): void => list.current?.scrollToIndex({ index: "LAST", align: "end" });
   return (
     <section className="transcript" aria-label="Transcript">
       {omittedBytes > 0 && (
@@ -65,14 +64,10 @@ function Entries({ transcript, folders }: { transcript: Transcript; folders: rea
         </p>
       )}
       <Virtuoso
-        ref={list}
+        {...listProps}
         className="grow"
         data={entries}
         initialTopMostItemIndex={start}
-        followOutput
-        atBottomThreshold={80}
-        atBottomStateChange={setAtEnd}
-        totalListHeightChanged={() => list.current?.autoscrollToBottom()}
         increaseViewportBy={300}
         itemContent={(at, entry) => (
           <div className="entry" data-type={entry.type}>
@@ -81,13 +76,16 @@ function Entries({ transcript, folders }: { transcript: Transcript; folders: rea
               folders={folders}
               isRunning={entry.type === "tool" && openCalls.get(entry.id) === at}
               isToggled={toggled[at] === true}
-              onToggle={() => setToggled({ ...toggled, [at]: !toggled[at] })}
+              onToggle={() => {
+                pause();
+                setToggled({ ...toggled, [at]: !toggled[at] });
+              }}
             />
           </div>
         )}
       />
-      {!isAtEnd && (
-        <Button className="to-end" icon={ArrowDownIcon} onClick={toEnd}>
+      {!isFollowing && (
+        <Button className="to-end" icon={ArrowDownIcon} onClick={follow}>
           Latest
         </Button>
       )}

@@ -3,7 +3,9 @@ import "./overlays.css";
 import { XIcon } from "@primer/octicons-react";
 import * as Radix from "@radix-ui/react-dialog";
 import { type ReactElement, type ReactNode, Suspense } from "react";
+import { Boundary } from "./boundary.tsx";
 import { Button } from "./button.tsx";
+import { Failed } from "./states.tsx";
 import { createStore, useStore } from "./store.ts";
 
 const current = createStore<ReactElement | null>(null);
@@ -23,7 +25,17 @@ export function currentDialog(): ReactElement | null {
 }
 
 export function DialogOutlet(): ReactElement {
-  return <Suspense>{useStore(current)}</Suspense>;
+  const dialog = useStore(current);
+  const broken = (error: unknown): ReactElement => (
+    <Dialog title="This cannot be shown">
+      <Failed error={error} retry={() => location.reload()} />
+    </Dialog>
+  );
+  return (
+    <Boundary subject={dialog} fallback={broken}>
+      <Suspense>{dialog}</Suspense>
+    </Boundary>
+  );
 }
 
 interface Props {

@@ -1,0 +1,219 @@
+// Measures the server and the web UI in Chromium. Usage: npm run build && node bench/web.mjs [LARGE_REPOSITORY...]
+// The repositories are copied, and indexed while changes are timed. The exit status is 1 if a target is missed.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { appendFileSync, cpSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { availableParallelism, loadavg, tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "playwright-core";
+import which from "which";
+import { createAuwai } from "../dist/index.js";
+
+const CLI = join(import.meta.dirname, "../dist/cli.js");
+const [TASKS, EVENTS, LOADS] = [1000, 50_000, 5];
+
+const root = realpathSync(mkdtempSync(join(tmpdir(), "auwai-bench-")));
+const env = { PATH: process.env.PATH, HOME: root, AUWAI_HOME: join(root, "home"), GIT_CONFIG_NOSYSTEM: "1" };
+const { call } = createAuwai({ cwd: root, env });
+
+const at = (share, values) => values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
+function report(name, value, unit, most) {
+  const isMissed = most !== undefined && !(value < most);
+  if (isMissed) process.exitCode = 1;
+  const target = most === undefined ? "" : `  (under ${most}${isMissed ? ": MISSED" : ""})`;
+  console.log(`${name.padEnd(62)} ${value.toFixed(0).padStart(6)} ${unit}${target}`);
+}
+
+/** One connected graph: each task depends on one or two of the 40 before it. The same on every run. */
+async function makeGraph() {
+  await call("workspace.create", { name: "graph" });
+  let seed = 1;
+  const random = (below) => {
+    seed = (seed * 16_807) % 2_147_483_647;
+    return seed % below;
+  };
+  for (let made = 0; made < TASKS; made++) {
+    const dependsOn =
+      made === 0 ? [] : Array.from({ length: 1 + random(2) }, () => `graph-${made - random(Math.min(made, 40))}`);
+    const { id } = await call("task.create", {
+      workspace: "graph",
+      title: `Task number ${made + 1} of the graph`,
+      dependsOn,
+    });
+    if (made < TASKS / 4) await call("task.complete", { id });
+  }
+}
+
+/** Messages and tool calls in turn, so that no two events join into one row. */
+async function makeTranscript() {
+  execFileSync("git", ["init", "--quiet", "empty"], { cwd: root, env });
+  await call("persona.create", { name: "instant", command: "true" });
+  await call("workspace.create", { name: "long", repo: ["empty"], persona: "instant", worktrees: false });
+  const { id } = await call("task.create", { workspace: "long", title: "Talk a lot" });
+  await call("task.start", { id, wait: true });
+  const time = new Date().toISOString();
+  const eventAt = (number) =>
+    number % 2
+      ? {
+          time,
+          type: "message",
+          text: `Step ${number + 1}. ${"I read `the file` and go on. ".repeat(1 + (number % 9))}`,
+        }
+      : {
+          time,
+          type: "tool",
+          id: `${number}`,
+          status: "completed",
+          title: `Read ${number}.js`,
+          kind: "read",
+          paths: [],
+          input: "{}",
+          output: "text\n".repeat(20),
+        };
+  const lines = Array.from({ length: EVENTS }, (_, number) => `${JSON.stringify(eventAt(number))}\n`);
+  appendFileSync((await call("task.logs", { id })).path, lines.join(""));
+}
+
+/** In a browser with an empty cache. `scripts` counts compressed bytes, a worker's too. */
+async function load(browser, { url, token }, path, selector) {
+  const page = await browser.newPage({ viewport: { width: 1400, height: 860 } });
+  const responses = [];
+  page.on("response", (response) => response.url().endsWith(".js") && responses.push(response.url()));
+  await page.goto(`${url}${path}#token=${token}`, { waitUntil: "commit" });
+  const isThere = (wanted) =>
+    document.querySelector(wanted)?.checkVisibility({ visibilityProperty: true }) && performance.now();
+  const ms = await (await page.waitForFunction(isThere, selector, { timeout: 300_000 })).jsonValue();
+  const sizes = [...new Set(responses)].map(async (script) =>
+    Number((await fetch(script)).headers.get("content-length")),
+  );
+  return { page, ms, scripts: (await Promise.all(sizes)).reduce((sum, size) => sum + size, 0) / 1000 };
+}
+
+async function measureLoad(browser, server, name, path, selector, most) {
+  const times = [];
+  for (;;) {
+    const { page, ms, scripts } = await load(browser, server, path, selector);
+    if (times.push(ms) === LOADS) {
+      report(`${name}: usable, median of ${LOADS}`, at(0.5, times), "ms", most);
+      report(`${name}: compressed script`, scripts, "KB", 250);
+      return page;
+    }
+    await page.close();
+  }
+}
+
+/** From the end of another process's write until the board shows it. */
+async function timeChange(page, number) {
+  const title = `Renamed ${number}`;
+  const shown = page.waitForFunction(
+    (text) => document.querySelector(".board").textContent.includes(text) && Date.now(),
+    title,
+  );
+  await call("task.update", { id: `graph-${TASKS / 4}`, title });
+  const written = Date.now();
+  return (await (await shown).jsonValue()) - written;
+}
+
+async function measureChanges(page, label, isOver) {
+  const times = [];
+  while (!isOver(times.length)) {
+    times.push(await timeChange(page, `${label} ${times.length}.`));
+    await sleep(150);
+  }
+  report(`A change appears ${label}, median of ${times.length}`, at(0.5, times), "ms", 500);
+  report(`A change appears ${label}, 95th percentile`, at(0.95, times), "ms", 500);
+}
+
+/** The time between frames, while scrolling up by 60 pixels in each. */
+function scroll() {
+  const list = document.querySelector("[data-virtuoso-scroller]");
+  const gaps = [];
+  return new Promise((done) => {
+    const step = (last) =>
+      requestAnimationFrame((now) => {
+        list.scrollBy(0, -60);
+        if (gaps.push(now - last) < 300) step(now);
+        else done({ gaps, left: list.scrollHeight - list.scrollTop });
+      });
+    requestAnimationFrame(step);
+  });
+}
+
+const peakOf = ({ pid }) => Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1024;
+
+await makeGraph();
+await makeTranscript();
+const child = spawn(process.execPath, [CLI, "serve", "--port", "0", "--json"], {
+  cwd: root,
+  env,
+  stdio: ["ignore", "pipe", "inherit"],
+});
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM ?? which.sync("chromium"),
+  args: ["--disable-gpu", "--disable-background-networking"],
+});
+try {
+  const server = JSON.parse((await once(createInterface({ input: child.stdout }), "line"))[0]);
+  console.log(
+    `${availableParallelism()} cores, load ${loadavg()[0].toFixed(1)}, Node ${process.version}, Chromium ${browser.version()}`,
+  );
+  await (await measureLoad(browser, server, "Home", "/", ".workspace-card")).close();
+  await (
+    await measureLoad(
+      browser,
+      server,
+      `Graph of ${TASKS} tasks`,
+      "/w/graph/graph",
+      ".graph-node[data-critical=true]",
+      2000,
+    )
+  ).close();
+
+  const transcript = await measureLoad(
+    browser,
+    server,
+    `Transcript of ${EVENTS} events`,
+    "/w/long/tasks/long-1",
+    `[data-index="${EVENTS}"]`,
+  );
+  await sleep(500);
+  const { gaps, left } = await transcript.evaluate(scroll);
+  if (left < 10_000) throw new Error("the transcript did not scroll");
+  report("Scrolling it: median frame", at(0.5, gaps), "ms", 20);
+  report("Scrolling it: 95th percentile frame", at(0.95, gaps), "ms", 35);
+  await transcript.close();
+
+  const board = await measureLoad(browser, server, `Board of ${TASKS} tasks`, "/w/graph/board", ".board-card", 2000);
+  await measureChanges(board, "when idle", (count) => count === 30);
+  report("The server's peak memory so far", peakOf(child), "MB", 200);
+
+  const repo = process.argv.slice(2).map((source) => {
+    cpSync(source, join(root, basename(source)), { recursive: true, filter: (path) => basename(path) !== ".auwai" });
+    return basename(source);
+  });
+  if (repo.length > 0) {
+    await call("workspace.create", { name: "large", repo });
+    let isIndexed = false;
+    const request = {
+      method: "POST",
+      headers: { Authorization: `Bearer ${server.token}`, "Content-Type": "application/json" },
+    };
+    const indexing = fetch(`${server.url}/api/workspace.coverage`, {
+      ...request,
+      body: '{"workspace": "large"}',
+    }).finally(() => {
+      isIndexed = true;
+    });
+    await measureChanges(board, "during indexing", (count) => isIndexed && count > 0);
+    const { files } = await (await indexing).json();
+    await measureLoad(browser, server, `Treemap of ${files.length} files`, "/w/large/reading", ".treemap text");
+    report("The server's peak memory, with indexing", peakOf(child), "MB", 200);
+  }
+} finally {
+  await browser.close();
+  child.kill();
+  await once(child, "close");
+  rmSync(root, { recursive: true, force: true });
+}
