@@ -176,8 +176,12 @@ try {
     server,
     `Transcript of ${EVENTS} events`,
     "/w/long/tasks/long-1",
-    `[data-index="${EVENTS}"]`,
+    ".entry[data-type=message]",
   );
+  await transcript.waitForFunction((last) => document.querySelector(`[data-index="${last}"]`), EVENTS, {
+    timeout: 300_000,
+  });
+  report("All of it is loaded", await transcript.evaluate(() => performance.now()), "ms");
   await sleep(500);
   const { gaps, left } = await transcript.evaluate(scroll);
   if (left < 10_000) throw new Error("the transcript did not scroll");

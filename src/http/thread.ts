@@ -1,5 +1,4 @@
 // The program of one of the server's threads. Indexing and SQLite block whoever calls them, so operations run here.
-import { getHeapStatistics } from "node:v8";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { Progress } from "../base/host.ts";
 import { catalog } from "../ops/catalog.ts";
@@ -7,6 +6,7 @@ import { type Caller, type Operation, perform } from "../ops/operation.ts";
 import { answerMcp } from "./mcp.ts";
 import type { Failure } from "./protocol.ts";
 import { failureOf } from "./refusals.ts";
+import { tidyIfDue } from "./tidying.ts";
 
 export type Site = Pick<Caller, "cwd" | "env">;
 
@@ -31,7 +31,7 @@ export type News =
   | { type: "warning"; message: string }
   | ({ type: "progress" } & Progress)
   | { type: "reply"; reply: Reply }
-  | { type: "end"; error: Failure | null; memory: number };
+  | { type: "end"; error: Failure | null };
 
 const PROGRESS_EVERY_MS = 150;
 
@@ -69,8 +69,8 @@ async function run(id: number, call: Call): Promise<void> {
         );
   const error = await work.then(() => null, failureOf);
   calls.delete(id);
-  const { total_heap_size, external_memory } = getHeapStatistics();
-  tell({ type: "end", error, memory: total_heap_size + external_memory });
+  tell({ type: "end", error });
+  tidyIfDue();
 }
 
 port.on("message", (order: Order) => {

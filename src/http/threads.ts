@@ -5,15 +5,13 @@ import { packageFile } from "../base/package.ts";
 import { failureOf, Refusal } from "./refusals.ts";
 import type { Call, News, Order, Reply, Site } from "./thread.ts";
 
-const MAX_THREADS = 5;
+const MAX_THREADS = 4;
 const MAX_CALLS = 1000;
-/** Most calls end sooner than a thread starts, so a call first waits this long for one to come free. */
-const PATIENCE_MS = 60;
+/** Most calls end sooner than a thread starts, so a call first waits this long for each one that is busy. */
+const PATIENCE_MS = 50;
 /** With every thread taken, a call joins one that has been idle for most of this time, as a waiting call is. */
 const SHARED_BELOW_UTILIZATION = 0.3;
 const SPARE_LIFE_MS = 10_000;
-/** Ending a thread is the one sure way to give its memory back. */
-const RETIRE_ABOVE_BYTES = 48 * 2 ** 20;
 
 export interface Listener {
   /** Asks the operation to wind down. */
@@ -83,7 +81,7 @@ export class Threads {
         else {
           signal.removeEventListener("abort", interrupt);
           thread.calls.delete(id);
-          if (thread.calls.size === 0) this.#rest(thread, news.memory);
+          if (thread.calls.size === 0) this.#rest(thread);
           if (news.error) reject(new AuwaiError(news.error.code, news.error.message, news.error.hint));
           else resolve();
         }
@@ -96,10 +94,7 @@ export class Threads {
     for (const thread of this.#threads) {
       while (thread.calls.size === 0 && this.#waiting.length > 0) this.#waiting.shift()?.(thread);
     }
-    if (this.#waiting.length === 0) {
-      clearTimeout(this.#impatience);
-      this.#impatience = undefined;
-    } else this.#impatience ??= this.#makeRoomSoon();
+    if (this.#waiting.length > 0) this.#impatience ??= this.#makeRoomSoon();
   }
 
   #makeRoomSoon(): NodeJS.Timeout {
@@ -114,29 +109,29 @@ export class Threads {
         }
       }
       this.#dispatch();
-    }, PATIENCE_MS);
+    }, PATIENCE_MS * this.#threads.size);
   }
 
   #start(): void {
     const worker = new Worker(packageFile("dist/thread.js"), {
       workerData: this.#site,
-      resourceLimits: { maxYoungGenerationSizeMb: 8 },
+      resourceLimits: { maxYoungGenerationSizeMb: 4 },
     });
     const thread: Thread = { worker, calls: new Map() };
     worker.on("message", ({ id, news }: { id: number; news: News }) => thread.calls.get(id)?.(news));
     worker.on("error", (error) => {
       this.#threads.delete(thread);
-      for (const tell of thread.calls.values()) tell({ type: "end", error: failureOf(error), memory: 0 });
+      for (const tell of thread.calls.values()) tell({ type: "end", error: failureOf(error) });
     });
     this.#threads.add(thread);
   }
 
-  #rest(thread: Thread, memory: number): void {
-    if (memory > RETIRE_ABOVE_BYTES) void this.#retire(thread);
-    else {
-      const isSpare = (): boolean => [...this.#threads].some((other) => other !== thread && other.calls.size === 0);
-      thread.idling = setTimeout(() => isSpare() && this.#retire(thread), SPARE_LIFE_MS).unref();
-    }
+  #rest(thread: Thread): void {
+    const isSpare = (): boolean => [...this.#threads].some((other) => other !== thread && other.calls.size === 0);
+    thread.idling = setTimeout(() => isSpare() && this.#retire(thread), SPARE_LIFE_MS).unref();
+    // The queue is moving, so it needs no more threads yet.
+    clearTimeout(this.#impatience);
+    this.#impatience = undefined;
     this.#dispatch();
   }
 

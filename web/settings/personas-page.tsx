@@ -9,6 +9,7 @@ import { FormDialog } from "../ui/form.tsx";
 import { Badge } from "../ui/marks.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { Loaded } from "../ui/states.tsx";
+import { Agents } from "./agents.tsx";
 import { PersonaForm } from "./persona-form.tsx";
 
 export default function PersonasPage(): ReactElement {
@@ -32,6 +33,7 @@ export default function PersonasPage(): ReactElement {
                 ))}
               </ul>
             </Section>
+            <Agents />
           </Column>
         )}
       </Loaded>

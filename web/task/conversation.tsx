@@ -1,21 +1,24 @@
 import { ArrowDownIcon } from "@primer/octicons-react";
-import { type ReactElement, useState } from "react";
+import { type ReactElement, useMemo, useState } from "react";
 import { Virtuoso } from "react-virtuoso";
 import { Link } from "wouter";
 import type { TaskDetail } from "../api/types.ts";
 import { taskUrl, useParam } from "../shell/addresses.ts";
-import { Button } from "../ui/button.tsx";
+import { Button, Spinner } from "../ui/button.tsx";
 import { whole } from "../ui/format.ts";
 import { Loaded, Loading } from "../ui/states.tsx";
 import { Entry } from "./entry.tsx";
 import { PermissionPrompt, ReplyBox } from "./reply.tsx";
 import { useFollowing } from "./use-following.ts";
-import { type Transcript, useTranscript } from "./use-transcript.ts";
+import { type Tail, type Target, useHead, useTail } from "./use-transcript.ts";
+
+/** Rows keep their numbers when the head arrives: the tail counts up from here, and the head lies below. */
+const TAIL_INDEX = 10_000_000;
 
 export function Conversation({ task }: { task: TaskDetail }): ReactElement {
   const latest = task.lastAttempt?.attempt ?? 1;
   const attempt = Number(useParam("attempt")[0]) || latest;
-  const query = useTranscript({ workspace: task.workspace, id: task.id, attempt });
+  const target = { workspace: task.workspace, id: task.id, attempt };
   return (
     <>
       {attempt !== latest && (
@@ -28,10 +31,15 @@ export function Conversation({ task }: { task: TaskDetail }): ReactElement {
           </Link>
         </p>
       )}
-      <Loaded query={query}>
-        {(transcript) =>
-          transcript.entries.length > 0 ? (
-            <Entries key={attempt} transcript={transcript} folders={task.worktrees.map(({ path }) => path)} />
+      <Loaded query={useTail(target)}>
+        {(tail) =>
+          tail.end > 0 ? (
+            <Entries
+              key={`${attempt} ${tail.start}`}
+              target={target}
+              tail={tail}
+              folders={task.worktrees.map(({ path }) => path)}
+            />
           ) : (
             <Loading />
           )
@@ -50,20 +58,38 @@ export function Conversation({ task }: { task: TaskDetail }): ReactElement {
   );
 }
 
-function Entries({ transcript, folders }: { transcript: Transcript; folders: readonly string[] }): ReactElement {
-  const { entries, openCalls, omittedBytes, path } = transcript;
+function Entries({ target, tail, folders }: { target: Target; tail: Tail; folders: readonly string[] }): ReactElement {
+  const { data: head, error } = useHead(target, tail.start);
+  // A call that is open where the head ends shows in the tail, once it has ended.
+  const earlier = useMemo(() => {
+    const open = new Set(head?.openCalls.values());
+    return head?.entries.filter((_, at) => !open.has(at)) ?? [];
+  }, [head]);
+  const entries = useMemo(() => [...earlier, ...tail.entries], [earlier, tail]);
   const { isFollowing, follow, pause, listProps } = useFollowing();
   const [start] = useState({ index: entries.length - 1, align: "end" as const });
   // Kept here, since a row is forgotten when it scrolls out of view.
   const [toggled, setToggled] = useState<Record<number, boolean>>({});
   return (
     <section className="transcript" aria-label="Transcript">
-      {omittedBytes > 0 && (
+      {head && head.start > 0 && (
         <p className="strip muted" data-tone="neutral">
-          The first {whole(Math.ceil(omittedBytes / 1e6))} MB are left out. All of it is in <code>{path}</code>
+          The first {whole(Math.ceil(head.start / 1e6))} MB are left out. All of it is in <code>{tail.path}</code>
+        </p>
+      )}
+      {!head && tail.start > 0 && (
+        <p className="transcript-state card row">
+          {error ? (
+            "The earlier part could not be loaded."
+          ) : (
+            <>
+              <Spinner /> Loading the earlier part
+            </>
+          )}
         </p>
       )}
       <Virtuoso
+        firstItemIndex={TAIL_INDEX - earlier.length}
         {...listProps}
         className="grow"
         data={entries}
@@ -74,7 +100,7 @@ function Entries({ transcript, folders }: { transcript: Transcript; folders: rea
             <Entry
               entry={entry}
               folders={folders}
-              isRunning={entry.type === "tool" && openCalls.get(entry.id) === at}
+              isRunning={entry.type === "tool" && tail.openCalls.get(entry.id) === at - TAIL_INDEX}
               isToggled={toggled[at] === true}
               onToggle={() => {
                 pause();

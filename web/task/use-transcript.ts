@@ -1,45 +1,70 @@
+// A transcript's end is fetched first and then followed. What comes before it is fetched behind that, once.
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { call } from "../api/client.ts";
 import { queries } from "../api/queries.ts";
 import { EMPTY_LOG, extend, type Log } from "./entries.ts";
 
-export interface Transcript extends Log {
-  offset: number;
-  /** How much of its start was too much to load. */
-  omittedBytes: number;
-  path: string;
+export interface Target {
+  workspace: string;
+  id: string;
+  attempt: number;
 }
 
-const PAGE_BYTES = 2_000_000;
+/** The part of a transcript between two byte offsets. */
+export interface Part extends Log {
+  start: number;
+  end: number;
+}
+
+export type Tail = Part & { path: string };
+
+const PAGE_BYTES = 500_000;
+/** The most that each of the two parts holds. */
 const MAX_BYTES = 32_000_000;
 /** Reading from past the end gives only the size. */
 const PAST_THE_END = Number.MAX_SAFE_INTEGER;
 
-/** Each refresh reads on from where the last one ended. */
-export function useTranscript(input: { workspace: string; id: string; attempt: number }): UseQueryResult<Transcript> {
-  const queryKey = ["task.logs", input];
-  const begin = async (): Promise<Transcript> => {
-    const { offset: size, path } = await call("task.logs", { ...input, after: PAST_THE_END });
-    const offset = Math.max(0, size - MAX_BYTES);
-    return { ...EMPTY_LOG, offset, omittedBytes: offset, path };
-  };
+async function readOn<T extends Part>(target: Target, part: T, until: number): Promise<T> {
+  let grown = part;
+  while (grown.end < until) {
+    const maxBytes = Math.min(PAGE_BYTES, until - grown.end);
+    const { events, offset } = await call("task.logs", { ...target, after: grown.end, maxBytes });
+    if (offset === grown.end) break;
+    grown = { ...grown, ...extend(grown, events), end: offset };
+  }
+  return grown;
+}
+
+async function emptyTail(target: Target): Promise<Tail> {
+  const { offset: size, path } = await call("task.logs", { ...target, after: PAST_THE_END });
+  // The least that can be read ends at the end of a line, and so no event is cut in two.
+  const start =
+    size <= PAGE_BYTES ? 0 : (await call("task.logs", { ...target, after: size - PAGE_BYTES, maxBytes: 1 })).offset;
+  return { ...EMPTY_LOG, start, end: start, path };
+}
+
+export function useTail(target: Target): UseQueryResult<Tail> {
+  const queryKey = ["task.logs", target];
   return useQuery({
     queryKey,
     structuralSharing: false,
     async queryFn() {
-      const known = queries.getQueryData<Transcript>(queryKey);
-      let transcript = known && known.offset - known.omittedBytes < 2 * MAX_BYTES ? known : await begin();
-      // An agent may print faster than this reads, so a refresh takes only so much.
-      for (const limit = transcript.offset + MAX_BYTES; transcript.offset <= limit; ) {
-        const { events, offset } = await call("task.logs", {
-          ...input,
-          after: transcript.offset,
-          maxBytes: PAGE_BYTES,
-        });
-        if (offset === transcript.offset) break;
-        transcript = { ...transcript, ...extend(transcript, events), offset };
-      }
-      return transcript;
+      const known = queries.getQueryData<Tail>(queryKey);
+      const tail = known && known.end - known.start < MAX_BYTES ? known : await emptyTail(target);
+      // An agent may print faster than this reads, so one refresh takes only so much.
+      return readOn(target, tail, tail.end + MAX_BYTES);
     },
+  });
+}
+
+/** What lies before the offset `end`, which never changes. */
+export function useHead(target: Target, end: number): UseQueryResult<Part> {
+  const start = Math.max(0, end - MAX_BYTES);
+  return useQuery({
+    queryKey: ["transcript head", { ...target, end }],
+    structuralSharing: false,
+    staleTime: "static",
+    gcTime: 30_000,
+    queryFn: () => readOn(target, { ...EMPTY_LOG, start, end: start }, end),
   });
 }
