@@ -68,7 +68,9 @@ test("dependencies are drawn and removed by mouse, and a cycle is refused with i
     "none",
   ]);
 
-  await node(c).click();
+  await node(a).click();
+  await shows(page.getByRole("complementary"), /Needed by\s+B/);
+  await page.getByLabel("Find a task").fill(c);
   await shows(page.getByRole("complementary"), /Depends on\s+B.*Subtasks\s+Child/s);
   await expectAccessible(page);
   await button("Close").click();

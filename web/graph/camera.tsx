@@ -1,6 +1,6 @@
 import { ScreenFullIcon, ZoomInIcon, ZoomOutIcon } from "@primer/octicons-react";
 import { Panel, useReactFlow, useStore, type Viewport } from "@xyflow/react";
-import { type ReactElement, useEffect, useEffectEvent, useRef } from "react";
+import { type ReactElement, type ReactNode, useEffect, useEffectEvent, useRef } from "react";
 import { Button } from "../ui/button.tsx";
 import { type Layout, NODE } from "./geometry.ts";
 
@@ -8,6 +8,7 @@ const MARGIN = 32;
 /** A graph that would be smaller than this when fitted opens at the task that matters instead. */
 const READABLE_ZOOM = 0.45;
 const CLOSE_ZOOM = 0.8;
+const DOCK_WIDTH = 344;
 
 function fitted({ places }: Layout, width: number, height: number): Viewport {
   const right = places.reduce((most, { x }) => Math.max(most, x + NODE.width), 0);
@@ -16,9 +17,17 @@ function fitted({ places }: Layout, width: number, height: number): Viewport {
   return { zoom, x: (width - right * zoom) / 2, y: (height - bottom * zoom) / 2 };
 }
 
-/** Frames the graph whenever it is laid out anew, until the user has moved the view. */
-export function Camera({ layout, focus }: { layout: Layout; focus: string | undefined }): ReactElement {
-  const { zoomIn, zoomOut, getViewport, setViewport, viewportInitialized } = useReactFlow();
+/** Frames the graph whenever it is laid out anew, until the user has moved the view. Shows a chosen task. */
+export function Camera({
+  layout,
+  chosen,
+  first,
+}: {
+  layout: Layout;
+  chosen: string;
+  first: string | undefined;
+}): ReactElement {
+  const { zoomIn, zoomOut, getViewport, setViewport, setCenter, viewportInitialized } = useReactFlow();
   const [width, height] = [useStore((state) => state.width), useStore((state) => state.height)];
   const framed = useRef<string>(undefined);
 
@@ -29,7 +38,7 @@ export function Camera({ layout, focus }: { layout: Layout; focus: string | unde
     const isReadable = whole.zoom >= READABLE_ZOOM;
     // A large graph must not jump about as work moves on.
     if (!isReadable && framed.current !== undefined) return;
-    const { x = 0, y = 0 } = current.places.find(({ id }) => id === focus) ?? {};
+    const { x = 0, y = 0 } = current.places.find(({ id }) => id === (chosen || first)) ?? {};
     const view = isReadable
       ? whole
       : { zoom: CLOSE_ZOOM, x: MARGIN - x * CLOSE_ZOOM, y: height / 2.5 - y * CLOSE_ZOOM };
@@ -40,6 +49,18 @@ export function Camera({ layout, focus }: { layout: Layout; focus: string | unde
   useEffect(() => {
     if (isReady) frame(layout);
   }, [isReady, layout]);
+
+  const reveal = useEffectEvent((id: string) => {
+    const place = layout.places.find((each) => each.id === id);
+    if (!place) return;
+    const [view, x, y] = [getViewport(), place.x + NODE.width / 2, place.y + NODE.height / 2];
+    const [left, top] = [view.x + x * view.zoom, view.y + y * view.zoom];
+    const isInSight = left > 0 && left < width && top > 0 && top < height && view.zoom >= READABLE_ZOOM / 2;
+    if (!isInSight) void setCenter(x, y, { zoom: Math.max(view.zoom, CLOSE_ZOOM) });
+  });
+  useEffect(() => {
+    if (isReady) reveal(chosen);
+  }, [isReady, chosen]);
 
   return (
     <Panel position="bottom-left" className="card row graph-zoom">
@@ -52,5 +73,24 @@ export function Camera({ layout, focus }: { layout: Layout; focus: string | unde
         onClick={() => setViewport(fitted(layout, width, height))}
       />
     </Panel>
+  );
+}
+
+/** Holds the chosen task's panel on the side where it does not cover that task. */
+export function Dock({
+  layout,
+  chosen,
+  children,
+}: {
+  layout: Layout;
+  chosen: string;
+  children: ReactNode;
+}): ReactElement {
+  const right = (layout.places.find(({ id }) => id === chosen)?.x ?? 0) + NODE.width;
+  const isCovered = useStore(({ transform: [x, , zoom], width }) => x + right * zoom > width - DOCK_WIDTH);
+  return (
+    <div className="graph-dock" data-side={isCovered ? "left" : "right"}>
+      {children}
+    </div>
   );
 }

@@ -1,10 +1,10 @@
 import { Background, MiniMap, type NodeHandle, type OnConnectEnd, Position, ReactFlow } from "@xyflow/react";
-import { type ReactElement, useMemo, useState } from "react";
+import { type ReactElement, type ReactNode, useMemo, useState } from "react";
 import { navigate } from "wouter/use-browser-location";
 import type { Task } from "../api/types.ts";
 import { taskUrl } from "../shell/addresses.ts";
 import { describeStatus, STATUSES } from "../tasks/status.tsx";
-import { Camera } from "./camera.tsx";
+import { Camera, Dock } from "./camera.tsx";
 import { type LinkEdge, LinkLine, type Look, TaskBox, type TaskNode } from "./elements.tsx";
 import { type Layout, type Link, NODE } from "./geometry.ts";
 
@@ -17,6 +17,8 @@ interface Props {
   onChoose(id: string): void;
   onLink(link: Link): void;
   onUnlink(link: Link): void;
+  /** The chosen task's panel. */
+  children: ReactNode;
 }
 
 const NODE_TYPES = { task: TaskBox };
@@ -39,7 +41,7 @@ function criticalLinks(critical: readonly string[], byId: ReadonlyMap<string, Ta
   return new Set(links);
 }
 
-export function Canvas({ tasks, layout, critical, chosen, onChoose, onLink, onUnlink }: Props): ReactElement {
+export function Canvas({ tasks, layout, critical, chosen, onChoose, onLink, onUnlink, children }: Props): ReactElement {
   const [chosenEdge, setChosenEdge] = useState("");
   const byId = useMemo(() => new Map(tasks.map((task) => [task.id, task])), [tasks]);
 
@@ -114,6 +116,8 @@ export function Canvas({ tasks, layout, critical, chosen, onChoose, onLink, onUn
       zoomOnDoubleClick={false}
       panOnScroll
       deleteKeyCode={null}
+      // It would swallow Space, which presses the panel's buttons.
+      panActivationKeyCode={null}
       onlyRenderVisibleElements={nodes.length > MAP_FROM}
       onConnectEnd={link}
       onNodesChange={(changes) => {
@@ -125,7 +129,10 @@ export function Canvas({ tasks, layout, critical, chosen, onChoose, onLink, onUn
       onPaneClick={() => choose("")}
     >
       <Background gap={20} size={1.2} />
-      <Camera layout={layout} focus={chosen || critical[0]} />
+      <Camera layout={layout} chosen={chosen} first={critical[0]} />
+      <Dock layout={layout} chosen={chosen}>
+        {children}
+      </Dock>
       {nodes.length > MAP_FROM && (
         <MiniMap<TaskNode>
           className="wide-only"

@@ -13,6 +13,8 @@ import { TasksFrame } from "../tasks/frame.tsx";
 import { Relations } from "../tasks/relations.tsx";
 import { StatusIcon, TaskBadges } from "../tasks/status.tsx";
 import { Button } from "../ui/button.tsx";
+import { SearchBox } from "../ui/fields.tsx";
+import { hasWords } from "../ui/format.ts";
 import { Prose } from "../ui/prose.tsx";
 import { Empty, Loading } from "../ui/states.tsx";
 import { toast, toastFailure } from "../ui/toasts.tsx";
@@ -39,6 +41,12 @@ function Graph({ tasks }: { tasks: readonly Task[] }): ReactElement {
   );
   const chosen = tasks.find(({ id }) => id === chosenId);
 
+  const find = (words: string): void => {
+    const match =
+      shown.find(({ id }) => id === words) ?? shown.find(({ id, title }) => hasWords(`${id} ${title}`, words));
+    choose((words && match?.id) ?? "");
+  };
+
   const link = useCallback(
     ({ from, to }: Link) => act("task.update", { workspace, id: to, dependsOn: [from] }).catch(toastFailure),
     [workspace],
@@ -61,11 +69,10 @@ function Graph({ tasks }: { tasks: readonly Task[] }): ReactElement {
     <>
       <Heads />
       <div className="toolbar row">
+        <SearchBox label="Find a task" onChange={({ target }) => find(target.value.trim())} />
         <Filter name="show" label="Show" any="All tasks" options={[["open", "Open"]]} />
         <span className="grow clip muted small">
-          <span className="wide-only">
-            Drag from a task's right edge to make another wait for it. Click a line to remove it.
-          </span>
+          <span className="wide-only">Drag from a task's edge to link it. Click a line to remove it.</span>
         </span>
         <Legend />
       </div>
@@ -81,11 +88,12 @@ function Graph({ tasks }: { tasks: readonly Task[] }): ReactElement {
             onChoose={choose}
             onLink={link}
             onUnlink={unlink}
-          />
+          >
+            {chosen && <Inspector task={chosen} tasks={tasks} onClose={() => choose("")} />}
+          </Canvas>
         ) : (
           <Loading />
         )}
-        {chosen && <Inspector task={chosen} tasks={tasks} onClose={() => choose("")} />}
       </div>
     </>
   );

@@ -37,9 +37,13 @@ const STEPS = {
   startWith: { label: "Start with notes…", icon: SlidersIcon, run: actions.startWith },
 } satisfies Record<string, Step>;
 
-function stepsFor({ status, reason, branch, mergedAt, outdated }: Task): { main?: Step; second?: Step; more: Step[] } {
+function stepsFor({ status, reason, ready, branch, mergedAt, outdated }: Task): {
+  main?: Step;
+  second?: Step;
+  more: Step[];
+} {
   const { start, retry, resume, stop, approve, complete, reject, merge, startWith } = STEPS;
-  if (status === "not_started") return { main: start, more: [startWith, complete] };
+  if (status === "not_started") return { [ready ? "main" : "second"]: start, more: [startWith, complete] };
   if (status === "working" || reason === "permission") return { second: stop, more: [] };
   if (status === "failed") return { main: retry, more: [startWith, complete] };
   if (reason === "review" || outdated)
