@@ -1,7 +1,8 @@
 import { defineConfig } from "vitest/config";
 
 // A suite that needs outside programs or the npm registry has a folder of its own, and runs as `npm run test:NAME`.
-const SUITES = ["agents", "package"];
+const SUITES = ["agents", "environments", "package"];
+const SERVICES = { environments: "test/environments/services.mjs" };
 const timeouts = { testTimeout: 300_000, hookTimeout: 120_000 };
 
 export default defineConfig({
@@ -20,7 +21,10 @@ export default defineConfig({
           isolate: false,
         },
       },
-      ...SUITES.map((name) => ({ extends: true, test: { ...timeouts, name, include: [`test/${name}/*.test.ts`] } })),
+      ...SUITES.map((name) => ({
+        extends: true,
+        test: { ...timeouts, name, include: [`test/${name}/*.test.ts`], globalSetup: SERVICES[name] },
+      })),
     ],
   },
 });

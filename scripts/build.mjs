@@ -1,13 +1,19 @@
 // Builds dist/: the programs, the library, SQLite, the token table, type declarations, and the licences of what was bundled.
+
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { build } from "esbuild";
 import { packModules } from "./code-cache.mjs";
 import { compileModules } from "./modules.mjs";
 import { buildTokenTable } from "./token-table.mjs";
 
 const SQLITE = "node_modules/@photostructure/sqlite";
-const PROGRAMS = { "cli.js": "src/cli/main.ts", "supervisor.js": "src/supervisor.ts" };
+const PROGRAMS = {
+  "cli.js": "src/cli/main.ts",
+  "supervisor.js": "src/supervisor.ts",
+  "git-remote.js": "src/git-remote.ts",
+};
 /** Spelt out, so that Node finds them when an ES module imports the library. */
 const LIBRARY_EXPORTS = "AuwaiError, createAuwai";
 
@@ -28,6 +34,18 @@ try {
     "index.js",
     `const { ${LIBRARY_EXPORTS} } = ${loading("src/index.ts")}module.exports = { ${LIBRARY_EXPORTS} };\n`,
   );
+
+  // For Auwai's own git calls, which have this folder on their PATH.
+  mkdirSync(join(staging, "bin"));
+  write("bin/git-remote-auwai", '#!/bin/sh\nexec "$AUWAI_NODE" "$(dirname "$0")/../git-remote.js" "$@"\n', 0o755);
+  // One file, since it is sent to other machines.
+  const runner = { entryPoints: ["src/runner.ts"], bundle: true, minify: true, platform: "node", target: "node18" };
+  await build({
+    ...runner,
+    define: { "import.meta.dirname": "__dirname" },
+    absWorkingDir: process.cwd(),
+    outfile: join(staging, "runner.js"),
+  });
 
   // SQLite ships inside the package, as its makers' prebuilt binaries, so that installing runs no script.
   cpSync(`${SQLITE}/prebuilds`, join(staging, "sqlite"), {

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, normalize } from "node:path";
 
 const ROWS = [
-  ["cli", "index.ts", "supervisor.ts"],
+  ["cli", "index.ts", "supervisor.ts", "runner.ts", "git-remote.ts"],
   ["http"],
   ["mcp"],
   ["printing"],
@@ -12,7 +12,7 @@ const ROWS = [
   ["attempts"],
   ["brief"],
   ["sessions"],
-  ["personas"],
+  ["personas", "outposts"],
   ["runtimes", "environments"],
   ["tasks", "fullread", "search"],
   ["notes"],

@@ -1,6 +1,14 @@
 // Who runs a task, and where. The request wins, then the task, then the workspace, then the default.
-import { DEFAULT_ENVIRONMENT, type EnvironmentDefinition, environmentsOf } from "../environments/catalog.ts";
+import { AuwaiError } from "../base/errors.ts";
+import {
+  DEFAULT_ENVIRONMENT,
+  type EnvironmentDefinition,
+  environmentsOf,
+  withEnvironment,
+} from "../environments/catalog.ts";
+import { findAgent } from "../personas/agent.ts";
 import { DEFAULT_PERSONA, type Persona, personasOf } from "../personas/catalog.ts";
+import type { Agent } from "../runtimes/runtime.ts";
 import type { Task } from "../tasks/model.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -9,9 +17,21 @@ export function choosePersona({ host, manifest }: Workspace, task: Task, request
 }
 
 export function chooseEnvironment(
-  { host, manifest }: Workspace,
+  workspace: Workspace,
   task: Pick<Task, "env">,
   requested?: string,
 ): EnvironmentDefinition {
-  return environmentsOf(host).get(requested ?? task.env ?? manifest.defaults.env ?? DEFAULT_ENVIRONMENT);
+  return environmentsOf(workspace.host).get(requested ?? task.env ?? usualEnvironment(workspace));
+}
+
+export function usualEnvironment({ manifest }: Workspace): string {
+  return manifest.defaults.env ?? DEFAULT_ENVIRONMENT;
+}
+
+/** It reaches the environment, so one that is down fails here, before anything is made. */
+export function agentIn({ host }: Workspace, persona: Persona, definition: EnvironmentDefinition): Promise<Agent> {
+  return withEnvironment(host, definition, (environment) => findAgent(host, persona, environment)).catch((error) => {
+    if (definition.kind === "local" || !(error instanceof AuwaiError && error.code === "not_found")) throw error;
+    throw new AuwaiError("not_found", `in ${definition.name}, ${error.message}`, `auwai env check ${definition.name}`);
+  });
 }

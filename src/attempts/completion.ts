@@ -1,8 +1,10 @@
 // Approving a task: what is approved is what was checked, with the reviewer's edits and every input.
+
 import { randomUUID } from "node:crypto";
 import { AuwaiError } from "../base/errors.ts";
+import { refuseIfStrandedAfar, retrieveWork } from "../outposts/retrieval.ts";
 import { runCheck } from "../sessions/scripts.ts";
-import { withTaskSite } from "../sessions/site.ts";
+import { withSite } from "../sessions/site.ts";
 import { sessionsOf } from "../sessions/store.ts";
 import { type Check, checkCommandOf, latestCheck, ranOn, refuseIfFailed, stillApplies } from "../tasks/checks.ts";
 import { reachableFrom } from "../tasks/graph.ts";
@@ -38,6 +40,8 @@ export function completeTask(
     // Dependents may have built on the approved commits, so only a rejection, here or of an input, reopens them.
     if (task.status === "complete" && task.outdatedBy.length === 0) return warnOfLaterEdits(workspace, task);
 
+    await retrieveWork(workspace, task, () => force === true);
+    if (!force) refuseIfStrandedAfar(workspace, task);
     const workplace = hasWork(graph, task) ? await gatherWork(graph, task) : undefined;
     if (workplace && !force) await refuseIfStranded(workspace, task);
     const command = checkCommandOf(workspace, task);
@@ -61,6 +65,7 @@ export function checkTask(workspace: Workspace, found: Task, stop: Interruption)
     }
     const command = checkCommandOf(workspace, task);
     if (!command) throw new AuwaiError("not_found", `${id} has no check`, `auwai task update ${id} --check COMMAND`);
+    await retrieveWork(workspace, task, () => false);
     return checkNow(workspace, task, command, await gatherWork(graph, task), stop());
   });
 }
@@ -87,9 +92,9 @@ async function checkNow(
   stop: AbortSignal,
 ): Promise<Check> {
   const environment = chooseEnvironment(workspace, task, sessionsOf(workspace, task).at(-1)?.env);
-  const options = { workspace, environment, stop, marker: randomUUID(), record: () => {} };
+  const options = { workspace, task, orders: undefined, environment, stop, marker: randomUUID(), record: () => {} };
   try {
-    return await withTaskSite(options, task, (site) => runCheck(site, command, workplace));
+    return await withSite(options, (site) => runCheck({ ...site, task }, command, workplace));
   } catch (error) {
     if (!stop.aborted) throw error;
     throw new AuwaiError("failed", `the check of ${task.id} was interrupted`, `auwai task check ${task.id}`);

@@ -1,14 +1,17 @@
 // What an agent may do to tasks. It makes children of its own task, manages what is below it, and can hand on
 // nothing that it was not given.
+
 import { AuwaiError } from "../base/errors.ts";
 import { DEFAULT_PERSONA, personasOf } from "../personas/catalog.ts";
 import type { Persona } from "../personas/model.ts";
 import { PERMISSIONS } from "../runtimes/runtime.ts";
+import { sessionsOf } from "../sessions/store.ts";
 import { createTask, type NewTask } from "../tasks/editing.ts";
 import { lineage, reachableFrom } from "../tasks/graph.ts";
 import type { Task } from "../tasks/model.ts";
 import { changeTasks, TaskGraph } from "../tasks/store.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { chooseEnvironment } from "./choice.ts";
 
 /** Limits multiply down the levels, so the whole tree has one too. */
 const MAX_TREE = 500;
@@ -19,6 +22,8 @@ export interface Delegate {
   workspace: Workspace;
   task: Task;
   persona: Persona;
+  /** The remote environment that it runs in. All that it sets going runs there too. */
+  confinedTo: string | undefined;
 }
 
 /** The fields of a request that could widen what runs, or what is approved. */
@@ -40,6 +45,23 @@ export function refuseUnlessBelow({ workspace, task: own }: Delegate, task: Task
         "end your turn when you are done, and it goes to review",
       )
     : new AuwaiError("refused", `${task.id} is not below ${own.id}, so its agent cannot manage it`, ASK_A_PERSON);
+}
+
+export function refuseIfOutside({ workspace, confinedTo }: Delegate, task: Task): void {
+  if (confinedTo === undefined) return;
+  const places = [
+    chooseEnvironment(workspace, task).name,
+    ...sessionsOf(workspace, task)
+      .slice(-1)
+      .map(({ env }) => env),
+  ];
+  const other = places.find((name) => name !== confinedTo);
+  if (other)
+    throw new AuwaiError(
+      "refused",
+      `${task.id} runs in ${other}, which an agent in ${confinedTo} cannot use`,
+      ASK_A_PERSON,
+    );
 }
 
 export function refuseIfOverreaching({ workspace, task, persona: own }: Delegate, settings: Settings): void {
@@ -79,6 +101,6 @@ export function createChild(delegate: Delegate, fields: NewTask): Task {
     const root = lineage(graph, own).at(-1) ?? own;
     if (reachableFrom(root, (task) => graph.children(task)).length >= MAX_TREE)
       refuse(`${root.id} has ${MAX_TREE} tasks below it, and agents may add no more`, ASK_A_PERSON);
-    return createTask(workspace, { repos: own.repos, env: own.env, ...fields, parent: own.id });
+    return createTask(workspace, { repos: own.repos, env: delegate.confinedTo ?? own.env, ...fields, parent: own.id });
   });
 }

@@ -3,18 +3,17 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { displayPath, plural, someOf } from "../base/text.ts";
-import { type EnvironmentDefinition, openEnvironment } from "../environments/catalog.ts";
+import type { EnvironmentDefinition } from "../environments/catalog.ts";
 import { uncoveredIn } from "../fullread/loop.ts";
 import { doneCommand, readCommand } from "../fullread/page.ts";
 import { chunkIds, type Plan, type Segment } from "../fullread/plan.ts";
-import { findAgent } from "../personas/agent.ts";
 import { DEFAULT_READER, personasOf } from "../personas/catalog.ts";
 import { instructionsOf, type Persona } from "../personas/model.ts";
 import type { Agent } from "../runtimes/runtime.ts";
 import { launchSession } from "../sessions/launch.ts";
 import { type NewSession, readersOf, sessionFolder } from "../sessions/store.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { chooseEnvironment } from "./choice.ts";
+import { agentIn, chooseEnvironment } from "./choice.ts";
 
 const NAMED_FILES = 50;
 
@@ -26,10 +25,10 @@ export interface Reader {
 }
 
 /** It is read-only, whatever its persona says. */
-export async function chooseReader(workspace: Workspace, name = DEFAULT_READER): Promise<Reader> {
+export async function chooseReader(workspace: Workspace, name = DEFAULT_READER, env?: string): Promise<Reader> {
   const persona: Persona = { ...personasOf(workspace.host).get(name), permissions: "read-only" };
-  const environment = chooseEnvironment(workspace, { env: null });
-  const agent = await findAgent(workspace.host, persona, openEnvironment(workspace.host, environment));
+  const environment = chooseEnvironment(workspace, { env: null }, env);
+  const agent = await agentIn(workspace, persona, environment);
   const { description } = workspace.manifest;
   const context = [
     instructionsOf(persona),

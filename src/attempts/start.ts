@@ -2,8 +2,8 @@
 
 import { randomUUID } from "node:crypto";
 import { countTokens } from "../base/tokens.ts";
-import { openEnvironment } from "../environments/catalog.ts";
-import { findAgent } from "../personas/agent.ts";
+import { retrieveWork } from "../outposts/retrieval.ts";
+import { checkoutInPlace } from "../sessions/ground.ts";
 import { launchSession } from "../sessions/launch.ts";
 import type { NewSession } from "../sessions/store.ts";
 import { addFeedback } from "../tasks/feedback.ts";
@@ -16,7 +16,7 @@ import { withWorkplace, worksInPlace } from "../tasks/workplace.ts";
 import { conflictsIn, planWorktrees } from "../tasks/worktrees.ts";
 import { stateOf } from "../workspace/state.ts";
 import { refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
-import { chooseEnvironment, choosePersona } from "./choice.ts";
+import { agentIn, chooseEnvironment, choosePersona } from "./choice.ts";
 import { buildContext } from "./context.ts";
 
 export interface StartRequest {
@@ -64,7 +64,9 @@ export function startAttempt(workspace: Workspace, found: Task, request: StartRe
     transition(graph, task, "start");
     const persona = choosePersona(workspace, task, request.persona);
     const environment = chooseEnvironment(workspace, task, request.env);
-    const agent = await findAgent(workspace.host, persona, openEnvironment(workspace.host, environment));
+    checkoutInPlace(workspace, task, environment);
+    const agent = await agentIn(workspace, persona, environment);
+    await retrieveWork(workspace, task, (env) => env !== environment.name);
     const attempt = latestAttempt(stateOf(workspace), task.number) + 1;
 
     return withWorkplace(graph, task, { resolve }, async (workplace) => {

@@ -1,9 +1,9 @@
 // Talking to a task's agent: messages, answers to its requests, and taking up its conversation again.
+
 import { randomUUID } from "node:crypto";
 import { AuwaiError } from "../base/errors.ts";
 import { indent } from "../base/text.ts";
-import { openEnvironment } from "../environments/catalog.ts";
-import { findAgent } from "../personas/agent.ts";
+import { retrieveWork } from "../outposts/retrieval.ts";
 import { waitForEnd } from "../sessions/control.ts";
 import { postMessage } from "../sessions/inbox.ts";
 import { launchSession } from "../sessions/launch.ts";
@@ -15,7 +15,7 @@ import { promptFor } from "../tasks/quoting.ts";
 import { changeTasks, type TaskGraph } from "../tasks/store.ts";
 import { withWorkplace } from "../tasks/workplace.ts";
 import { refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
-import { chooseEnvironment, choosePersona } from "./choice.ts";
+import { agentIn, chooseEnvironment, choosePersona } from "./choice.ts";
 import { buildContext, sinceLastTurn } from "./context.ts";
 
 const CARRY_ON = "You were paused. Check where the task stands, and carry on with it.";
@@ -93,7 +93,8 @@ async function relaunch(graph: TaskGraph, task: Task, { text, from }: Resumption
   const last = latestSession(workspace, task);
   const persona = choosePersona(workspace, task, last.persona);
   const environment = chooseEnvironment(workspace, task, last.env);
-  const agent = await findAgent(workspace.host, persona, openEnvironment(workspace.host, environment));
+  const agent = await agentIn(workspace, persona, environment);
+  await retrieveWork(workspace, task, () => false);
 
   await withWorkplace(graph, task, { resolve: false }, async (workplace) => {
     if (workplace.inPlace !== last.inPlace) {

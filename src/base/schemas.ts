@@ -39,10 +39,15 @@ export const commaList = list(verbatim)
   .transform((entries) => [...new Set(entries.flatMap((entry) => entry.split(",").map((value) => value.trim())))])
   .transform((values) => values.filter((value) => value !== ""));
 
+export const variableNames = commaList.refine(
+  (names) => names.every((name) => /^[a-z_]\w*$/i.test(name)),
+  "takes the names of variables, without values",
+);
+
 export const count = z.int().min(1, "must be at least 1");
 
 /** What `parse` makes of a number or of text. NaN is refused with `expected`. */
-function quantity(expected: string, parse: (text: string) => number): z.ZodType<number, string | number> {
+export function quantity(expected: string, parse: (text: string) => number): z.ZodType<number, string | number> {
   return z
     .union([z.number(), z.string()], expected)
     .transform((value) => (typeof value === "number" ? value : parse(value.trim().toLowerCase())))

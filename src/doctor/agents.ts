@@ -1,12 +1,12 @@
 // Who can run tasks, and where.
 import type { Host } from "../base/host.ts";
-import { DEFAULT_ENVIRONMENT, environmentsOf, openEnvironment } from "../environments/catalog.ts";
+import { localEnvironment } from "../environments/local.ts";
 import { findAgent } from "../personas/agent.ts";
 import { personasOf } from "../personas/catalog.ts";
 import { instructionsOf } from "../personas/model.ts";
 import { type AgentStatus, listAgents } from "../runtimes/inventory.ts";
 import { PROFILE_NAMES, PROFILES } from "../runtimes/profiles.ts";
-import { type Diagnosis, diagnoseEach, ok, problem, warning } from "./diagnosis.ts";
+import { type Diagnosis, diagnoseEach, ok, warning } from "./diagnosis.ts";
 import { isOlder } from "./versions.ts";
 
 export function checkAgents(host: Host): Diagnosis[] {
@@ -30,7 +30,7 @@ function diagnoseAgent({ name, status, path, version, testedVersion }: AgentStat
 
 export async function checkPersonas(host: Host): Promise<Diagnosis[]> {
   const personas = personasOf(host).all();
-  const local = openEnvironment(host, environmentsOf(host).get(DEFAULT_ENVIRONMENT));
+  const local = localEnvironment(host.env);
   const faults = await diagnoseEach(personas, async (persona) => {
     instructionsOf(persona);
     // That no agent at all is installed has been said, and is no problem for someone who only reads.
@@ -38,12 +38,4 @@ export async function checkPersonas(host: Host): Promise<Diagnosis[]> {
     return [];
   });
   return faults.length > 0 ? faults : [ok(personas.map(({ name }) => name).join(", "))];
-}
-
-export function checkEnvironments(host: Host): Promise<Diagnosis[]> {
-  return diagnoseEach(environmentsOf(host).all(), async (definition) => {
-    const { name, kind } = definition;
-    const hasShell = await openEnvironment(host, definition).has("/bin/sh");
-    return [hasShell ? ok(`${name} (${kind})`) : problem(`${name} has no /bin/sh`, "install a POSIX shell there")];
-  });
 }

@@ -1,7 +1,8 @@
 import type { Host } from "../base/host.ts";
-import { checkAgents, checkEnvironments, checkPersonas } from "./agents.ts";
+import { checkAgents, checkPersonas } from "./agents.ts";
 import { DatabaseCopies } from "./copies.ts";
 import { type Check, type Diagnosis, diagnose } from "./diagnosis.ts";
+import { checkEnvironments } from "./environments.ts";
 import { checkGit, checkHome, checkNode } from "./machine.ts";
 import { checkWorkspaces } from "./workspaces.ts";
 

@@ -2,30 +2,51 @@
 import { AuwaiError } from "../base/errors.ts";
 import type { Host } from "../base/host.ts";
 import { Definitions } from "../workspace/definitions.ts";
+import type { EnvironmentDefinition, RemoteDefinition } from "./definition.ts";
+import { linkToContainer } from "./docker.ts";
 import type { Environment } from "./environment.ts";
 import { localEnvironment } from "./local.ts";
+import { RemoteEnvironment } from "./remote.ts";
+import { linkOverSsh } from "./ssh.ts";
 
-export interface EnvironmentDefinition {
-  name: string;
-  kind: "local";
-}
+export type { EnvironmentDefinition } from "./definition.ts";
 
 export const DEFAULT_ENVIRONMENT = "local";
 
 export function environmentsOf(host: Host): Definitions<EnvironmentDefinition> {
-  return new Definitions(host, {
+  return new Definitions<EnvironmentDefinition>(host, {
     table: "environments",
     noun: "environment",
-    builtIn: [{ name: DEFAULT_ENVIRONMENT, kind: "local" }],
-    createCommand: (name) => `auwai env add ${name} --local`,
+    builtIn: [{ name: DEFAULT_ENVIRONMENT, kind: "local", maxAgents: null }],
+    createCommand: (name) => `auwai env add ${name} --docker --image IMAGE`,
   });
 }
 
-export function openEnvironment(host: Host, { name, kind }: EnvironmentDefinition): Environment {
-  if (kind === "local") return localEnvironment(host.env);
-  throw new AuwaiError(
-    "newer_format",
-    `the environment ${name} is of a kind that this Auwai does not know`,
-    "upgrade Auwai",
-  );
+export async function withEnvironment<T>(
+  host: Host,
+  definition: EnvironmentDefinition,
+  work: (environment: Environment) => Promise<T>,
+): Promise<T> {
+  if (definition.kind !== "local") return withRemote(host, definition, work);
+  const environment = localEnvironment(host.env);
+  return work(environment).finally(() => environment.close());
+}
+
+/** Without `wake`, a container that is not running stays so. */
+export async function withRemote<T>(
+  host: Host,
+  definition: RemoteDefinition,
+  work: (environment: RemoteEnvironment) => Promise<T>,
+  { wake = true } = {},
+): Promise<T> {
+  const { name, kind } = definition;
+  if (kind !== "docker" && kind !== "ssh")
+    throw new AuwaiError(
+      "newer_format",
+      `the environment ${name} is of a kind that this Auwai does not know`,
+      "upgrade Auwai",
+    );
+  const link = kind === "docker" ? await linkToContainer(host, definition, wake) : await linkOverSsh(host, definition);
+  const environment = new RemoteEnvironment(host, definition, link);
+  return work(environment).finally(() => environment.close());
 }

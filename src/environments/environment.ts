@@ -1,3 +1,4 @@
+import { AuwaiError } from "../base/errors.ts";
 import type { Variables } from "../base/host.ts";
 import type { AgentProcess, Command } from "../base/processes.ts";
 
@@ -13,8 +14,18 @@ export interface Launch extends Command {
 
 /** Where an agent's process runs. It knows nothing of how the agent is spoken to. */
 export interface Environment {
+  /** Those of this machine's variables that its programs get. */
+  variables: Variables;
   has(program: string): Promise<boolean>;
   start(launch: Launch): Promise<AgentProcess>;
-  /** Ends what is left of a session whose supervisor was lost. */
-  endStrays(marker: string): Promise<void>;
+  /** The first of a block of free ports, which stays reserved until it is closed. */
+  reservePorts(owner: string): Promise<number>;
+  close(): Promise<void>;
+}
+
+/** It cannot be reached, or no longer can. */
+export class Unreachable extends AuwaiError {
+  constructor(message: string, hint: string) {
+    super("failed", message, hint);
+  }
 }

@@ -6,14 +6,22 @@ import type { Variables } from "../base/host.ts";
 import { type Exit, endMarkedProcesses } from "../base/processes.ts";
 import { withoutGitLocation } from "../git/run.ts";
 import type { Environment } from "./environment.ts";
+import { reservePorts } from "./ports.ts";
 
 export const MARKER_VARIABLE = "AUWAI_SESSION_MARKER";
 
 /** This machine, with the user's own variables and logins. */
 export function localEnvironment(env: Variables): Environment {
+  const releases: Array<() => Promise<void>> = [];
   return {
+    variables: env,
+    async reservePorts(owner) {
+      const { first, release } = await reservePorts(owner);
+      releases.push(release);
+      return first;
+    },
+    close: async () => void (await Promise.all(releases.splice(0).map((release) => release()))),
     has: async (program) => (await which(program, { path: env.PATH ?? "", nothrow: true })) !== null,
-    endStrays: (marker) => endMarkedProcesses(MARKER_VARIABLE, marker),
     async start({ program, args, cwd, variables, pathFolders, marker }) {
       const PATH = [...pathFolders, ...(env.PATH ? [env.PATH] : [])].join(delimiter);
       const child = spawn(program, args, {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isFolder } from "../base/files.ts";
 import { type Repository, withRepositoryLock } from "./repository.ts";
-import { askGit, type GitFolder, git, splitNul } from "./run.ts";
+import { askGit, type GitFolder, git, splitNul, tryGit } from "./run.ts";
 
 const GITLINK = "160000 ";
 
@@ -25,11 +25,17 @@ function isCheckedOut({ path }: GitFolder): boolean {
 
 /**
  * Checks out the recorded commit of every submodule, nested ones too. One that `source` has is cloned
- * from there, which needs no network and brings the commits that were never pushed.
+ * from there, which needs no network and brings the commits that were never pushed. With `offline`, any other is left out.
  */
-export async function updateSubmodules(repository: Repository, checkout: GitFolder, source: GitFolder): Promise<void> {
+export async function updateSubmodules(
+  repository: Repository,
+  checkout: GitFolder,
+  source: GitFolder,
+  { offline = false } = {},
+): Promise<void> {
   for (const path of await submodulePaths(checkout)) {
     const [own, theirs] = [inside(checkout, path), inside(source, path)];
+    if (offline && !isCheckedOut(theirs)) continue;
     // It writes to the configuration, which all worktrees share.
     await withRepositoryLock(repository, () => git(checkout, ["--literal-pathspecs", "submodule", "init", "--", path]));
     if (!isCheckedOut(own) && isCheckedOut(theirs)) {
@@ -38,8 +44,9 @@ export async function updateSubmodules(repository: Repository, checkout: GitFold
       if (origin) await git(own, ["remote", "set-url", "--", "origin", origin]);
     }
     // --checkout, since the configured way to update may be any command.
-    await git(checkout, ["--literal-pathspecs", "submodule", "update", "--quiet", "--checkout", "--", path]);
-    await updateSubmodules(repository, own, theirs);
+    const update = ["--literal-pathspecs", "submodule", "update", "--quiet", "--checkout"];
+    await (offline ? tryGit(checkout, [...update, "--no-fetch", "--", path]) : git(checkout, [...update, "--", path]));
+    await updateSubmodules(repository, own, theirs, { offline });
   }
 }
 

@@ -1,7 +1,9 @@
 // Who is calling, and whether they may. An agent is known by the session that its variables name, whichever front
 // it uses. This keeps an agent to its job; it is no barrier against a program that sets out to get round it.
+
 import { AuwaiError } from "../base/errors.ts";
 import { createHost, type Host } from "../base/host.ts";
+import { environmentsOf } from "../environments/catalog.ts";
 import { SESSION_VARIABLE } from "../sessions/orders.ts";
 import { findSession, type Session } from "../sessions/store.ts";
 import type { Task } from "../tasks/model.ts";
@@ -19,6 +21,8 @@ export interface CallingAgent {
   session: Session;
   /** A reader has none. */
   task: Task | undefined;
+  /** It runs on another machine, and may not see this one's files. */
+  isRemote: boolean;
 }
 
 /** Undefined for a person, or a program of theirs. */
@@ -32,7 +36,16 @@ export function callingAgent(host: Host): CallingAgent | undefined {
     throw new AuwaiError("refused", `this call comes from the session ${id}, which is not running`, hint);
   }
   const task = session.task === null ? undefined : new TaskGraph(workspace).get(session.task);
-  return { workspace, session, task, role: task ? (task.canDecompose ? "orchestrator" : "worker") : "reader" };
+  const isRemote = !environmentsOf(host)
+    .all()
+    .some(({ name, kind }) => name === session.env && kind === "local");
+  return {
+    workspace,
+    session,
+    task,
+    isRemote,
+    role: task ? (task.canDecompose ? "orchestrator" : "worker") : "reader",
+  };
 }
 
 export function roleOf(caller: Pick<Host, "cwd" | "env">): Role {
@@ -67,4 +80,17 @@ export function refuseIfOtherSegment(agent: CallingAgent | undefined, segment: s
   const own = agent?.session.segment;
   if (!own || own === segment.toLowerCase()) return;
   throw new AuwaiError("refused", `this reader's segment is ${own}`, `read and close ${own}, then end your turn`);
+}
+
+/** For what an operation would take from this machine by its path, or by the current folder. */
+export function refuseIfRemote(agent: CallingAgent | undefined, what: string, hint: string): void {
+  if (agent?.isRemote) throw new AuwaiError("refused", `an agent in ${agent.session.env} cannot name ${what}`, hint);
+}
+
+/** No path that a remote agent gives is even looked at. */
+export function ownWorkspace(agent: CallingAgent, named: string | undefined): Workspace {
+  const { workspace } = agent;
+  if (named !== undefined && ![workspace.handle, workspace.name].includes(named))
+    refuseIfRemote(agent, "another workspace", "leave --workspace out");
+  return workspace;
 }

@@ -1,5 +1,11 @@
 // Opens a task that an operation is about to change, with an agent held to what it may manage.
-import { type Delegate, refuseIfOverreaching, refuseUnlessBelow, type Settings } from "../attempts/delegation.ts";
+import {
+  type Delegate,
+  refuseIfOutside,
+  refuseIfOverreaching,
+  refuseUnlessBelow,
+  type Settings,
+} from "../attempts/delegation.ts";
 import { personasOf } from "../personas/catalog.ts";
 import { inheritVariables } from "../sessions/inheritance.ts";
 import type { Task } from "../tasks/model.ts";
@@ -10,7 +16,13 @@ import { taskOf } from "./subjects.ts";
 export function delegateOf(context: Context): Delegate | undefined {
   const { agent } = context;
   if (!agent?.task) return undefined;
-  return { workspace: agent.workspace, task: agent.task, persona: personasOf(context).get(agent.session.persona) };
+  const { workspace, task, session, isRemote } = agent;
+  return {
+    workspace,
+    task,
+    persona: personasOf(context).get(session.persona),
+    confinedTo: isRemote ? session.env : undefined,
+  };
 }
 
 /** `manager` is the calling agent's own task. */
@@ -22,6 +34,7 @@ export async function managedTaskOf(
   const delegate = delegateOf(context);
   if (!delegate || !context.agent) return { workspace, task, manager: undefined };
   refuseUnlessBelow(delegate, task);
+  refuseIfOutside(delegate, task);
   refuseIfOverreaching(delegate, input);
   const env = await inheritVariables(context.agent.session);
   return { workspace: openWorkspace({ ...workspace.host, env }, workspace.root), task, manager: delegate.task };

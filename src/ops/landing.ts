@@ -1,8 +1,10 @@
 // Getting approved work onto the base branches, and clearing up after it.
+
 import * as z from "zod";
 import { AuwaiError } from "../base/errors.ts";
 import { line } from "../base/schemas.ts";
 import { shellWord } from "../base/text.ts";
+import { clearOutposts } from "../outposts/retrieval.ts";
 import { cleanTasks } from "../tasks/cleaning.ts";
 import { predictCollisions } from "../tasks/collisions.ts";
 import { landTask } from "../tasks/landing.ts";
@@ -54,6 +56,6 @@ export const taskClean = operation({
       id === undefined
         ? { workspace: await workspaceOf(context, input), task: undefined }
         : await taskOf(context, { ...input, id });
-    return cleanTasks(workspace, task, force);
+    return cleanTasks(workspace, task, force, (each) => clearOutposts(workspace, each, force));
   },
 });

@@ -10,6 +10,7 @@ import { category, type Draft, hasTag, type Note, type NoteKind, tagList } from 
 import { openNotes } from "../notes/notes.ts";
 import { type Recorded, type Recording, recordNotes, resolveNote } from "../notes/record.ts";
 import type { Scope } from "../workspace/scope.ts";
+import { refuseIfRemote } from "./access.ts";
 import { type Context, operation } from "./operation.ts";
 import { inWorkspace, scopeOf } from "./subjects.ts";
 
@@ -45,6 +46,7 @@ const batchInput = z.strictObject({
 
 async function recordBatch(context: Context, kind: NoteKind, input: z.output<typeof batchInput>): Promise<Recorded> {
   const scope = await scopeOf(context, input);
+  if (input.batch !== "-") refuseIfRemote(context.agent, "a file", "send it on standard input: --batch - < FILE");
   const stdin = input.batch === "-" ? context.stdin?.() : undefined;
   const file = resolve(context.cwd, input.batch);
   if (!stdin && (!existsSync(file) || isFolder(file))) {

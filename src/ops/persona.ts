@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import * as z from "zod";
 import { defined } from "../base/collections.ts";
-import { commaList, dollars, duration, list, prose, simpleName, verbatim } from "../base/schemas.ts";
+import { dollars, duration, list, prose, simpleName, variableNames, verbatim } from "../base/schemas.ts";
 import { personasOf } from "../personas/catalog.ts";
 import { instructionsOf, newPersona, type Persona, RUNTIMES } from "../personas/model.ts";
 import { parseServers } from "../personas/servers.ts";
@@ -9,10 +9,6 @@ import { PERMISSIONS } from "../runtimes/runtime.ts";
 import { type Context, operation } from "./operation.ts";
 
 const named = z.strictObject({ name: simpleName.describe("The persona's name") });
-const variableNames = commaList.refine(
-  (names) => names.every((name) => /^[a-z_]\w*$/i.test(name)),
-  "takes the names of variables, without values",
-);
 
 const definition = named.extend({
   runtime: z

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { checkTask, completeTask } from "../attempts/completion.ts";
 import { attemptsOf } from "../attempts/history.ts";
 import { filledProse, path } from "../base/schemas.ts";
+import { aheadOf, glimpseWork, inStep } from "../outposts/retrieval.ts";
 import { dismissAgent } from "../sessions/control.ts";
 import { diffTask } from "../tasks/changes.ts";
 import { commentOn } from "../tasks/comments.ts";
@@ -26,6 +27,8 @@ export const taskDiff = operation({
   }),
   async run(context, input) {
     const { workspace, task } = await taskOf(context, input);
+    if (aheadOf(workspace, task).length > 0)
+      await withTask(workspace, task, (current) => glimpseWork(workspace, current));
     return { id: task.id, repos: await diffTask(workspace, task, !input.stat) };
   },
 });
@@ -80,7 +83,11 @@ export const taskComplete = operation({
     const { workspace, task, manager } = await managedTaskOf(context, input);
     await dismissAgent(workspace, task, "complete");
     await completeTask(workspace, task, input, context.interruption);
-    if (manager?.number === task.parent) await takeInChildren(workspace, manager, { resolve: false });
+    if (manager?.number === task.parent)
+      await takeInChildren(workspace, manager, {
+        resolve: false,
+        around: (change) => inStep(workspace, manager, change),
+      });
     return detailTask(workspace, task);
   },
 });

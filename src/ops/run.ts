@@ -1,9 +1,10 @@
 import * as z from "zod";
 import { AuwaiError } from "../base/errors.ts";
-import { count, simpleName } from "../base/schemas.ts";
+import { commaList, count, simpleName } from "../base/schemas.ts";
 import { makeBrief } from "../brief/brief.ts";
 import { type ReadingStatus, readingStatus } from "../fullread/status.ts";
 import { personasOf } from "../personas/catalog.ts";
+import { Pool } from "../scheduler/pool.ts";
 import { type ReadOutcome, type ReadPolicy, runReaders } from "../scheduler/readers.ts";
 import { type RunResult, runGraph } from "../scheduler/runner.ts";
 import { TaskGraph } from "../tasks/store.ts";
@@ -13,6 +14,8 @@ import { type Context, operation } from "./operation.ts";
 import { inWorkspace, workspaceOf } from "./subjects.ts";
 
 const READ_RETRIES = 2;
+const DEFAULT_CONCURRENCY = 4;
+const MAX_CONCURRENCY = 256;
 
 export interface ReadResult extends ReadOutcome {
   /** The read is verified, or this was a dry run. */
@@ -29,7 +32,11 @@ export const workspaceRun = operation({
     ...inWorkspace,
     read: z.boolean().optional().describe("Work through the reading plan instead, with one agent for each segment"),
     persona: simpleName.optional().describe("Which agent; by default each task's own, or with --read, reader"),
-    concurrency: count.max(256).default(4).describe("How many agents may work at once"),
+    env: commaList.optional().describe("Spread the work over this environment too, as NAME or NAME=LIMIT"),
+    concurrency: count
+      .max(MAX_CONCURRENCY)
+      .optional()
+      .describe("How many agents may work at once; by default 4, or the sum of those limits"),
     autoComplete: z
       .boolean()
       .optional()
@@ -43,18 +50,20 @@ export const workspaceRun = operation({
     dryRun: z.boolean().optional().describe("With --read: print how much would be sent, and start nothing"),
   }),
   async run(context, input): Promise<{ type: "end" } & (RunResult | ReadResult)> {
-    const { read, persona, concurrency, retries, autoComplete = false, dryRun = false } = input;
+    const { read, persona, retries, autoComplete = false, dryRun = false } = input;
     if (read ? autoComplete : dryRun) {
       const message = read ? "--auto-complete is for tasks, and --read runs none" : "--dry-run goes with --read";
       throw new AuwaiError("usage", message, "auwai workspace run --help");
     }
     const workspace = await workspaceOf(context, input);
     if (persona) personasOf(context).get(persona);
+    const pool = new Pool(context, input.env ?? []);
+    const concurrency = input.concurrency ?? Math.min(pool.capacity ?? DEFAULT_CONCURRENCY, MAX_CONCURRENCY);
     const result = read
-      ? await readAll(context, workspace, { persona, concurrency, dryRun, retries: retries ?? READ_RETRIES })
+      ? await readAll(context, workspace, { persona, pool, concurrency, dryRun, retries: retries ?? READ_RETRIES })
       : await runGraph(
           workspace,
-          { persona, concurrency, autoComplete, retries: retries ?? 0 },
+          { persona, pool, concurrency, autoComplete, retries: retries ?? 0 },
           context.interruption(),
           context.emit,
         );

@@ -1,8 +1,10 @@
 // Running a task's agent, and talking to it.
+
 import * as z from "zod";
 import { type Preview, previewAttempt, startAttempt } from "../attempts/start.ts";
 import { answerRequest, resumeAttempt, sendMessage } from "../attempts/steering.ts";
 import { duration, filledProse, line, list, prose, simpleName } from "../base/schemas.ts";
+import { inStep } from "../outposts/retrieval.ts";
 import { markReported, unreportedTo } from "../sessions/children.ts";
 import { dismissAgent, stopTask, waitForAny } from "../sessions/control.ts";
 import { shareWork } from "../tasks/integration.ts";
@@ -49,7 +51,7 @@ export const taskStart = operation({
     if (input.dryRun)
       return { ...(await detailTask(workspace, task)), ...(await previewAttempt(workspace, task, input)) };
     await dismissAgent(workspace, task, "start");
-    if (manager) await shareWork(workspace, manager);
+    if (manager) await shareWork(workspace, manager, (change) => inStep(workspace, manager, change));
     await startAttempt(workspace, task, { ...input, startedBy: manager });
     return outcomeOf(context, workspace, task, input.wait);
   },

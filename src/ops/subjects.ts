@@ -11,7 +11,7 @@ import { TaskGraph } from "../tasks/store.ts";
 import { findWorkspace, workspaceWithPrefix } from "../workspace/lookup.ts";
 import { openRepositoryScope, type Scope } from "../workspace/scope.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { refuseIfElsewhere } from "./access.ts";
+import { ownWorkspace, refuseIfElsewhere, refuseIfRemote } from "./access.ts";
 import type { Context, Operation } from "./operation.ts";
 
 export const inWorkspace = { workspace: path.optional().describe("The workspace's name, slug or path") };
@@ -23,13 +23,16 @@ export const nameOrUnset = z
   .pipe(z.union([z.literal("").transform(() => null), simpleName], "is not a valid name"));
 
 export async function workspaceOf(context: Context, input: { workspace?: string | undefined }): Promise<Workspace> {
-  const workspace = findWorkspace(context, input.workspace);
+  const workspace = context.agent?.isRemote
+    ? ownWorkspace(context.agent, input.workspace)
+    : findWorkspace(context, input.workspace);
   refuseIfElsewhere(context.agent, workspace);
   await settleSessions(workspace);
   return workspace;
 }
 
 export function scopeOf(context: Context, input: { workspace?: string | undefined }): Promise<Scope | Workspace> {
+  if (context.alone) refuseIfRemote(context.agent, "a repository alone", "put workspace before the command");
   return context.alone ? openRepositoryScope(context) : workspaceOf(context, input);
 }
 
@@ -43,8 +46,9 @@ export async function taskOf(
   input: { id: string; workspace?: string | undefined },
 ): Promise<{ workspace: Workspace; task: Task }> {
   const prefix = parseTaskId(input.id)?.prefix;
-  const workspace =
-    input.workspace === undefined
+  const workspace = context.agent?.isRemote
+    ? ownWorkspace(context.agent, input.workspace)
+    : input.workspace === undefined
       ? prefix && workspaceWithPrefix(context, prefix)
       : findWorkspace(context, input.workspace);
   if (!workspace) throw new AuwaiError("not_found", `there is no task ${input.id}`, "auwai task list");
@@ -61,7 +65,7 @@ export function warnIfUnknown(
   if (persona && !personasOf(context).has(persona))
     context.warn(`there is no persona named ${persona} yet: auwai persona create ${persona}`);
   if (env && !environmentsOf(context).has(env))
-    context.warn(`there is no environment named ${env} yet: auwai env add ${env} --local`);
+    context.warn(`there is no environment named ${env} yet: auwai env add ${env} --docker --image IMAGE`);
 }
 
 /** The same operation on the repository around the current folder: `workspace.survey` gives `survey`. */

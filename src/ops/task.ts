@@ -5,6 +5,7 @@ import { createChild } from "../attempts/delegation.ts";
 import { defined } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
 import { commaList, line, prose } from "../base/schemas.ts";
+import { clearOutposts } from "../outposts/retrieval.ts";
 import { dismissAgent } from "../sessions/control.ts";
 import { deleteTask } from "../tasks/deletion.ts";
 import { createTask, updateTask } from "../tasks/editing.ts";
@@ -140,6 +141,10 @@ export const taskDelete = operation({
   }),
   async run(context, input) {
     const { workspace, task } = await taskOf(context, input);
-    return { id: task.id, rescued: await deleteTask(workspace, task, input.force ?? false) };
+    const { force = false } = input;
+    return {
+      id: task.id,
+      rescued: await deleteTask(workspace, task, force, (each) => clearOutposts(workspace, each, force)),
+    };
   },
 });

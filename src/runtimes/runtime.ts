@@ -53,6 +53,8 @@ export interface Setting {
   folders: readonly string[];
   /** Others that it may read without asking. */
   readable: readonly string[];
+  /** Those paths are another machine's. */
+  isRemote?: boolean;
   permissions: Permissions;
   servers: readonly ToolServer[];
 }

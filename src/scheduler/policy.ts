@@ -1,13 +1,16 @@
 // What the runner does next. It follows from the stored state alone, so a new run goes on where the last one ended.
+
 import { attemptsOf } from "../attempts/history.ts";
 import { stillApplies } from "../tasks/checks.ts";
 import { lineage, prerequisitesOf, unfinishedAmong } from "../tasks/graph.ts";
 import { hasAgent, type Task } from "../tasks/model.ts";
 import type { TaskGraph } from "../tasks/store.ts";
+import type { Pool } from "./pool.ts";
 
 export interface Policy {
   /** For every task that it starts, in place of the task's own. */
   persona: string | undefined;
+  pool: Pool;
   concurrency: number;
   autoComplete: boolean;
   /** How often in a row a failed check is fed back. */

@@ -1,6 +1,8 @@
 // Works through the reading plan with one agent session for each segment. As with tasks, supervisors own the agents
 // and the ledger holds the state, so a run can be ended at any moment and another goes on from there.
+
 import { setTimeout as sleep } from "node:timers/promises";
+import { usualEnvironment } from "../attempts/choice.ts";
 import { chooseReader, type Reader, startReader } from "../attempts/reader.ts";
 import { sum } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
@@ -10,6 +12,7 @@ import { holderOf, leaseSegment, readySegments, refuseIfStale, releaseSegment, u
 import { findSegment, type Plan, readPlan, requirePlan, type Segment } from "../fullread/plan.ts";
 import { makePlan } from "../fullread/planning.ts";
 import { readingStatus } from "../fullread/status.ts";
+import { DEFAULT_READER } from "../personas/catalog.ts";
 import type { Usage } from "../runtimes/runtime.ts";
 import { settleSessions } from "../sessions/control.ts";
 import { findSession, liveSessions, type NewSession, sessionFolder } from "../sessions/store.ts";
@@ -18,6 +21,7 @@ import { commandFor } from "../workspace/scope.ts";
 import { openAvailableSources } from "../workspace/sources.ts";
 import { refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
 import { asOnlyRun } from "./exclusion.ts";
+import type { Pool } from "./pool.ts";
 
 const POLL_MS = 100;
 /** The name on the leases, which keep readers outside this run away. */
@@ -29,6 +33,7 @@ const MAX_FRUITLESS = 6;
 
 export interface ReadPolicy {
   persona: string | undefined;
+  pool: Pool;
   concurrency: number;
   /** How many more readers a segment gets after one that delivered nothing new. */
   retries: number;
@@ -71,8 +76,12 @@ export function runReaders(
 ): Promise<ReadOutcome> {
   refuseIfArchived(workspace);
   return asOnlyRun(workspace, "read", async () => {
-    const reader = await chooseReader(workspace, policy.persona);
-    const run = new ReadRun(workspace, reader, policy, stop, emit);
+    const readers = new Map<string, Reader>();
+    for (const env of policy.pool.members(usualEnvironment(workspace))) {
+      const reader = await chooseReader(workspace, policy.persona, env);
+      readers.set(reader.environment.name, reader);
+    }
+    const run = new ReadRun(workspace, readers, policy, stop, emit);
     const forecast = await run.plan();
     for (let round = 1; !policy.dryRun; round++) {
       await run.readAll();
@@ -98,7 +107,8 @@ class ReadRun {
   readonly #fruitless = new Map<string, number>();
   readonly #stale = new Set<string>();
   readonly #workspace: Workspace;
-  readonly #reader: Reader;
+  /** By environment. */
+  readonly #readers: ReadonlyMap<string, Reader>;
   readonly #policy: ReadPolicy;
   readonly #stop: AbortSignal;
   readonly #emit: (event: ReadEvent) => unknown;
@@ -106,13 +116,13 @@ class ReadRun {
 
   constructor(
     workspace: Workspace,
-    reader: Reader,
+    readers: ReadonlyMap<string, Reader>,
     policy: ReadPolicy,
     stop: AbortSignal,
     emit: (event: ReadEvent) => unknown,
   ) {
     this.#workspace = workspace;
-    this.#reader = reader;
+    this.#readers = readers;
     this.#policy = policy;
     this.#stop = stop;
     this.#emit = emit;
@@ -132,7 +142,7 @@ class ReadRun {
     const progress: PlanProgress = made ? (id) => made.progress.get(id) ?? NO_PROGRESS : readProgress(workspace, plan);
     const open = plan.segments.filter(({ id }) => !progress(id).closedAt);
     const forecast = {
-      persona: this.#reader.persona.name,
+      persona: this.#policy.persona ?? DEFAULT_READER,
       segments: open.length,
       tokens: sum(open, ({ tokens }) => tokens),
     };
@@ -155,8 +165,10 @@ class ReadRun {
       const progress = readProgress(workspace, plan);
       const wanted = readySegments(plan, progress).filter(({ id }) => this.#isWanted(id));
       for (const segment of wanted) {
-        if (this.#running.size >= this.#policy.concurrency || this.#stop.aborted) break;
-        if ((holderOf(progress(segment.id)) ?? CLAIM) === CLAIM) await this.#start(plan, segment);
+        const busy = liveSessions(workspace).map(({ env }) => env);
+        const reader = this.#readers.get(this.#policy.pool.place(null, usualEnvironment(workspace), busy) ?? "");
+        if (!reader || this.#running.size >= this.#policy.concurrency || this.#stop.aborted) break;
+        if ((holderOf(progress(segment.id)) ?? CLAIM) === CLAIM) await this.#start(reader, plan, segment);
       }
       const closed = plan.segments.filter(({ id }) => progress(id).closedAt).length;
       const standing = {
@@ -176,7 +188,7 @@ class ReadRun {
     return !isGivenUp && !this.#running.has(id) && !this.#stale.has(id);
   }
 
-  async #start(plan: Plan, segment: Segment): Promise<void> {
+  async #start(reader: Reader, plan: Plan, segment: Segment): Promise<void> {
     const workspace = this.#workspace;
     try {
       await refuseIfStale(workspace, segment);
@@ -188,7 +200,7 @@ class ReadRun {
     }
     if (!(await leaseSegment(workspace, plan, segment.id, CLAIM))) return;
     const missing = uncoveredIn(workspace, plan, segment).length;
-    const session = await startReader(workspace, this.#reader, plan, segment);
+    const session = await startReader(workspace, reader, plan, segment);
     this.#emit({ type: "segment", ...this.#track(session, plan, segment, missing) });
   }
 
@@ -213,6 +225,7 @@ class ReadRun {
     const ended = findSession(workspace, session.id);
     if (!ended?.endedAt) return;
     this.#running.delete(id);
+    if (ended.outcome === "interrupted") this.#policy.pool.rest(ended.env);
     const isClosed = readProgress(workspace, plan)(id).closedAt !== null;
     await releaseSegment(workspace, plan, id, CLAIM);
     const isFruitful = isClosed || uncoveredIn(workspace, plan, findSegment(workspace, plan, id)).length < missing;

@@ -1,10 +1,14 @@
 // Runs a workspace's graph. The runner only starts and approves tasks, as a person would: supervisors
 // own the agents and the database holds the state, so it can be ended at any moment.
+
 import { setTimeout as sleep } from "node:timers/promises";
+import { usualEnvironment } from "../attempts/choice.ts";
 import { completeTask } from "../attempts/completion.ts";
 import { startAttempt } from "../attempts/start.ts";
 import { type AuwaiError, toAuwaiError } from "../base/errors.ts";
+import { Unreachable } from "../environments/environment.ts";
 import { settleSessions } from "../sessions/control.ts";
+import { liveSessions } from "../sessions/store.ts";
 import { prerequisitesOf } from "../tasks/graph.ts";
 import { hasAgent, type Task } from "../tasks/model.ts";
 import { TaskGraph } from "../tasks/store.ts";
@@ -42,13 +46,20 @@ export function runGraph(
   });
 }
 
+interface Job {
+  task: Task;
+  action: Action;
+  /** Where a start goes. */
+  env: string | undefined;
+}
+
 class Run {
   #workspace: Workspace;
   readonly #policy: Policy;
   readonly #stop: AbortSignal;
   readonly #reporter: Reporter;
   /** The starts and completions that are under way, by task. */
-  readonly #jobs = new Map<number, Promise<void>>();
+  readonly #jobs = new Map<number, Job & { ended: Promise<void> }>();
   /** What was refused is not tried again until its circumstances change. */
   readonly #refusals = new Map<number, { error: AuwaiError; action: Action; circumstances: string }>();
   #jobsEnded = 0;
@@ -76,7 +87,7 @@ class Run {
 
       const version = this.#version();
       const { standing, due } = stateOf(this.#workspace).snapshot(() => this.#survey());
-      if (!interrupted) for (const [task, action] of due) this.#begin(task, action);
+      if (!interrupted) for (const job of due) this.#begin(job);
       const isIdle = this.#jobs.size === 0 && standing.active.every(({ status }) => status !== "working");
       const ok = standing.complete === standing.total && standing.active.length === 0;
       if (interrupted || (isIdle && (ok || this.#policy.autoComplete))) return { ok, interrupted, ...standing };
@@ -85,11 +96,11 @@ class Run {
   }
 
   async drain(): Promise<void> {
-    await Promise.all(this.#jobs.values());
+    await Promise.all([...this.#jobs.values()].map(({ ended }) => ended));
   }
 
   /** Reports the state, and chooses what to begin in the places that are free. */
-  #survey(): { standing: Standing; due: Array<[Task, Action]> } {
+  #survey(): { standing: Standing; due: Job[] } {
     const graph = new TaskGraph(this.#workspace);
     const tasks = graph.all();
     const isBusy = (task: Task): boolean => hasAgent(task) || this.#jobs.has(task.number);
@@ -106,7 +117,7 @@ class Run {
     );
 
     const busy = tasks.filter(isBusy);
-    const due: Array<[Task, Action]> = [];
+    const due: Job[] = [];
     if (busy.length >= this.#policy.concurrency) return { standing, due };
     const inPlace = (task: Task): boolean => worksInPlace(this.#workspace, task);
     // Completions go first: what they unblock may be more urgent than anything that is ready now.
@@ -116,30 +127,44 @@ class Run {
         tasks.filter((each) => actions.get(each) === action),
       )) {
         if (busy.length >= this.#policy.concurrency || (inPlace(task) && busy.some(inPlace))) continue;
+        const env = action === "start" ? this.#place(task, due) : undefined;
+        if (action === "start" && env === undefined) continue;
         busy.push(task);
-        due.push([task, action]);
+        due.push({ task, action, env });
       }
     }
     return { standing, due };
   }
 
-  #begin(task: Task, action: Action): void {
+  #place(task: Task, due: readonly Job[]): string | undefined {
+    const live = liveSessions(this.#workspace);
+    const starting = [...this.#jobs.values(), ...due].filter(
+      (job) => !live.some((each) => each.task === job.task.number),
+    );
+    const busy = [...live, ...starting].flatMap(({ env }) => env ?? []);
+    return this.#policy.pool.place(task.env, usualEnvironment(this.#workspace), busy);
+  }
+
+  #begin(job: Job): void {
+    const { task, action, env } = job;
     const workspace = this.#workspace;
     const circumstances = circumstancesOf(new TaskGraph(workspace), task);
     const work = async (): Promise<unknown> =>
       action === "start"
-        ? startAttempt(workspace, task, { asFound: true, persona: this.#policy.persona })
+        ? startAttempt(workspace, task, { asFound: true, persona: this.#policy.persona, env })
         : completeTask(workspace, task, { asFound: true }, () => this.#stop);
-    const job = work()
-      .catch(
-        (error) =>
-          this.#stop.aborted || this.#refusals.set(task.number, { error: toAuwaiError(error), action, circumstances }),
-      )
+    const ended = work()
+      .catch((error) => {
+        const goesElsewhere = error instanceof Unreachable && env && !task.env && this.#policy.pool.rest(env);
+        if (goesElsewhere) workspace.host.warn(`${error.message}; its tasks go to the others`);
+        else if (!this.#stop.aborted)
+          this.#refusals.set(task.number, { error: toAuwaiError(error), action, circumstances });
+      })
       .then(() => {
         this.#jobs.delete(task.number);
         this.#jobsEnded++;
       });
-    this.#jobs.set(task.number, job);
+    this.#jobs.set(task.number, { ...job, ended });
   }
 
   /** It moves when another process writes, or one of our jobs ends. */

@@ -1,8 +1,8 @@
 // Acting on sessions from outside their supervisors. There is no daemon: any command may notice that one is lost.
 import { AuwaiError } from "../base/errors.ts";
 import { isLocked } from "../base/lock.ts";
-import { sendSignal, waitUntil } from "../base/processes.ts";
-import { localEnvironment } from "../environments/local.ts";
+import { endMarkedProcesses, sendSignal, waitUntil } from "../base/processes.ts";
+import { MARKER_VARIABLE } from "../environments/local.ts";
 import { applyEvent, type TaskEvent, transition, wayForward } from "../tasks/lifecycle.ts";
 import { describeStatus, hasAgent, type Task } from "../tasks/model.ts";
 import { changeTasks, TaskGraph } from "../tasks/store.ts";
@@ -15,6 +15,7 @@ import {
   latestSession,
   liveSessions,
   type NewSession,
+  type Session,
   sessionLock,
   sessionsOf,
 } from "./store.ts";
@@ -25,7 +26,7 @@ const STOP_TIMEOUT_MS = 20_000;
 export async function settleSessions(workspace: Workspace): Promise<void> {
   for (const session of liveSessions(workspace)) {
     if (isSupervised(workspace, session)) continue;
-    await localEnvironment(workspace.host.env).endStrays(session.marker);
+    await endMarkedProcesses(MARKER_VARIABLE, session.marker);
     withdrawOffer(session);
     endSession(workspace, session, { outcome: "interrupted", summary: "its supervisor was lost" });
   }
@@ -66,18 +67,21 @@ export async function waitForEnd(workspace: Workspace, session: NewSession): Pro
 export async function stopTask(workspace: Workspace, task: Task): Promise<void> {
   if (!hasAgent(task))
     throw new AuwaiError("refused", `cannot stop ${task.id}: it is ${describeStatus(task)}`, wayForward(task));
-  const session = latestSession(workspace, task);
+  await endSupervisor(workspace, latestSession(workspace, task));
+  // A request that has outlived its agent's processes is dropped.
+  changeTasks(workspace, (graph) => {
+    const isParked = graph.get(task.number).reason === "permission" && latestSession(workspace, task).endedAt !== null;
+    if (isParked) applyEvent(workspace, task.number, "stopped");
+  });
+}
+
+export async function endSupervisor(workspace: Workspace, session: Session): Promise<void> {
   for (const signal of ["SIGTERM", "SIGKILL"] as const) {
     // While its row is live and the lock is held, the process id is the supervisor's and cannot have been reused.
     if (isSupervised(workspace, session) && isLive(workspace, session)) sendSignal(session.supervisorPid, signal);
     await waitUntil(() => hasGone(workspace, session), STOP_TIMEOUT_MS);
   }
   await settleSessions(workspace);
-  // A request that has outlived its agent's processes is dropped.
-  changeTasks(workspace, (graph) => {
-    const isParked = graph.get(task.number).reason === "permission" && latestSession(workspace, task).endedAt !== null;
-    if (isParked) applyEvent(workspace, task.number, "stopped");
-  });
 }
 
 /** Ends an agent that waits for permission, provided that `event` would then be allowed. */

@@ -1,9 +1,9 @@
 // A supervisor's side of the talk with its agent. The agent's process lives for one turn and the follow-ups that
 // are ready by then. A later turn starts it again, with its history.
-import { join } from "node:path";
+import { mapTexts } from "../base/collections.ts";
 import { waitUntil } from "../base/processes.ts";
 import { loadRuntime, type Setting, type ToolUse, type Turn, type Usage } from "../runtimes/runtime.ts";
-import { CONTEXT_FILE, type Orders } from "./orders.ts";
+import type { Orders } from "./orders.ts";
 import { recapOf } from "./recap.ts";
 import { answerOf, giveAnswer, raiseRequest, signatureOf } from "./requests.ts";
 import type { Site } from "./site.ts";
@@ -72,14 +72,14 @@ export class Conversation {
         this.#used = addUsage(usedBefore, usage);
         watch.weigh(this.#used);
       },
-      ask: (use) => watch.waiting(() => this.#ask(use, over.signal)),
+      ask: (use) => watch.waiting(() => this.#ask(mapTexts(use, site.conceal), over.signal)),
       followUp() {
         const text = site.stop.aborted ? undefined : followUp();
         if (text !== undefined) site.record({ type: "prompt", text });
         return text;
       },
     };
-    const program = { ...runtime.launch(setting, workspace.host.env), graceMs: this.remembers ? CANCEL_GRACE_MS : 0 };
+    const program = { ...runtime.launch(setting, site.inherited), graceMs: this.remembers ? CANCEL_GRACE_MS : 0 };
     try {
       return await site.run(program, setting.cwd, (process) => watch.timing(() => runtime.converse(process, turn)));
     } finally {
@@ -89,16 +89,16 @@ export class Conversation {
   }
 
   #setting(): Setting {
-    const { workspace } = this.#site;
-    const { session, agent, persona, context, workplace } = this.#orders;
-    const contextFile = join(sessionFolder(workspace, session.id), CONTEXT_FILE);
+    const { workspace, there, contextFile, link } = this.#site;
+    const { agent, persona, context, workplace } = this.#orders;
     return {
       agent,
       context,
       contextFile,
-      cwd: workplace.cwd,
-      folders: workplace.folders,
-      readable: [contextFile, ...workspace.repos.map(({ path }) => path)],
+      isRemote: link !== undefined,
+      cwd: there(workplace.cwd),
+      folders: workplace.folders.map(there),
+      readable: [contextFile, ...(link ? [] : workspace.repos.map(({ path }) => path))],
       permissions: persona.permissions,
       servers: toolServersFor(this.#site, persona),
     };

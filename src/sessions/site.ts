@@ -1,12 +1,17 @@
 // Where a session's programs run. A task's setup, its agent and its check all get the same variables and ports.
+
 import type { Variables } from "../base/host.ts";
 import { type AgentProcess, type Command, describeExit } from "../base/processes.ts";
 import { maskSecrets } from "../base/secrets.ts";
-import { type EnvironmentDefinition, openEnvironment } from "../environments/catalog.ts";
-import { withPorts } from "../environments/ports.ts";
+import { withEnvironment, withRemote } from "../environments/catalog.ts";
+import { type Conceal, concealerFor } from "../environments/concealment.ts";
+import type { EnvironmentDefinition } from "../environments/definition.ts";
+import type { Environment } from "../environments/environment.ts";
 import { recordStream } from "../runtimes/output.ts";
 import type { Task } from "../tasks/model.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { type Ground, localGround, withRemoteGround } from "./ground.ts";
+import type { Orders } from "./orders.ts";
 import type { SessionEvent } from "./transcript.ts";
 
 const OUTPUT_LENGTH = 8000;
@@ -15,8 +20,10 @@ export interface SiteOptions {
   workspace: Workspace;
   environment: EnvironmentDefinition;
   marker: string;
-  variables?: Variables;
-  pathFolders?: readonly string[];
+  /** A reader has none. */
+  task: Task | undefined;
+  /** A check that is run by itself has none. Its caller holds the task's lock instead. */
+  orders: Orders | undefined;
   /** Ends whatever is running. */
   stop: AbortSignal;
   record(event: SessionEvent): void;
@@ -28,7 +35,10 @@ export interface Program extends Command {
   graceMs?: number;
 }
 
-export interface Site extends SiteOptions {
+export interface Site extends SiteOptions, Ground {
+  /** The variables of this machine that its programs get. */
+  inherited: Variables;
+  conceal: Conceal;
   /** Runs a program for as long as `use` takes. Throws the reason of `stop` when that cut it short. */
   run<T>(program: Program, cwd: string, use: (process: AgentProcess) => Promise<T>): Promise<T>;
 }
@@ -37,15 +47,31 @@ export interface TaskSite extends Site {
   task: Task;
 }
 
-export function openSite(options: SiteOptions): Site {
-  const { workspace, marker, stop, pathFolders = [] } = options;
-  const environment = openEnvironment(workspace.host, options.environment);
+export function withSite<T>(options: SiteOptions, work: (site: Site) => Promise<T>): Promise<T> {
+  const { workspace, environment: definition } = options;
+  if (definition.kind === "local")
+    return withEnvironment(workspace.host, definition, async (here) =>
+      work(await openSite(options, here, localGround(options))),
+    );
+  return withRemote(workspace.host, definition, (remote) =>
+    withRemoteGround(options, remote, async (ground) => work(await openSite(options, remote, ground))),
+  );
+}
+
+async function openSite(options: SiteOptions, environment: Environment, ground: Ground): Promise<Site> {
+  const { workspace, task, marker, stop } = options;
+  const port = task && String(await environment.reservePorts(`${workspace.root} ${task.id}`));
+  const common = { ...ground.variables, ...(port && { AUWAI_PORT: port, PORT: port }) };
   return {
     ...options,
+    ...ground,
+    inherited: environment.variables,
+    conceal: concealerFor(options.environment, workspace.host.env),
     async run({ program, args, graceMs = 0, ...own }, cwd, use) {
       stop.throwIfAborted();
-      const variables = { ...options.variables, ...own.variables };
-      const process = await environment.start({ program, args, cwd, marker, pathFolders, variables });
+      ground.outpost?.save({ standing: "ahead" });
+      const launch = { program, args, cwd, marker, pathFolders: ground.pathFolders };
+      const process = await environment.start({ ...launch, variables: { ...common, ...own.variables } });
       let timer: NodeJS.Timeout | undefined;
       const end = (): void => {
         timer = setTimeout(() => void process.end(), graceMs);
@@ -53,7 +79,10 @@ export function openSite(options: SiteOptions): Site {
       if (stop.aborted) end();
       stop.addEventListener("abort", end);
       try {
-        return await use(process).finally(() => stop.throwIfAborted());
+        return await use(process).finally(() => {
+          stop.throwIfAborted();
+          if (ground.link?.lost) throw ground.link.lost;
+        });
       } finally {
         stop.removeEventListener("abort", end);
         clearTimeout(timer);
@@ -61,20 +90,6 @@ export function openSite(options: SiteOptions): Site {
       }
     },
   };
-}
-
-export function withTaskSite<T>(options: SiteOptions, task: Task, work: (site: TaskSite) => Promise<T>): Promise<T> {
-  const { workspace } = options;
-  return withPorts(workspace.host, `${workspace.root} ${task.id}`, (port) => {
-    const variables = {
-      ...options.variables,
-      AUWAI_TASK: task.id,
-      AUWAI_WORKSPACE: workspace.handle,
-      AUWAI_PORT: String(port),
-      PORT: String(port),
-    };
-    return work({ ...openSite({ ...options, variables }), task });
-  });
 }
 
 export interface ScriptResult {
@@ -85,8 +100,9 @@ export interface ScriptResult {
   output: string;
 }
 
-/** Runs one of the user's shell lines. */
-export function runScript(site: Site, step: "setup" | "check", command: string, cwd: string): Promise<ScriptResult> {
+/** Runs one of the user's shell lines, in what stands for the folder `here`. */
+export function runScript(site: Site, step: "setup" | "check", command: string, here: string): Promise<ScriptResult> {
+  const cwd = site.there(here);
   site.record({ type: "step", step, command, cwd });
   const shell = { program: "/bin/sh", args: ["-c", 'exec /bin/sh -c "$1" 2>&1', step, command] };
   return site.run(shell, cwd, async (process) => {
@@ -95,7 +111,7 @@ export function runScript(site: Site, step: "setup" | "check", command: string, 
     process.stderr.resume();
     const exit = await process.exited;
     await process.end();
-    const output = maskSecrets(await lastWords()).replaceAll("\0", "");
+    const output = maskSecrets(site.conceal(await lastWords())).replaceAll("\0", "");
     return { passed: exit.code === 0, exit: describeExit(exit), output };
   });
 }

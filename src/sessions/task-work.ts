@@ -1,4 +1,5 @@
 // A task's session: setup, the agent's turns with a commit after each, its children's work, and the check.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { checkCommandOf, type Tips } from "../tasks/checks.ts";
 import { conflictInstructions, takeInChildren } from "../tasks/integration.ts";
@@ -11,6 +12,7 @@ import { settleSessions } from "./control.ts";
 import type { Conversation } from "./conversation.ts";
 import { takeMessages } from "./inbox.ts";
 import type { Orders } from "./orders.ts";
+import { fetchFrom } from "./remote-scripts.ts";
 import { runCheck, setUpWorktrees } from "./scripts.ts";
 import type { TaskSite } from "./site.ts";
 import type { Ending } from "./store.ts";
@@ -31,6 +33,7 @@ export async function workOnTask(
   for (let prompt = firstPrompt; ; ) {
     await setUpWorktrees(site);
     const turn = await conversation.turn(prompt, news).catch(endingOf);
+    await fetchFrom(site);
     let tips = await keepWork(site, orders);
     const lost = orders.workplace.tips.find(({ repo }) => !tips.some((tip) => tip.repo === repo));
     if (lost)
@@ -63,6 +66,7 @@ async function awaitNews(site: TaskSite, news: () => string | undefined): Promis
     if (isFirst) site.record({ type: "waiting", tasks: awaited.map(({ id }) => id) });
     await sleep(WAIT_MS);
     stop.throwIfAborted();
+    if (site.link?.lost) throw site.link.lost;
     await settleSessions(workspace);
   }
 }

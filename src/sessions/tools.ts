@@ -12,8 +12,6 @@ import { PROGRAMS_FOLDER, SESSION_VARIABLE } from "./orders.ts";
 import type { Site } from "./site.ts";
 import { type NewSession, sessionFolder } from "./store.ts";
 
-const CLI = "dist/cli.js";
-
 /** What Auwai needs to know who is calling. */
 export function identityOf({ host, handle }: Workspace, { id }: NewSession): Record<string, string> {
   return { AUWAI_HOME: host.home, AUWAI_WORKSPACE: handle, [SESSION_VARIABLE]: id };
@@ -23,17 +21,15 @@ export function identityOf({ host, handle }: Workspace, { id }: NewSession): Rec
 export function writeOwnProgram(workspace: Workspace, session: NewSession): void {
   const folder = join(sessionFolder(workspace, session.id), PROGRAMS_FOLDER);
   const exports = Object.entries(identityOf(workspace, session)).map(([name, value]) => `${name}=${shellWord(value)}`);
-  const self = [process.execPath, packageFile(CLI)].map(shellWord).join(" ");
+  const self = [process.execPath, packageFile("dist/cli.js")].map(shellWord).join(" ");
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, "auwai"), `#!/bin/sh\nexport ${exports.join(" ")}\nexec ${self} "$@"\n`, { mode: 0o755 });
 }
 
-export function toolServersFor({ workspace, marker, variables = {} }: Site, persona: Persona): ToolServer[] {
-  const { env } = workspace.host;
-  const basics = { ...pickVariables(env, ["PATH", "HOME"]), [MARKER_VARIABLE]: marker };
-  const own = { ...basics, ...pickVariables(variables, Object.keys(variables)) };
+export function toolServersFor({ inherited, marker, variables, auwai }: Site, persona: Persona): ToolServer[] {
+  const basics = { ...pickVariables(inherited, ["PATH", "HOME"]), [MARKER_VARIABLE]: marker };
   return [
-    { name: OWN_SERVER, program: process.execPath, args: [packageFile(CLI), "mcp"], variables: own },
-    ...toolServersOf(persona, env, basics),
+    { name: OWN_SERVER, program: auwai.program, args: [...auwai.args, "mcp"], variables: { ...basics, ...variables } },
+    ...toolServersOf(persona, inherited, basics),
   ];
 }

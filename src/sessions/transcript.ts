@@ -1,7 +1,9 @@
 // A session's transcript: JSON Lines, only ever appended to. The first event carries the format's version.
+
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { mapTexts } from "../base/collections.ts";
 import { newerFormat } from "../base/errors.ts";
 import { maskSecrets } from "../base/secrets.ts";
 import type { AgentEvent } from "../runtimes/runtime.ts";
@@ -65,7 +67,11 @@ export async function readTranscript(
     bytes = await read(start, bytes.length * 2);
   const whole = bytes.subarray(0, bytes.lastIndexOf(NEWLINE) + 1);
   const events = String(whole).split("\n").flatMap(parseLine);
-  return { events: joinRuns(events).map(maskEvent), omittedBytes: start, offset: start + whole.length };
+  return {
+    events: joinRuns(events).map((event) => mapTexts(event, maskSecrets)),
+    omittedBytes: start,
+    offset: start + whole.length,
+  };
 }
 
 /** A line may be cut: by where the reading began, or by the death of its writer. */
@@ -88,11 +94,4 @@ function joinRuns(events: readonly TranscriptEvent[]): TranscriptEvent[] {
     else joined.push(event);
   }
   return joined;
-}
-
-function maskEvent<T>(value: T): T {
-  if (typeof value === "string") return maskSecrets(value) as T;
-  if (Array.isArray(value)) return value.map(maskEvent) as T;
-  if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, maskEvent(field)])) as T;
 }

@@ -1,6 +1,8 @@
 // Holds one supervisor's agent to its persona's limits.
+
 import { toAuwaiError } from "../base/errors.ts";
 import { formatCost, formatDuration, plural } from "../base/text.ts";
+import { Unreachable } from "../environments/environment.ts";
 import type { Limits } from "../personas/model.ts";
 import type { Agent, Usage } from "../runtimes/runtime.ts";
 import type { Ending } from "./store.ts";
@@ -25,7 +27,7 @@ export class Halt extends Error {
 export function endingOf(error: unknown): Ending {
   if (error instanceof Halt) return error.ending;
   const { message, hint } = toAuwaiError(error);
-  return { outcome: "failed", summary: `${message}\n${hint}` };
+  return { outcome: error instanceof Unreachable ? "interrupted" : "failed", summary: `${message}\n${hint}` };
 }
 
 export class Watch {

@@ -7,7 +7,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { baseRef } from "./base.ts";
 import { wayForward, withTask } from "./lifecycle.ts";
 import type { Task } from "./model.ts";
-import { describeHoldings, holdingsOf, type Rescue, removeWorktrees } from "./removal.ts";
+import { describeHoldings, type Gather, holdingsOf, type Rescue, removeWorktrees } from "./removal.ts";
 import { type GitRepo, gitRepos, locatedWorktrees } from "./repos.ts";
 import { saveNames, TaskGraph } from "./store.ts";
 
@@ -18,7 +18,12 @@ export interface Cleaning {
 }
 
 /** Cleans `only`, or else every merged task. With `force`, work is rescued instead of being a reason to stop. */
-export async function cleanTasks(workspace: Workspace, only: Task | undefined, force: boolean): Promise<Cleaning> {
+export async function cleanTasks(
+  workspace: Workspace,
+  only: Task | undefined,
+  force: boolean,
+  gather: Gather,
+): Promise<Cleaning> {
   const repos = await gitRepos(workspace);
   if (only && !(await isMerged(workspace, only, repos))) {
     const hint = only.status === "complete" ? `auwai task merge ${only.id}` : wayForward(only);
@@ -29,8 +34,9 @@ export async function cleanTasks(workspace: Workspace, only: Task | undefined, f
     if (found.status !== "complete" || found.branch === null) continue;
     await withTask(workspace, found, async (task) => {
       if (!(await isMerged(workspace, task, repos))) return;
+      const afar = await gather(task);
       const holdings = await holdingsOf(workspace, task, repos);
-      const holds = describeHoldings(holdings);
+      const holds = [...afar, ...describeHoldings(holdings)];
       if (holds.length > 0 && !force) {
         result.kept.push({ id: task.id, holds });
         return;

@@ -4,16 +4,17 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { withTask } from "./lifecycle.ts";
 import { describeStatus, describeTask, hasAgent, type Task } from "./model.ts";
 import { forgetFormerInputs } from "./outdated.ts";
-import { describeHoldings, holdingsOf, type Rescue, removeWorktrees } from "./removal.ts";
+import { describeHoldings, type Gather, holdingsOf, type Rescue, removeWorktrees } from "./removal.ts";
 import { gitRepos } from "./repos.ts";
 import { changeTasks, removeTask, type TaskGraph } from "./store.ts";
 
 /** Work is never destroyed: it refuses the deletion or, with `force`, is rescued first. */
-export function deleteTask(workspace: Workspace, found: Task, force: boolean): Promise<Rescue[]> {
+export function deleteTask(workspace: Workspace, found: Task, force: boolean, gather: Gather): Promise<Rescue[]> {
   return withTask(workspace, found, async (task, graph) => {
     refuseIfNeeded(graph, task, force);
+    const afar = await gather(task);
     const holdings = task.branch === null ? [] : await holdingsOf(workspace, task, await gitRepos(workspace));
-    const holds = describeHoldings(holdings);
+    const holds = [...afar, ...describeHoldings(holdings)];
     if (holds.length > 0 && !force) {
       const hint = `merge or discard it, or delete the task and keep a rescue copy: auwai task delete ${task.id} --force`;
       throw new AuwaiError("refused", `${task.id} holds work that is nowhere else: ${holds.join("; ")}`, hint);

@@ -19,6 +19,17 @@ const MAX_COPIES = 10_000;
 
 export async function furnish(workspace: Workspace, { repo, worktree }: Located): Promise<void> {
   await updateSubmodules(repo, worktree, repo);
+  await copyListed(workspace, { repo, worktree });
+  saveWorktree(workspace, worktree, { stage: "furnished" });
+}
+
+/** For a worktree that only passes its files on to another machine. It fetches nothing, and stays unfurnished. */
+export async function furnishForExport(workspace: Workspace, { repo, worktree }: Located): Promise<void> {
+  await updateSubmodules(repo, worktree, repo, { offline: true });
+  await copyListed(workspace, { repo, worktree });
+}
+
+async function copyListed(workspace: Workspace, { repo, worktree }: Located): Promise<void> {
   const copies = (await listedFiles(workspace, repo)).filter((path) => hasRoomFor(worktree.path, path));
   if (copies.length > 0) {
     // Recorded first, so that no crash leaves a copy that could be committed.
@@ -30,7 +41,6 @@ export async function furnish(workspace: Workspace, { repo, worktree }: Located)
       for (const path of copies) cpSync(join(repo.path, path), join(worktree.path, path), options);
     });
   }
-  saveWorktree(workspace, worktree, { stage: "furnished" });
 }
 
 /** The untracked files that the list matches, by git's own rules for ignore files. */

@@ -12,9 +12,14 @@ import { withWorkplace } from "./workplace.ts";
 
 const MAX_CONFLICTS = 200;
 
+/** Runs a change to the worktrees, with their lock held. */
+export type Around = <T>(change: () => Promise<T>) => Promise<T>;
+
 /** A child starts from its parent's branch, so what the parent's agent has written must be on it. */
-export async function shareWork(workspace: Workspace, parent: Task): Promise<void> {
-  await withTask(workspace, parent, (task) => commitLeftovers(workspace, task, `Prepare the parts of ${task.id}`));
+export async function shareWork(workspace: Workspace, parent: Task, around: Around): Promise<void> {
+  await withTask(workspace, parent, (task) =>
+    around(() => commitLeftovers(workspace, task, `Prepare the parts of ${task.id}`)),
+  );
 }
 
 /**
@@ -24,13 +29,15 @@ export async function shareWork(workspace: Workspace, parent: Task): Promise<voi
 export async function takeInChildren(
   workspace: Workspace,
   parent: Task,
-  { resolve }: { resolve: boolean },
+  { resolve, around = (change) => change() }: { resolve: boolean; around?: Around },
 ): Promise<Tips | undefined> {
   if (!new TaskGraph(workspace).children(parent).some(({ status }) => status === "complete")) return undefined;
   return withTask(workspace, parent, async (task, graph) => {
     if (task.branch === null) return undefined;
     try {
-      const { tips } = await withWorkplace(graph, task, { resolve, withBase: false }, (workplace) => workplace);
+      const { tips } = await around(() =>
+        withWorkplace(graph, task, { resolve, withBase: false }, (workplace) => workplace),
+      );
       markUpToDate(workspace, task);
       return tips;
     } catch (error) {

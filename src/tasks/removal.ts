@@ -115,15 +115,21 @@ export async function removeWorktrees(
   return rescues;
 }
 
-async function rescueCommits({ id }: Task, { repo, commits }: Holding): Promise<string[]> {
+async function rescueCommits(task: Task, { repo, commits }: Holding): Promise<string[]> {
   const branches: string[] = [];
-  for (const commit of commits) {
-    const branch = `auwai-rescued/${id}-${commit.slice(0, 10)}`;
-    if (repo) await git(repo, ["update-ref", `refs/heads/${branch}`, commit]);
-    branches.push(branch);
-  }
+  for (const commit of commits) if (repo) branches.push(await rescueCommit(repo, task, commit));
   return branches;
 }
+
+/** Gives the branch that now holds it. */
+export async function rescueCommit(repo: GitRepo, { id }: Task, commit: string): Promise<string> {
+  const branch = `auwai-rescued/${id}-${commit.slice(0, 10)}`;
+  await git(repo, ["update-ref", `refs/heads/${branch}`, commit]);
+  return branch;
+}
+
+/** Brings in what a task holds in other places, before it is cleared away. Gives, in words, what must stay there. */
+export type Gather = (task: Task) => Promise<string[]>;
 
 /** The whole folder is moved, which is quick and cannot miss a file. It goes beside the worktrees, on their disk. */
 async function rescueFiles({ id }: Task, { worktree, files, submodules }: Holding): Promise<string | null> {

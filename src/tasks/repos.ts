@@ -1,8 +1,10 @@
 // Which checkouts a task works from.
+
 import { isAbsolute, relative } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
 import { canonical, isFolder, isInside } from "../base/files.ts";
 import { locateRepository, type Repository } from "../git/repository.ts";
+import { remoteCheckoutOf } from "../workspace/remote-checkout.ts";
 import { commandFor, findRepo, type Member } from "../workspace/scope.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Task } from "./model.ts";
@@ -89,12 +91,15 @@ export async function locatedWorktrees(
 /** Where the agent starts, relative to its one repository or to the folder that holds several. */
 export function startSubfolder(workspace: Workspace, repos: readonly Member[]): string {
   const checkout = absoluteWorkingDirectory(workspace);
-  if (checkout === undefined) return workspace.manifest.defaults.workingDirectory ?? "";
+  const { workingDirectory = "" } = workspace.manifest.defaults;
+  if (checkout === undefined) return isAbsolute(workingDirectory) ? "" : workingDirectory;
   const [only, ...others] = repos;
   return only && others.length === 0 && isInside(only.path, checkout) ? relative(only.path, checkout) : "";
 }
 
-function absoluteWorkingDirectory({ manifest }: Workspace): string | undefined {
+/** Undefined too when it is on another machine. */
+function absoluteWorkingDirectory({ host, manifest }: Workspace): string | undefined {
+  if (remoteCheckoutOf(host, manifest)) return undefined;
   const { workingDirectory } = manifest.defaults;
   return workingDirectory !== undefined && isAbsolute(workingDirectory) ? canonical(workingDirectory) : undefined;
 }

@@ -134,6 +134,15 @@ const MIGRATIONS: Migrations = [
      created_at TEXT NOT NULL
    ) STRICT;
    CREATE INDEX feedback_by_task ON feedback (task);
+   CREATE TABLE outposts (
+     task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+     env TEXT NOT NULL COLLATE NOCASE,
+     name TEXT NOT NULL,
+     standing TEXT NOT NULL,
+     shared TEXT NOT NULL,
+     stranded TEXT NOT NULL,
+     PRIMARY KEY (task, env)
+   ) STRICT;
    CREATE TABLE messages (
      id INTEGER PRIMARY KEY,
      task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,

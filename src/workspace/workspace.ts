@@ -8,6 +8,7 @@ import { STATE_FOLDER } from "../repo/repo.ts";
 import { homeOf } from "./home.ts";
 import { hasManifest, type Manifest, newManifest, readManifest, workspaceFolder, writeManifest } from "./manifest.ts";
 import { freeTaskPrefix, register, registrations } from "./registry.ts";
+import { cloneOf, remoteCheckoutOf, withRemoteHelper } from "./remote-checkout.ts";
 import { commandFor, type Scope } from "./scope.ts";
 
 export interface Workspace extends Scope {
@@ -26,7 +27,10 @@ export function openWorkspace(host: Host, root: string): Workspace {
   const manifest = readManifest(root);
   const { name, slug, taskPrefix } = manifest;
   const chosen = canonical(resolve(root, manifest.target));
-  const repos = manifest.repos.map((entry) => ({ ...entry, path: canonical(resolve(root, entry.path)) }));
+  const checkout = remoteCheckoutOf(host, manifest);
+  const repos = manifest.repos
+    .map((entry) => (checkout && entry.path === canonical(checkout.path) ? cloneOf(entry, checkout) : entry))
+    .map((entry) => ({ ...entry, path: canonical(resolve(root, entry.path)) }));
   // A target that is itself one of the repositories is source, so worktrees stay out of it.
   const target = repos.some(({ path }) => path === chosen) ? join(root, STATE_FOLDER, "target") : chosen;
   return {
@@ -37,7 +41,11 @@ export function openWorkspace(host: Host, root: string): Workspace {
     target,
     folder: workspaceFolder(root),
     handle: register(host, { slug, taskPrefix, root }) ? slug : root,
-    repos: repos.map((repo) => ({ ...repo, env: host.env, outputFolders: [target] })),
+    repos: repos.map((repo) => ({
+      ...repo,
+      env: checkout ? withRemoteHelper(host) : host.env,
+      outputFolders: [target],
+    })),
   };
 }
 

@@ -1,18 +1,74 @@
+import type { EnvironmentDefinition } from "../../environments/definition.ts";
 import * as ops from "../../ops/env.ts";
-import { table } from "../../printing/layout.ts";
+import { fields, lines, table } from "../../printing/layout.ts";
 import { command } from "../command.ts";
+
+function placeOf(environment: EnvironmentDefinition): string {
+  if (environment.kind !== "ssh") return environment.kind === "docker" ? environment.image : "";
+  const { user, host, sshPort } = environment;
+  return `${user ? `${user}@` : ""}${host}${sshPort ? `, port ${sshPort}` : ""}`;
+}
+
+function print(environment: EnvironmentDefinition & { container?: string | null; sessions?: string[] }): string {
+  const { name, kind, maxAgents, container, sessions } = environment;
+  return fields({
+    Environment: name,
+    Kind: kind,
+    ...(kind === "docker" && {
+      Image: environment.image,
+      Container: container,
+      Memory: environment.memory,
+      CPUs: environment.cpus?.toString(),
+      Network: environment.network,
+    }),
+    ...(kind === "ssh" && {
+      Host: placeOf(environment),
+      Identity: environment.identityFile,
+      Options: lines(environment.sshOptions),
+    }),
+    ...(kind !== "local" && { Variables: environment.variables.join(", ") || "none", Folder: environment.folder }),
+    Agents: maxAgents !== null && `up to ${maxAgents} in a run`,
+    Sessions: sessions?.join(", "),
+  });
+}
 
 export const commands = [
   command({
     operation: ops.envAdd,
     positional: ["name"],
-    examples: ["laptop --local"],
-    print: ({ name, kind }) => `Added the ${kind} environment ${name}.`,
+    examples: [
+      "my-docker --docker --image auwai-agents --memory 8g --cpus 4 --variable ANTHROPIC_API_KEY",
+      "builder --ssh --host build.example.com --user agent --max-agents 8",
+      "laptop --local",
+    ],
+    print: ({ name, kind }) =>
+      lines(`Added the ${kind} environment ${name}.`, kind !== "local" && `Next: auwai env check ${name}`),
   }),
   command({
     operation: ops.envList,
     examples: [""],
-    print: ({ environments }) => table(environments.map(({ name, kind }) => [name, kind])),
+    print: ({ environments }) => table(environments.map((each) => [each.name, each.kind, placeOf(each)])),
+  }),
+  command({ operation: ops.envShow, positional: ["name"], examples: ["my-docker"], print }),
+  command({
+    operation: ops.envUpdate,
+    positional: ["name"],
+    examples: ["my-docker --memory 16g --network none"],
+    print,
+  }),
+  command({
+    operation: ops.envCheck,
+    positional: ["name"],
+    examples: ["my-docker"],
+    print: ({ checks }) =>
+      table(checks.map(({ status, message, fix }) => [status, lines(message, fix && `fix: ${fix}`)])),
+    failed: ({ ok }) => !ok,
+  }),
+  command({
+    operation: ops.envStop,
+    positional: ["name"],
+    examples: ["my-docker"],
+    print: ({ name, stopped }) => `Stopped ${name}${stopped.length > 0 ? `, and in it ${stopped.join(", ")}` : ""}.`,
   }),
   command({
     operation: ops.envRemove,

@@ -1,5 +1,5 @@
 import { readlinkSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { statsOf } from "../../base/files.ts";
 import type { Locate } from "./permissions.ts";
 
@@ -28,3 +28,6 @@ export const locate: Locate = (folder, path) => {
     return undefined; // It is too long, holds a NUL, or lies in a folder that we may not enter.
   }
 };
+
+/** For another machine, whose links cannot be seen from here. */
+export const locateByName: Locate = (folder, path) => (path.startsWith("~") ? undefined : resolve(folder, path));

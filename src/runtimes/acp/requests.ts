@@ -2,7 +2,7 @@
 import type { PermissionOption, RequestPermissionResponse } from "@agentclientprotocol/sdk/unstable";
 import type { Turn } from "../runtime.ts";
 import { isPermitted } from "./permissions.ts";
-import { locate } from "./places.ts";
+import { locate, locateByName } from "./places.ts";
 import { type ToolCall, toolUseOf } from "./tool-call.ts";
 
 const MAX_WAITING = 100;
@@ -23,7 +23,8 @@ export class Requests {
 
   async answer(id: string, call: ToolCall, options: PermissionOption[]): Promise<RequestPermissionResponse> {
     const isAllowed =
-      isPermitted(call, this.#turn, locate) || (await Promise.race([this.#ask(id, call), this.#cancelled]));
+      isPermitted(call, this.#turn, this.#turn.isRemote ? locateByName : locate) ||
+      (await Promise.race([this.#ask(id, call), this.#cancelled]));
     if (this.#turn.cancel.aborted) return CANCELLED;
     this.denied = isAllowed ? undefined : call;
     // By kind, since every agent has its own ids. A lasting answer could be saved in the user's settings, and would

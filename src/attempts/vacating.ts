@@ -1,0 +1,71 @@
+// Getting every workspace's agents and work out of an environment.
+import { AuwaiError } from "../base/errors.ts";
+import type { Host } from "../base/host.ts";
+import { someOf } from "../base/text.ts";
+import type { EnvironmentDefinition } from "../environments/definition.ts";
+import { removeContainer, stopContainer } from "../environments/docker.ts";
+import { clearOutposts, glimpseWork } from "../outposts/retrieval.ts";
+import { outpostsIn } from "../outposts/store.ts";
+import { endSupervisor, settleSessions } from "../sessions/control.ts";
+import { liveSessions, type Session } from "../sessions/store.ts";
+import { withTask } from "../tasks/lifecycle.ts";
+import { TaskGraph } from "../tasks/store.ts";
+import { allWorkspaces } from "../workspace/lookup.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+export async function sessionsIn(host: Host, env: string): Promise<Array<{ workspace: Workspace; session: Session }>> {
+  const found: Array<{ workspace: Workspace; session: Session }> = [];
+  for (const workspace of allWorkspaces(host)) {
+    await settleSessions(workspace);
+    for (const session of liveSessions(workspace)) if (session.env === env) found.push({ workspace, session });
+  }
+  return found;
+}
+
+/** Stops its agents, fetches their work, and stops its container. Gives the sessions that it ended. */
+export async function stopEnvironment(host: Host, definition: EnvironmentDefinition): Promise<string[]> {
+  const running = await sessionsIn(host, definition.name);
+  await Promise.all(running.map(({ workspace, session }) => endSupervisor(workspace, session)));
+  for (const workspace of allWorkspaces(host)) {
+    for (const { task } of outpostsIn(workspace, definition.name))
+      await withTask(workspace, new TaskGraph(workspace).get(task), (current) =>
+        glimpseWork(workspace, current, definition.name),
+      );
+  }
+  if (definition.kind === "docker") await stopContainer(host, definition);
+  return running.map(({ session }) => session.id);
+}
+
+/** Fetches all that it holds, then removes the clones and the container. With `force`, what cannot be fetched stays. */
+export async function vacateEnvironment(host: Host, definition: EnvironmentDefinition, force: boolean): Promise<void> {
+  const { name, kind } = definition;
+  if (kind === "local") return;
+  const running = await sessionsIn(host, name);
+  if (running.length > 0)
+    throw new AuwaiError(
+      "refused",
+      `agents are at work in ${name}: ${someOf(running.map(({ session }) => session.id))}`,
+      `auwai env stop ${name}`,
+    );
+
+  const kept: string[] = [];
+  for (const workspace of allWorkspaces(host)) {
+    for (const record of outpostsIn(workspace, name)) {
+      const task = new TaskGraph(workspace).get(record.task);
+      const problems = await withTask(workspace, task, (current) => clearOutposts(workspace, current, force, [record]));
+      kept.push(...problems.map((problem) => `${task.id}: ${problem}`));
+    }
+  }
+  if (kept.length > 0 && !force)
+    throw new AuwaiError(
+      "refused",
+      `${name} may hold work that is nowhere else:\n${kept.join("\n")}`,
+      "get that out first, or pass --force to leave it there",
+    );
+  if (kind !== "docker") return;
+  if (kept.length > 0) return host.warn(`the container of ${name} is kept, for the work that it may hold`);
+  await removeContainer(host, definition).catch((error) => {
+    if (!(error instanceof AuwaiError)) throw error;
+    host.warn(`${error.message}; if it has a container, that stays`);
+  });
+}

@@ -1,0 +1,77 @@
+// Whether agents can run in an environment, and what it lacks.
+import type { Host } from "../base/host.ts";
+import { environmentsOf, withEnvironment, withRemote } from "../environments/catalog.ts";
+import type { EnvironmentDefinition, RemoteDefinition } from "../environments/definition.ts";
+import { containerState, hasImage } from "../environments/docker.ts";
+import type { Environment } from "../environments/environment.ts";
+import { candidatePrograms } from "../runtimes/inventory.ts";
+import { PROFILE_NAMES, PROFILES } from "../runtimes/profiles.ts";
+import { type Diagnosis, diagnose, diagnoseEach, ok, problem, warning } from "./diagnosis.ts";
+import { isOlder } from "./versions.ts";
+
+const OLDEST_NODE = "20";
+const OLDEST_GIT = "2.39";
+
+/** It starts the container, if there is one. */
+export function tryEnvironment(host: Host, definition: EnvironmentDefinition): Promise<Diagnosis[]> {
+  if (definition.kind === "local") return withEnvironment(host, definition, (here) => findAgents(host, here));
+  return diagnose((remote) => tryRemote(host, remote), definition);
+}
+
+/** One line for each that is sound. It starts no container. */
+export function checkEnvironments(host: Host): Promise<Diagnosis[]> {
+  return diagnoseEach(environmentsOf(host).all(), async (definition) => {
+    const { name, kind } = definition;
+    if (kind === "docker" && (await containerState(host, definition)) !== "running") {
+      if (await hasImage(host, definition)) return [ok(`${name} (docker, not running)`)];
+      return [warning(`${name}: the image ${definition.image} has yet to be pulled`, `auwai env check ${name}`)];
+    }
+    const faults = kind === "local" ? [] : (await tryRemote(host, definition)).filter(({ status }) => status !== "ok");
+    return faults.length > 0
+      ? faults.map((fault) => ({ ...fault, message: `${name}: ${fault.message}` }))
+      : [ok(`${name} (${kind})`)];
+  });
+}
+
+function tryRemote(host: Host, definition: RemoteDefinition): Promise<Diagnosis[]> {
+  const { name, folder, variables } = definition;
+  return withRemote(host, definition, async (remote) => {
+    const { node, git, root, isWritable } = await remote.link.call("describe", { folder });
+    const judge = (program: string, version: string | null, oldest: string): Diagnosis =>
+      version === null || isOlder(version, oldest)
+        ? problem(
+            version === null ? `${program} is missing` : `${program} ${version} is too old`,
+            `install ${program} ${oldest} or newer there`,
+          )
+        : ok(`${program} ${version}`);
+    return [
+      judge("Node", node, OLDEST_NODE),
+      judge("git", git, OLDEST_GIT),
+      isWritable
+        ? ok(`clones go to ${root}`)
+        : problem(`${root} cannot be written`, `auwai env update ${name} --folder PATH`),
+      ...variables.map((variable) =>
+        host.env[variable]
+          ? ok(`${variable} is passed in`)
+          : warning(`${variable} is not set here, so it is not passed in`, "export it where you start tasks"),
+      ),
+      ...(await findAgents(host, remote)),
+    ];
+  });
+}
+
+async function findAgents(host: Host, environment: Environment): Promise<Diagnosis[]> {
+  const found: string[] = [];
+  for (const name of PROFILE_NAMES) {
+    if ((await Promise.all(candidatePrograms(host, name).map((program) => environment.has(program)))).includes(true))
+      found.push(name);
+  }
+  if (found.length > 0) return [ok(`agents: ${found.join(", ")}`)];
+  const { package: wanted, version } = PROFILES["claude-code"];
+  return [
+    warning(
+      "it has no agent, so only personas with a command of their own can run",
+      `install one there, such as: npm install --global ${wanted}@${version}`,
+    ),
+  ];
+}

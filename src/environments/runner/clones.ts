@@ -1,0 +1,230 @@
+// A task's private clones. They borrow objects from one store for each repository, so its history travels once.
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { AuwaiError } from "../../base/errors.ts";
+import { isFolder, statsOf } from "../../base/files.ts";
+import type { Variables } from "../../base/host.ts";
+import { type CheckoutState, captureState, restoreFiles } from "../../git/checkout-state.ts";
+import { withSpareIndex } from "../../git/commits.ts";
+import { changedPaths } from "../../git/diffs.ts";
+import { branchTip, isAncestor } from "../../git/refs.ts";
+import { askGit, type GitFolder, git, splitLines, tryGit } from "../../git/run.ts";
+import { type Change, isAdded, isUntracked, overlapWith, pendingChanges } from "../../git/status.ts";
+import { checkedOutSubmodules, inside, nestedRepositories } from "../../git/submodules.ts";
+import { headOf, operationIn } from "../../git/worktrees.ts";
+import {
+  beginScript,
+  byproductsIn,
+  type CloneRecord,
+  changeRecord,
+  endScript,
+  readRecord,
+  untrackedFiles,
+} from "./record.ts";
+
+interface At {
+  path: string;
+}
+
+export interface NewClone extends At {
+  store: string;
+  objectFormat: string;
+  /** The content of the source's `shallow` file. */
+  shallow: string;
+  config: Record<string, string>;
+  /** A checkout there that already has much of the history. */
+  seed: string | null;
+}
+
+export interface Capture {
+  state: CheckoutState;
+  /** Why this is not simply the next state of the task's branch. */
+  oddity: string | null;
+  /** Other commits that must not be lost. */
+  tips: string[];
+  /** The nested repositories that hold work, which no tree can carry. */
+  stranded: string[];
+  /** A tree of the ignored files that are not byproducts. */
+  ignored: string | null;
+}
+
+interface CloneCalls {
+  openClone(input: NewClone): Promise<Pick<CloneRecord, "setUpFor"> & { isEmpty: boolean; stored: string[] }>;
+  noteStored(input: { store: string; commit: string }): Promise<void>;
+  /** Null when there is no clone. With `everything`, as before it is removed. */
+  capture(input: At & { everything: boolean }): Promise<Capture | null>;
+  restore(input: At & { branch: string | null; from: string | null; state: CheckoutState }): Promise<void>;
+  copyIn(
+    input: At & { file: string; mode: number; base64: string; offset: number; link: string | null },
+  ): Promise<boolean>;
+  beginScript(input: At): Promise<void>;
+  endScript(input: At & { setUpFor?: string }): Promise<void>;
+  /** Removes the clones, and the task's folder if nothing else is in it. */
+  removeClones(input: { folder: string; names: string[] }): Promise<void>;
+}
+
+const STORED_TIPS = 64;
+
+export function cloneCalls(env: Variables): CloneCalls {
+  const at = (path: string): GitFolder => ({ path, env });
+  return {
+    async openClone(input) {
+      const [clone, store] = [at(input.path), at(input.store)];
+      if (!existsSync(join(store.path, "HEAD"))) await makeStore(store, input);
+      if (!isFolder(join(clone.path, ".git", "objects"))) await makeClone(clone, input);
+      for (const gitDir of input.shallow ? [store.path, join(clone.path, ".git")] : [])
+        writeFileSync(join(gitDir, "shallow"), input.shallow);
+      const newest = ["for-each-ref", "--sort=-creatordate", `--count=${STORED_TIPS}`, "--format=%(objectname)"];
+      const { branch, setUpFor } = readRecord(clone);
+      return { setUpFor, isEmpty: branch === null, stored: splitLines(await git(store, newest)) };
+    },
+    noteStored: async ({ store, commit }) => void (await git(at(store), ["update-ref", `refs/sent/${commit}`, commit])),
+    capture: ({ path, everything }) => capture(at(path), everything),
+    restore: ({ path, branch, from, state }) => restore(at(path), branch, from, state),
+    async copyIn({ path, file, mode, base64, offset, link }) {
+      const destination = join(path, file);
+      if (offset === 0) {
+        if (statsOf(destination)) return false;
+        changeRecord(at(path), { copies: [...readRecord(at(path)).copies, file] });
+        mkdirSync(dirname(destination), { recursive: true });
+      }
+      if (link === null) appendFileSync(destination, Buffer.from(base64, "base64"), { mode: mode | 0o200 });
+      else symlinkSync(link, destination);
+      return true;
+    },
+    beginScript: ({ path }) => beginScript(at(path)),
+    async endScript({ path, setUpFor }) {
+      await endScript(at(path));
+      if (setUpFor !== undefined) changeRecord(at(path), { setUpFor });
+    },
+    async removeClones({ folder, names }) {
+      for (const name of names) rmSync(join(folder, name), { recursive: true, force: true });
+      rmSync(`${folder}.marker`, { force: true });
+      if (isFolder(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
+    },
+  };
+}
+
+async function makeStore(store: GitFolder, { objectFormat, seed }: NewClone): Promise<void> {
+  if (seed && !isFolder(seed)) {
+    const hint = "auwai workspace update --working-directory PATH";
+    throw new AuwaiError("not_found", `the working directory ${seed} does not exist`, hint);
+  }
+  mkdirSync(store.path, { recursive: true });
+  await git(store, ["init", "--quiet", "--bare", `--object-format=${objectFormat}`]);
+  // Clones depend on objects here that no ref names.
+  await git(store, ["config", "gc.auto", "0"]);
+  if (seed) await tryGit(store, ["fetch", "--quiet", "--no-tags", "--", seed, "+refs/heads/*:refs/seed/*"]);
+}
+
+async function makeClone(clone: GitFolder, { objectFormat, store, config }: NewClone): Promise<void> {
+  mkdirSync(clone.path, { recursive: true });
+  await git(clone, ["init", "--quiet", `--object-format=${objectFormat}`]);
+  writeFileSync(join(clone.path, ".git/objects/info/alternates"), `${join(store, "objects")}\n`);
+  for (const [key, value] of Object.entries(config)) await git(clone, ["config", "--", key, value]);
+}
+
+async function capture(clone: GitFolder, everything: boolean): Promise<Capture | null> {
+  if (!isFolder(clone.path)) return null;
+  const [head, { branch, copies }] = [await headOf(clone), readRecord(clone)];
+  if (!head && readdirSync(clone.path).some((name) => name !== ".git") && !isFolder(join(clone.path, ".git")))
+    throw new AuwaiError(
+      "refused",
+      `${clone.path} is no longer a git repository`,
+      "copy what you need from it, and remove it",
+    );
+  if (!head || branch === null) return null;
+
+  const isByproduct = byproductsIn(clone);
+  const isWithheld = (change: Change): boolean =>
+    (isUntracked(change) && isByproduct(change.path)) ||
+    ((isUntracked(change) || isAdded(change)) && copies.includes(change.path));
+  const changes = await pendingChanges(clone, "moved");
+  const taken = changes.filter((change) => !isWithheld(change));
+  const state = await captureState(clone, head, { taken, withheld: changes.filter(isWithheld) });
+
+  const operation = operationIn(head);
+  const tip = head.branch === branch ? head.commit : await branchTip(clone, branch);
+  const oddity =
+    operation && operation !== "merge"
+      ? `was left in the middle of a ${operation}`
+      : tip && tip !== head.commit && !(await isAncestor(clone, tip, head.commit))
+        ? `was left on ${head.branch ?? "a detached HEAD"}, which lacks commits of ${branch}`
+        : null;
+  const stranded = await strandedIn(clone);
+  if (!everything) return { state, oddity, stranded, tips: oddity && tip ? [tip] : [], ignored: null };
+
+  const branches = await git(clone, [
+    "for-each-ref",
+    `--no-merged=${head.commit}`,
+    "--format=%(objectname)",
+    "refs/heads",
+  ]);
+  const stashes = (await askGit(clone, ["log", "--walk-reflogs", "--format=%H", "refs/stash", "--"])) ?? "";
+  const inTree = new Set(taken.map(({ path }) => path));
+  const isNested = overlapWith(stranded);
+  const files = (await untrackedFiles(clone)).filter(
+    (path) => !inTree.has(path) && !isByproduct(path) && !isNested(path),
+  );
+  const ignored =
+    files.length === 0
+      ? null
+      : await withSpareIndex(clone, head.gitDir, async (aside) => {
+          await git(aside, ["update-index", "--add", "-z", "--stdin"], files.map((path) => `${path}\0`).join(""));
+          return git(aside, ["write-tree"]);
+        });
+  return { state, oddity, stranded, ignored, tips: splitLines(`${branches}\n${stashes}`) };
+}
+
+/** A submodule holds work when it has edits, or is not at the commit that it was given. */
+async function strandedIn(clone: GitFolder): Promise<string[]> {
+  const [submodules, isByproduct] = [await checkedOutSubmodules(clone), byproductsIn(clone)];
+  const nested = await nestedRepositories(clone);
+  const stranded = nested.filter((path) => !submodules.includes(path) && !isByproduct(join(path, ".git/HEAD")));
+  for (const path of submodules) {
+    const own = inside(clone, path);
+    const hasCommits = await git(own, ["rev-list", "-1", "HEAD", "--branches", "--not", "--remotes"]);
+    if (hasCommits || (await pendingChanges(own, "moved")).length > 0) stranded.push(path);
+  }
+  return stranded;
+}
+
+/** With no `branch` it is a submodule, whose HEAD is detached. With no `from` it has no files yet. */
+async function restore(
+  clone: GitFolder,
+  branch: string | null,
+  from: string | null,
+  state: CheckoutState,
+): Promise<void> {
+  const gitDir = join(clone.path, ".git");
+  const record = readRecord(clone);
+  await endScript(clone);
+  if (from && from !== state.tree && Object.keys(record.made).length > 0) {
+    const [isIncoming, isByproduct] = [overlapWith(await changedPaths(clone, from, state.tree)), byproductsIn(clone)];
+    for (const path of await untrackedFiles(clone))
+      if (isIncoming(path) && isByproduct(path)) rmSync(join(clone.path, path));
+  }
+  // A killed first checkout may have left any of its files.
+  if (!from) await git(clone, ["read-tree", "--reset", "-u", state.tree]);
+  if (from || state.merging) await restoreFiles(clone, gitDir, from ?? state.tree, state);
+  // What these held has been saved by now.
+  for (const name of ["rebase-merge", "rebase-apply", "sequencer", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_START"])
+    rmSync(join(gitDir, name), { recursive: true, force: true });
+
+  const updates = [`update ${branch ? `refs/heads/${branch}` : "HEAD"} ${state.head}`];
+  if (!branch) updates.push(`update refs/remotes/given/${state.head} ${state.head}`);
+  if (branch && record.branch && record.branch !== branch)
+    await git(clone, ["update-ref", "-d", `refs/heads/${record.branch}`]);
+  await git(clone, ["update-ref", "--no-deref", "--stdin"], `${updates.join("\n")}\n`);
+  if (branch) await git(clone, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
+  changeRecord(clone, { branch: branch ?? basename(clone.path) });
+}

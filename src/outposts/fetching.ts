@@ -1,0 +1,156 @@
+// Bringing an outpost's work into the task's worktrees. The caller holds the task's lock.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { AuwaiError } from "../base/errors.ts";
+import { check, list } from "../base/schemas.ts";
+import { displayPath } from "../base/text.ts";
+import type { Capture } from "../environments/runner/clones.ts";
+import { type CheckoutState, captureState, isSameState, objectsOf, restoreFiles } from "../git/checkout-state.ts";
+import { commitTree, withSpareIndex } from "../git/commits.ts";
+import { advanceCheckout, combine } from "../git/merging.ts";
+import { type GitFolder, git, splitNul, tryGit } from "../git/run.ts";
+import { type Head, worktreeHead } from "../git/worktrees.ts";
+import { byproductsOf, makeWayFor } from "../tasks/byproducts.ts";
+import { commitLeftovers, selectWork } from "../tasks/leftovers.ts";
+import { rescueCommit } from "../tasks/removal.ts";
+import { type Located, locatedWorktrees } from "../tasks/repos.ts";
+import { isPresent, saveWorktree, type Worktree } from "../tasks/worktree-store.ts";
+import type { Outpost } from "./outpost.ts";
+import { fetchObjects } from "./packs.ts";
+
+const objectId = z.string().regex(/^(?:[\da-f]{40}|[\da-f]{64})$/);
+const capture: z.ZodType<Capture | null> = z
+  .object({
+    state: z.object({
+      head: objectId,
+      tree: objectId,
+      merging: objectId.nullable(),
+      unmerged: z.array(z.string().regex(/^\d{6} [\da-f]{40,64} [123]\t[^\0]+$/)),
+    }),
+    oddity: z.string().max(1000).nullable(),
+    tips: list(objectId),
+    stranded: z.array(z.string()),
+    ignored: objectId.nullable(),
+  })
+  .nullable();
+
+export interface Fetching {
+  /** Programs may still be running there: take only what can be taken cleanly, and expect more. */
+  inPassing?: boolean;
+  /** Ignored files, other branches and stashes too, since the clones are about to go. */
+  everything?: boolean;
+}
+
+/** Gives what could not go onto the task's branch, in words. Unless it is `inPassing`, that work is on branches of its own. */
+export async function fetchWork(outpost: Outpost, options: Fetching = {}): Promise<string[]> {
+  const { workspace, remote } = outpost;
+  const troubles: string[] = [];
+  const stranded: string[] = [];
+  for (const located of await locatedWorktrees(workspace, outpost.task)) {
+    const { name } = located.repo;
+    if (!outpost.sharedState(name)) continue;
+    const reply = await remote.link.call("capture", {
+      path: outpost.cloneOf(name),
+      everything: options.everything ?? false,
+    });
+    const found = check(
+      capture,
+      reply,
+      (problem) => new AuwaiError("invalid", `the runner in ${remote.link.name} is damaged: ${problem}`, "try again"),
+    );
+    if (!found && outpost.record.standing !== "fetched")
+      workspace.host.warn(
+        `the clone of ${name} is gone from ${remote.link.name}, with any work that had not been fetched`,
+      );
+    if (!found) continue;
+    stranded.push(...found.stranded.map((path) => displayPath(`${name}:${path}`)));
+    troubles.push(...(await take(outpost, located, found, options)));
+  }
+  outpost.save({ stranded, ...(!options.inPassing && { standing: "fetched" }) });
+  return troubles;
+}
+
+export async function stateOfWorktree(worktree: Worktree, head: Head): Promise<CheckoutState> {
+  return captureState(worktree, head, await selectWork(worktree, head));
+}
+
+async function take(
+  outpost: Outpost,
+  { repo, worktree }: Located,
+  found: Capture,
+  { inPassing }: Fetching,
+): Promise<string[]> {
+  const { task, remote } = outpost;
+  const { state, tips, ignored } = found;
+  const shared = outpost.sharedState(repo.name);
+  const isNew = !isSameState(state, shared);
+  if (!isNew && tips.length === 0 && !ignored) return [];
+  const subject = `the clone of ${repo.name} in ${remote.link.name}`;
+  if (inPassing && found.oddity) return [`${subject} ${found.oddity}`];
+  const wanted = [...objectsOf(state), ...tips, ...(ignored ? [ignored] : [])];
+  await fetchObjects(repo, remote, outpost.cloneOf(repo.name), { wanted, had: shared ? [shared.head] : [] });
+
+  const head = isPresent(worktree) ? await worktreeHead(worktree) : undefined;
+  const own = head?.branch === task.branch ? head : undefined;
+  const obstacle =
+    found.oddity ??
+    (outpost.record.standing === "bypassed" ? "holds work from before the task went on elsewhere" : undefined) ??
+    (own ? undefined : "has no worktree here to go to");
+  const isTaken = !isNew || (own && !obstacle && (await apply(outpost, worktree, own, state)));
+  const why = isTaken ? "holds more than its branch" : (obstacle ?? "conflicts with edits that were made here");
+  if (!isTaken && inPassing) return [`${subject} ${why}`];
+
+  const commits = [...tips, ...(isTaken ? [] : [await commitOf(repo, state)])];
+  if (ignored && !(own && (await placeFiles(worktree, own, ignored))))
+    commits.push(await commitTree(repo, ignored, [], `Ignored files of ${task.id}`));
+  const branches: string[] = [];
+  for (const commit of new Set(commits)) branches.push(await rescueCommit(repo, task, commit));
+  outpost.share(repo.name, state);
+  return branches.length === 0 ? [] : [`${subject} ${why}; that work is now on ${branches.join(", ")}`];
+}
+
+/** False when the worktree has changed too, and the two do not merge. */
+async function apply(outpost: Outpost, worktree: Worktree, head: Head, state: CheckoutState): Promise<boolean> {
+  const { workspace, task, remote } = outpost;
+  const ours = await stateOfWorktree(worktree, head);
+  if (isSameState(ours, state)) return true;
+  if (isSameState(ours, outpost.sharedState(worktree.repo))) {
+    await makeWayFor(worktree, state.tree);
+    await restoreFiles(worktree, head.gitDir, ours.tree, state);
+    // Its submodules and packages are now behind its files.
+    saveWorktree(workspace, worktree, { stage: "bare" });
+    await git(worktree, ["update-ref", "-m", `Fetch from ${remote.link.name}`, "HEAD", state.head, ours.head]);
+    return true;
+  }
+  if (ours.merging || state.merging) return false;
+  const tips = await commitLeftovers(workspace, task, `Keep uncommitted edits to ${task.id}`);
+  const source = { commit: await commitOf(worktree, state), label: `the work done in ${remote.link.name}` };
+  const { commit, conflicts } = await combine(
+    worktree,
+    tips.find(({ repo }) => repo === worktree.repo)?.commit ?? ours.head,
+    [source],
+  );
+  if (conflicts.length > 0) return false;
+  await makeWayFor(worktree, commit);
+  await advanceCheckout(worktree, commit);
+  return true;
+}
+
+async function commitOf(repo: GitFolder, { head, tree, merging }: CheckoutState): Promise<string> {
+  if (!merging && tree === (await git(repo, ["rev-parse", `${head}^{tree}`]))) return head;
+  return commitTree(repo, tree, merging ? [head, merging] : [head], "Uncommitted work");
+}
+
+/** They become ordinary files, which clean-up then treats as any others. False if one would replace work. */
+function placeFiles(worktree: Worktree, { gitDir }: Head, tree: string): Promise<boolean> {
+  return withSpareIndex(worktree, gitDir, async (aside) => {
+    await git(aside, ["read-tree", tree]);
+    await tryGit(aside, ["update-index", "-q", "--refresh"]);
+    const differing = splitNul(await git(aside, ["diff-files", "--name-only", "--diff-filter=d", "-z"]));
+    const { covers } = byproductsOf(worktree);
+    if (!differing.every(covers)) return false;
+    for (const path of differing) rmSync(join(worktree.path, path), { recursive: true });
+    return (await tryGit(aside, ["checkout-index", "--all"])).status === 0;
+  });
+}

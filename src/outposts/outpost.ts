@@ -1,0 +1,68 @@
+// An outpost that can be reached now.
+import { hostname } from "node:os";
+import { posix } from "node:path";
+import { AuwaiError } from "../base/errors.ts";
+import { digest, slugify } from "../base/text.ts";
+import type { RemoteEnvironment } from "../environments/remote.ts";
+import type { CheckoutState } from "../git/checkout-state.ts";
+import type { Task } from "../tasks/model.ts";
+import { TaskGraph } from "../tasks/store.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { type OutpostRecord, outpostFor, saveOutpost } from "./store.ts";
+
+export class Outpost {
+  readonly workspace: Workspace;
+  readonly remote: RemoteEnvironment;
+  /** The folder that holds its clones, each under its repository's name. */
+  readonly folder: string;
+  readonly #number: number;
+  readonly #root: string;
+
+  static async open(workspace: Workspace, task: Task, remote: RemoteEnvironment): Promise<Outpost> {
+    const { name, folder } = remote.definition;
+    const { root, git, isWritable } = await remote.link.call("describe", { folder });
+    if (git === null || !isWritable) {
+      const message = git === null ? `the environment ${name} has no git` : `${root} cannot be written in ${name}`;
+      throw new AuwaiError("failed", message, `auwai env check ${name}`);
+    }
+    return new Outpost(workspace, task, remote, root);
+  }
+
+  private constructor(workspace: Workspace, task: Task, remote: RemoteEnvironment, root: string) {
+    this.workspace = workspace;
+    this.remote = remote;
+    this.#number = task.number;
+    this.#root = root;
+    this.folder = posix.join(root, "tasks", this.record.name);
+  }
+
+  /** Both are read anew each time, since other processes fetch from it too. */
+  get task(): Task {
+    return new TaskGraph(this.workspace).get(this.#number);
+  }
+
+  get record(): OutpostRecord {
+    return outpostFor(this.workspace, this.task, this.remote.definition.name);
+  }
+
+  save(change: Partial<OutpostRecord>): void {
+    saveOutpost(this.workspace, this.record, change);
+  }
+
+  cloneOf(repo: string): string {
+    return posix.join(this.folder, repo);
+  }
+
+  /** For the repository whose git folder is `gitDir` here. */
+  storeOf(name: string, gitDir: string): string {
+    return posix.join(this.#root, "objects", `${slugify(name, 40)}-${digest(`${hostname()} ${gitDir}`, 12)}.git`);
+  }
+
+  sharedState(repo: string): CheckoutState | undefined {
+    return new Map(this.record.shared).get(repo);
+  }
+
+  share(repo: string, state: CheckoutState): void {
+    this.save({ shared: [...new Map(this.record.shared).set(repo, state)] });
+  }
+}

@@ -1,0 +1,98 @@
+// Objects travel as one pack. Each side knows what the other has, so nothing is negotiated, and the far side never
+// gets to name a ref here.
+import { randomUUID } from "node:crypto";
+import { text } from "node:stream/consumers";
+import { AuwaiError } from "../base/errors.ts";
+import type { AgentProcess } from "../base/processes.ts";
+import type { Environment } from "../environments/environment.ts";
+import { localEnvironment } from "../environments/local.ts";
+import type { RemoteEnvironment } from "../environments/remote.ts";
+import { type GitFolder, git, splitLines } from "../git/run.ts";
+import { drain, tail } from "../runtimes/output.ts";
+
+type Side = [environment: Environment, folder: string];
+
+export interface Objects {
+  wanted: readonly string[];
+  /** What the receiver has already. Those that are unknown here are ignored. */
+  had: readonly string[];
+}
+
+export async function sendObjects(
+  here: GitFolder,
+  remote: RemoteEnvironment,
+  there: string,
+  objects: Objects,
+): Promise<void> {
+  const had = await presentIn(here, objects.had);
+  await transfer(
+    remote,
+    [localEnvironment(here.env), here.path],
+    [remote, there],
+    ["index-pack", "--stdin", "--fix-thin"],
+    { ...objects, had },
+  );
+}
+
+/** Git checks each object, and that all which they lead to is there. */
+export async function fetchObjects(
+  here: GitFolder,
+  remote: RemoteEnvironment,
+  there: string,
+  objects: Objects,
+): Promise<void> {
+  const had = await presentIn(here, objects.had);
+  await transfer(
+    remote,
+    [remote, there],
+    [localEnvironment(here.env), here.path],
+    ["unpack-objects", "-q", "--strict"],
+    { ...objects, had },
+  );
+}
+
+async function presentIn(folder: GitFolder, objects: readonly string[]): Promise<string[]> {
+  const ids = objects.filter((id) => /^[\da-f]{40,64}$/.test(id));
+  if (ids.length === 0) return [];
+  const answers = await git(folder, ["cat-file", "--batch-check=%(objectname)"], `${ids.join("\n")}\n`);
+  return splitLines(answers).filter((answer) => !answer.endsWith(" missing"));
+}
+
+async function transfer(
+  remote: RemoteEnvironment,
+  from: Side,
+  to: Side,
+  unpack: string[],
+  { wanted, had }: Objects,
+): Promise<void> {
+  const start = ([environment, cwd]: Side, args: string[]): Promise<AgentProcess> =>
+    environment.start({ program: "git", args, cwd, variables: {}, pathFolders: [], marker: randomUUID() });
+  const starts = [
+    start(from, ["pack-objects", "--quiet", "--revs", "--thin", "--delta-base-offset", "--stdout"]),
+    start(to, unpack),
+  ];
+  try {
+    const [packer, unpacker] = (await Promise.all(starts)) as [AgentProcess, AgentProcess];
+    const complaints = [packer, unpacker].map(({ stderr }) => text(stderr).catch(() => ""));
+    packer.stdin.end([...wanted, ...had.map((id) => `^${id}`), ""].join("\n"));
+    packer.stdout.pipe(unpacker.stdin);
+    unpacker.stdout.resume();
+    // The receiver checks the pack's own sum, so its word is enough.
+    if ((await unpacker.exited).code === 0) return;
+    await packer.end();
+    await drain(packer.stdout);
+    const cause = tail((await Promise.all(complaints)).join("")).trim();
+    throw (
+      remote.link.lost ??
+      new AuwaiError(
+        "failed",
+        `commits could not be exchanged with ${remote.link.name}: ${cause}`,
+        "check the free space on both sides, then try again",
+      )
+    );
+  } catch (error) {
+    for (const started of await Promise.allSettled(starts))
+      if (started.status === "fulfilled") await started.value.end();
+    throw error;
+  }
+}

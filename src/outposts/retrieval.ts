@@ -1,0 +1,138 @@
+// What must be fetched before a task is started, approved or cleared away.
+import { AuwaiError } from "../base/errors.ts";
+import { someOf } from "../base/text.ts";
+import { environmentsOf, withRemote } from "../environments/catalog.ts";
+import { Unreachable } from "../environments/environment.ts";
+import { hasAgent, type Task } from "../tasks/model.ts";
+import { worktreesOf } from "../tasks/worktree-store.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { fetchWork } from "./fetching.ts";
+import { Outpost } from "./outpost.ts";
+import { sendWork } from "./sending.ts";
+import { forgetOutpost, type OutpostRecord, outpostsOf, saveOutpost } from "./store.ts";
+
+// All of these are for a caller that holds the task's lock.
+
+async function visit<T>(
+  workspace: Workspace,
+  task: Task,
+  { env }: OutpostRecord,
+  work: (outpost: Outpost) => Promise<T>,
+  wake = true,
+): Promise<T> {
+  const environments = environmentsOf(workspace.host);
+  const definition = environments.has(env) ? environments.get(env) : undefined;
+  if (!definition || definition.kind === "local")
+    throw new Unreachable(`the environment ${env} is gone`, "add it again");
+  return withRemote(workspace.host, definition, async (remote) => work(await Outpost.open(workspace, task, remote)), {
+    wake,
+  });
+}
+
+/** Ends whatever a lost session left running there, then fetches. */
+async function collect(outpost: Outpost, everything = false): Promise<void> {
+  await outpost.remote.link.call("claim", { folder: outpost.folder, marker: "" });
+  for (const trouble of await fetchWork(outpost, { everything })) outpost.workspace.host.warn(trouble);
+}
+
+export function aheadOf(workspace: Workspace, task: Task): OutpostRecord[] {
+  return outpostsOf(workspace, task).filter(({ standing }) => standing === "ahead");
+}
+
+/** For a task with no agent. `mayBypass` says of an unreachable environment whether the task can go on without it. */
+export async function retrieveWork(
+  workspace: Workspace,
+  task: Task,
+  mayBypass: (env: string) => boolean,
+): Promise<void> {
+  for (const record of aheadOf(workspace, task)) {
+    await visit(workspace, task, record, collect).catch((error) => {
+      if (!(error instanceof Unreachable)) throw error;
+      const missing = `${task.id} may have work in ${record.env} that has not been fetched`;
+      if (!mayBypass(record.env))
+        throw new Unreachable(
+          `${error.message}\n${missing}`,
+          `${error.hint}; or go on without that work: auwai task start ${task.id} --env OTHER`,
+        );
+      saveOutpost(workspace, record, { standing: "bypassed" });
+      workspace.host.warn(
+        `${error.message}\n${missing}; it is put on a branch of its own when that can be reached again`,
+      );
+    });
+  }
+}
+
+/** As much as can be had without disturbing anything there. An environment that cannot be reached is a warning. */
+export async function glimpseWork(workspace: Workspace, task: Task, only?: string): Promise<void> {
+  for (const record of aheadOf(workspace, task).filter(({ env }) => env === (only ?? env))) {
+    const fetch = (outpost: Outpost): Promise<unknown> =>
+      hasAgent(task) ? fetchWork(outpost, { inPassing: true }) : collect(outpost);
+    await visit(workspace, task, record, fetch, !hasAgent(task)).catch((error) => {
+      if (!(error instanceof Unreachable)) throw error;
+      workspace.host.warn(`${error.message}\nwork that ${task.id} has there is left out`);
+    });
+  }
+}
+
+/** When a link has just gone: if a new one can be had, it ends what the old one left running, and fetches. */
+export async function salvageWork(workspace: Workspace, task: Task): Promise<void> {
+  for (const record of aheadOf(workspace, task)) {
+    await visit(workspace, task, record, collect, false).catch((error) => {
+      if (!(error instanceof Unreachable)) throw error;
+    });
+  }
+}
+
+/** Changes the worktrees of a task whose agent is in the middle of a turn, so that it sees the change wherever it runs. */
+export async function inStep<T>(workspace: Workspace, task: Task, change: () => Promise<T>): Promise<T> {
+  const [record] = aheadOf(workspace, task);
+  if (!record) return change();
+  return visit(workspace, task, record, async (outpost) => {
+    const [trouble] = await fetchWork(outpost, { inPassing: true });
+    if (trouble) throw new AuwaiError("refused", trouble, "put that right, then try again");
+    const result = await change();
+    await sendWork(outpost);
+    return result;
+  });
+}
+
+export function refuseIfStrandedAfar(workspace: Workspace, task: Task): void {
+  const record = outpostsOf(workspace, task).find(
+    ({ stranded, standing }) => stranded.length > 0 && standing !== "bypassed",
+  );
+  if (!record) return;
+  throw new AuwaiError(
+    "refused",
+    `${task.id} has work in ${record.env} that its branch cannot carry, in ${someOf(record.stranded, 20)}`,
+    `have its agent push that, or move it out of the nested repository; or approve it anyway: auwai task complete ${task.id} --force`,
+  );
+}
+
+/**
+ * Fetches all that `records` hold, and removes them. Gives, in words, those that had to stay. With `force` these are
+ * left as they are and forgotten, with a warning.
+ */
+export async function clearOutposts(
+  workspace: Workspace,
+  task: Task,
+  force: boolean,
+  records = outpostsOf(workspace, task),
+): Promise<string[]> {
+  const kept: string[] = [];
+  for (const record of records) {
+    const problem = await visit(workspace, task, record, async (outpost) => {
+      await collect(outpost, true);
+      const { stranded } = outpost.record;
+      if (stranded.length > 0) return `${outpost.folder} in ${record.env} has work in ${someOf(stranded, 20)}`;
+      const names = worktreesOf(workspace, task).map(({ repo }) => repo);
+      return outpost.remote.link.call("removeClones", { folder: outpost.folder, names });
+    }).catch((error) => {
+      if (!(error instanceof AuwaiError)) throw error;
+      return `its folder ${record.name} in ${record.env} could not be examined (${error.message})`;
+    });
+    if (problem) kept.push(problem);
+    if (force || !problem) forgetOutpost(workspace, record);
+    if (problem && force) workspace.host.warn(`${task.id}: ${problem}; it stays there`);
+  }
+  return kept;
+}

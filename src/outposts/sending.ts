@@ -1,0 +1,130 @@
+// Bringing an outpost's clones to the state of the task's worktrees. The caller holds the task's lock, and has
+// fetched whatever work was there.
+import { createReadStream, existsSync, readlinkSync } from "node:fs";
+import { join, posix } from "node:path";
+import { readText, statsOf } from "../base/files.ts";
+import { withLock } from "../base/lock.ts";
+import { digest } from "../base/text.ts";
+import { type CheckoutState, isSameState, objectsOf } from "../git/checkout-state.ts";
+import { askGit, type GitFolder, git, splitNul } from "../git/run.ts";
+import { checkedOutSubmodules, inside } from "../git/submodules.ts";
+import { headOf, worktreeHead } from "../git/worktrees.ts";
+import { type Located, locatedWorktrees } from "../tasks/repos.ts";
+import { isPresent } from "../tasks/worktree-store.ts";
+import { remoteCheckoutOf } from "../workspace/remote-checkout.ts";
+import { stateOfWorktree } from "./fetching.ts";
+import type { Outpost } from "./outpost.ts";
+import { sendObjects } from "./packs.ts";
+
+const PIECE_BYTES = 2 ** 20;
+
+interface Parcel {
+  folder: GitFolder;
+  /** The git folder of the repository that it is a checkout of. */
+  origin: string;
+  clone: string;
+  branch: string | null;
+  state: CheckoutState;
+  shared: CheckoutState | undefined;
+  seed: string | null;
+}
+
+/** What a worktree's setup depends on. It changes when inputs are merged in. */
+export function setupKey({ worktree }: Located): string {
+  return digest(JSON.stringify([worktree.startCommit, worktree.laterInputs]));
+}
+
+/** Gives the repositories whose clones have yet to be set up. */
+export async function sendWork(outpost: Outpost): Promise<Located[]> {
+  const { workspace, task } = outpost;
+  const located = (await locatedWorktrees(workspace, task)).filter(({ worktree }) => isPresent(worktree));
+  const checkout = remoteCheckoutOf(workspace.host, workspace.manifest);
+  const seed = located.length === 1 && checkout?.env === outpost.remote.definition.name ? checkout.path : null;
+  const unready: Located[] = [];
+  for (const each of located) {
+    const { repo, worktree } = each;
+    const head = await worktreeHead(worktree);
+    if (!head) continue;
+    const [state, clone] = [await stateOfWorktree(worktree, head), outpost.cloneOf(repo.name)];
+    const shared = outpost.sharedState(repo.name);
+    const parcel = { folder: worktree, origin: repo.commonDir, clone, branch: task.branch, state, shared, seed };
+    const setUpFor = await deliver(outpost, repo.name, parcel);
+    outpost.share(repo.name, state);
+    if (setUpFor === setupKey(each)) continue;
+    await sendSubmodules(outpost, each);
+    await sendCopies(outpost, each);
+    unready.push(each);
+  }
+  return unready;
+}
+
+async function deliver(outpost: Outpost, name: string, parcel: Parcel): Promise<string | null> {
+  const { workspace, remote } = outpost;
+  const { folder, origin, clone: path, branch, state, shared, seed } = parcel;
+  const store = outpost.storeOf(name, origin);
+  const shallowFile = join(origin, "shallow");
+  const identity = splitNul((await askGit(folder, ["config", "-z", "--get-regexp", "^user\\.(name|email)$"])) ?? "");
+  const request = {
+    ...{ path, store, seed },
+    objectFormat: state.head.length === 64 ? "sha256" : "sha1",
+    shallow: existsSync(shallowFile) ? readText(shallowFile) : "",
+    config: Object.fromEntries(identity.map((entry) => entry.split("\n", 2))),
+  };
+  // One at a time, so that of many tasks which start together only the first sends the history.
+  const lock = join(workspace.host.home, "locks", `store-${digest(`${remote.link.name} ${store}`)}`);
+  const { isEmpty, stored, setUpFor } = await withLock(lock, async () => {
+    const found = await remote.link.call("openClone", request);
+    if (found.isEmpty && !found.stored.includes(state.head)) {
+      await sendObjects(folder, remote, store, { wanted: [state.head], had: found.stored });
+      await remote.link.call("noteStored", { store, commit: state.head });
+    }
+    return found;
+  });
+
+  const from = isEmpty ? undefined : shared;
+  if (isSameState(state, from)) return setUpFor;
+  const isStored =
+    isEmpty && state.tree === (await git(folder, ["rev-parse", `${state.head}^{tree}`])) && !state.merging;
+  const had = [...stored, ...(isEmpty ? [state.head] : from ? [from.head] : [])];
+  if (!isStored) await sendObjects(folder, remote, path, { wanted: objectsOf(state), had });
+  await remote.link.call("restore", { path, branch, state, from: from?.tree ?? (isEmpty || branch ? null : "HEAD") });
+  return setUpFor;
+}
+
+async function sendSubmodules(outpost: Outpost, { repo, worktree }: Located): Promise<void> {
+  for (const path of await checkedOutSubmodules(worktree)) {
+    const folder = inside(worktree, path);
+    const [head, source] = [await headOf(folder), await headOf(inside(repo, path))];
+    if (!head) continue;
+    const tree = await git(folder, ["rev-parse", "HEAD^{tree}"]);
+    await deliver(outpost, posix.basename(path), {
+      folder,
+      origin: (source ?? head).gitDir,
+      clone: posix.join(outpost.cloneOf(repo.name), path),
+      state: { head: head.commit, tree, merging: null, unmerged: [] },
+      ...{ branch: null, shared: undefined, seed: null },
+    });
+  }
+}
+
+/** From the user's checkout: in the worktree, a link that the agent made could stand in a copy's place. */
+async function sendCopies(outpost: Outpost, { repo, worktree }: Located): Promise<void> {
+  if (worktree.copies.length === 0) return;
+  const { link } = outpost.remote;
+  const path = outpost.cloneOf(repo.name);
+  await link.call("beginScript", { path });
+  for (const file of new Set(worktree.copies.map((copy) => copy.path))) {
+    const source = join(repo.path, file);
+    const stats = statsOf(source);
+    if (!stats?.isFile() && !stats?.isSymbolicLink()) continue;
+    const piece = { path, file, mode: stats.mode & 0o777, link: stats.isFile() ? null : readlinkSync(source) };
+    let offset = 0;
+    for await (const bytes of stats.isFile() && stats.size > 0
+      ? createReadStream(source, { highWaterMark: PIECE_BYTES })
+      : [Buffer.alloc(0)]) {
+      if (!(await link.call("copyIn", { ...piece, offset, base64: bytes.toString("base64") }))) break;
+      offset += bytes.length;
+    }
+  }
+  await link.call("endScript", { path });
+}

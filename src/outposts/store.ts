@@ -1,0 +1,57 @@
+// An outpost is a task's folder in a remote environment. Its worktrees here stay the place where its work is
+// reviewed and merged; the clones there follow them, and are followed by them.
+import { randomBytes } from "node:crypto";
+import type { CheckoutState } from "../git/checkout-state.ts";
+import type { Task } from "../tasks/model.ts";
+import { stateOf } from "../workspace/state.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+export interface OutpostRecord {
+  task: number;
+  env: string;
+  /** Its folder's name there. */
+  name: string;
+  /**
+   * `ahead`: something has run there since its work was last fetched.
+   * `bypassed`: that, and the task has gone on elsewhere meanwhile.
+   */
+  standing: "fetched" | "ahead" | "bypassed";
+  /** By repository, the last state that both sides had. */
+  shared: Array<[repo: string, state: CheckoutState]>;
+  /** The nested repositories there that hold work, as `repo:path`. */
+  stranded: string[];
+}
+
+const RECORD = `'task', task, 'env', env, 'name', name, 'standing', standing, 'shared', json(shared), 'stranded', json(stranded)`;
+
+export function outpostsOf(workspace: Workspace, { number }: Pick<Task, "number">): OutpostRecord[] {
+  return stateOf(workspace).objects(RECORD, "FROM outposts WHERE task = ?", number);
+}
+
+export function outpostsIn(workspace: Workspace, env: string): OutpostRecord[] {
+  return stateOf(workspace).objects(RECORD, "FROM outposts WHERE env = ?", env);
+}
+
+/** Made if it is not there. The name is random, since several machines may share one account. */
+export function outpostFor(workspace: Workspace, task: Task, env: string): OutpostRecord {
+  const db = stateOf(workspace);
+  const find = (): OutpostRecord | undefined =>
+    db.objects<OutpostRecord>(RECORD, "FROM outposts WHERE task = ? AND env = ?", task.number, env)[0];
+  return (
+    find() ??
+    db.transaction(() => {
+      const name = `${task.id}-${randomBytes(4).toString("hex")}`;
+      if (!find())
+        db.insert("outposts", { task: task.number, env, name, standing: "fetched", shared: [], stranded: [] });
+      return find() as OutpostRecord;
+    })
+  );
+}
+
+export function saveOutpost(workspace: Workspace, { task, env }: OutpostRecord, change: Partial<OutpostRecord>): void {
+  stateOf(workspace).update("outposts", { task, env }, change);
+}
+
+export function forgetOutpost(workspace: Workspace, { task, env }: OutpostRecord): void {
+  stateOf(workspace).run("DELETE FROM outposts WHERE task = ? AND env = ?", task, env);
+}

@@ -1,0 +1,127 @@
+import { once } from "node:events";
+import { connect, createServer, type Socket } from "node:net";
+import { expect, inject, onTestFinished, test } from "vitest";
+import { AWAIT_GO, Place } from "./places.ts";
+
+const HALF_DONE = `test -f a.txt && exit; echo half > a.txt; echo agent $$; ${AWAIT_GO}`;
+
+/** A network between here and sshd. It can break its connections, or swallow all that is sent. */
+async function throughNetwork() {
+  const sockets: Socket[] = [];
+  let state = "up";
+  const server = createServer((near) => {
+    sockets.push(near.on("error", () => {}));
+    if (state === "broken") near.destroy();
+    if (state !== "up") return;
+    const far = connect(inject("services").ssh.port, "127.0.0.1").on("error", () => {});
+    sockets.push(far);
+    near.pipe(far).pipe(near);
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const drop = () => {
+    state = "broken";
+    for (const socket of sockets) socket.destroy();
+  };
+  onTestFinished(() => {
+    drop();
+    server.close();
+  });
+  const box = await Place.open("ssh", undefined, {}, { sshPort: server.address().port });
+  const silence = () => {
+    state = "silent";
+    for (const socket of sockets) socket.unpipe().resume();
+  };
+  return { box, drop, silence, mend: () => (state = "up") };
+}
+
+async function startHalfDone(box: Place) {
+  const { id } = await box.call("task.start", { id: await box.task(HALF_DONE) });
+  return { id, pid: (await box.printed(id, /agent (\d+)\n/))[1] };
+}
+
+test("a dropped connection interrupts the task and ends its agent, and its work is fetched before clean-up", async () => {
+  const { box, drop, mend } = await throughNetwork();
+  const { id, pid } = await startHalfDone(box);
+  drop();
+  expect(await box.settled(id)).toMatchObject({
+    reason: "interrupted",
+    lastAttempt: { summary: expect.stringContaining("was lost") },
+  });
+  await expect.poll(() => box.isRunning(pid)).toBe(false);
+  mend();
+  expect((await box.refusal("task.delete", { id })).message).toContain("a.txt");
+});
+
+test("a host that falls silent interrupts the task, which can go on elsewhere and loses nothing", async () => {
+  const { box, silence, mend } = await throughNetwork();
+  const { id, pid } = await startHalfDone(box);
+  silence();
+  expect(await box.settled(id)).toMatchObject({ reason: "interrupted" });
+  expect((await box.refusal("task.complete", { id })).message).toMatch(/cannot reach.*timed out.*not been fetched/s);
+  await expect.poll(() => box.isRunning(pid)).toBe(false);
+
+  await box.call("task.update", { id, title: "echo anew > a.txt" });
+  const task = await box.run(id, { env: "local" });
+  mend();
+  await box.call("env.remove", { name: "far" });
+  const [, branch] = /is now on (\S+)/.exec(box.warnings.at(-1));
+  expect([box.content(task, "a.txt"), box.content({ branch }, "a.txt")]).toEqual(["anew", "half"]);
+});
+
+test("an agent whose runner was killed is ended too", async () => {
+  const box = await Place.open("ssh");
+  const { id, pid } = await startHalfDone(box);
+  await box.there(`kill -9 $(ps -o ppid= -p $(ps -o pgid= -p ${pid}))`);
+  expect(await box.settled(id)).toMatchObject({ reason: "interrupted" });
+  await expect.poll(() => box.isRunning(pid)).toBe(false);
+  expect(box.content(await box.call("task.resume", { id, wait: true }), "a.txt")).toBe("half");
+});
+
+test("a killed container interrupts the task and keeps its work; a removed one says what is lost", async () => {
+  const box = await Place.open("docker", undefined, {}, { memory: "512m", cpus: "1.5" });
+  const { id } = await startHalfDone(box);
+  const container = await box.container();
+  expect(
+    box.docker("inspect", "--format={{.HostConfig.Memory}} {{.HostConfig.NetworkMode}} {{.Mounts}}", container),
+  ).toBe("536870912 none []");
+  box.docker("kill", container);
+  expect(await box.settled(id)).toMatchObject({ reason: "interrupted" });
+  expect(box.content(await box.call("task.resume", { id, wait: true }), "a.txt")).toBe("half");
+
+  await box.call("task.send", { id, text: `touch lost; echo again; ${AWAIT_GO}` });
+  await box.printed(id, /again/);
+  box.docker("rm", "--force", container);
+  await box.settled(id);
+  expect((await box.call("task.send", { id, text: "ls", wait: true })).lastAttempt.summary).toBe("README.md\na.txt");
+  expect(box.warnings).toEqual([expect.stringContaining("the clone of api is gone from far")]);
+});
+
+test("an environment that cannot be used refuses a start with the cause, and env check names it", async () => {
+  const box = await Place.open("ssh");
+  await box.addEnvironment("closed", "ssh", { sshPort: 1 });
+  await box.addEnvironment("stranger", "ssh", { sshOption: ["HostKeyAlias=other"] });
+  await box.addEnvironment("bare", "docker", { image: inject("services").docker.bareImage });
+  const id = await box.task("true");
+  const causes = {
+    closed: /Connection refused/,
+    stranger: /Host key verification failed/,
+    bare: /node is not on the PATH/,
+  };
+  for (const [env, cause] of Object.entries(causes)) {
+    expect((await box.refusal("task.start", { id, env })).message).toMatch(cause);
+    expect(await box.cli(["env", "check", env])).toMatchObject({ status: 1, stdout: expect.stringMatching(cause) });
+  }
+  box.env.DOCKER_HOST = `unix://${box.path("no-engine")}`;
+  expect((await box.refusal("task.start", { id, env: "bare" })).message).toContain("no-engine");
+  expect([(await box.show(id)).status, box.branches()]).toEqual(["not_started", ["main"]]);
+  expect(await box.cli(["env", "check", "far"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/Node \d+.*git 2/s),
+  });
+});
+
+test("a jump host from the user's configuration works, and so does a profile that prints", async () => {
+  const box = await Place.open("ssh", undefined, {}, { sshOption: ["ProxyJump=gateway"] });
+  box.write("bin/ssh", box.read("bin/ssh").replace("exec", "printf 'Welcome'; exec"));
+  expect((await box.run(await box.task("echo through"))).lastAttempt.summary).toBe("through");
+});
