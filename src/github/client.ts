@@ -59,6 +59,10 @@ export class Client {
       octokit.hook.after("request", (response, { url }) => {
         this.now = new Date(Date.parse(response.headers.date ?? "") || Date.now());
         this.remainingRequests = Number(response.headers["x-ratelimit-remaining"] ?? Number.POSITIVE_INFINITY);
+        // Octokit would take ":name" and "{name}" in a cursor for the blanks of a template, and drop them.
+        response.headers.link &&= response.headers.link.replace(/(?<=<[^>?]*\?)[^>]*/g, (query) =>
+          query.replace(/[:{}]/g, encodeURIComponent),
+        );
         const malformed = (): AuwaiError => this.#malformed(url, "it is not JSON");
         response.data = parseJson(response.data, malformed);
         // The paging plugin would take an empty answer for the end of a list.

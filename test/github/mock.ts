@@ -35,6 +35,8 @@ type BodyOf<Name extends "pulls/create" | "pulls/update"> = NonNullable<
   operations[Name]["requestBody"]
 >["content"]["application/json"];
 
+/** A client must send it back as it is, though it looks like a URL template. */
+const CURSOR = "cursor:v2{at}";
 const NOT_FOUND: Reply = { status: 404, body: { message: "Not Found" } };
 
 export class MockGitHub {
@@ -112,10 +114,13 @@ export class MockGitHub {
 
   #route(repo: MockRepo, rest: string, { method, query, body }: Call): Reply {
     const page = <T>(items: readonly T[], payload: (item: T) => object = (item) => item as object): Reply => {
-      const start = Number(atob(query.get("after") ?? ""));
+      const cursor = query.get("after");
+      if (cursor !== null && !cursor.startsWith(CURSOR)) return { status: 422, body: { message: "Bad cursor" } };
+      const start = Number(atob(cursor?.slice(CURSOR.length) ?? ""));
       const end = start + Math.min(100, Number(query.get("per_page") ?? 30));
-      query.set("after", btoa(String(end)));
-      const link = `<${this.url}/repositories/${repo.id}${rest}?${query}>; rel="next"`;
+      query.delete("after");
+      const after = CURSOR + encodeURIComponent(btoa(String(end)));
+      const link = `<${this.url}/repositories/${repo.id}${rest}?${query}&after=${after}>; rel="next"`;
       return { body: items.slice(start, end).map(payload), headers: end < items.length ? { link } : {} };
     };
     const issues = (items: readonly MockIssue[]): Reply => page(items, (each) => issuePayload(this.url, each));
