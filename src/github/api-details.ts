@@ -1,4 +1,4 @@
-// Fetches the comments, sub-issues and blockers of those issues whose counts say that they have any.
+// Fetches the comments, sub-issues and blockers of issues, except where their counts say that they have none.
 import * as z from "zod";
 import { groupBy } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
@@ -18,7 +18,7 @@ type Part = (typeof PARTS)[number];
 export interface Listed {
   issue: Issue;
   createdAt: string | undefined;
-  /** Undefined where the server lacks the feature. */
+  /** Undefined where the server does not tell. */
   counts: Record<Part, number | undefined>;
 }
 
@@ -29,9 +29,10 @@ export interface DetailRequest extends ImportOptions {
 }
 
 /** One list that an issue still lacks. */
-interface Gap extends Omit<Download, "content">, Thread {
+interface Gap extends Omit<Download, "content">, Omit<Thread, "length"> {
   issue: Issue;
   part: Part;
+  length: number | undefined;
 }
 
 const CONCURRENCY = 8;
@@ -67,16 +68,26 @@ export async function fetchDetails(
 
   const gaps = findGaps(workspace, request, listed);
   const unavailable: string[] = [];
+  const fetchList = async (gap: Gap): Promise<boolean> => {
+    const { path, schema } = ROUTES[gap.part];
+    const content = await client.all(`/repos/${name}/issues/${gap.number}/${path}`, schema).catch(unlessAbsent);
+    if (content) fill(gap, content);
+    else if (gap.length) unavailable.push(`${gap.part} of #${gap.number}`);
+    return content !== undefined;
+  };
   try {
-    const threads = gaps.filter(({ part }) => part === "comments");
+    const threads = gaps.filter((gap): gap is Gap & Thread => gap.part === "comments" && gap.length !== undefined);
     await sweepComments(host, client, name, threads, fill).catch(unlessAbsent);
-    const rest = gaps.filter(({ issue, part }) => !issue[part]);
+    // A server that gives no counts of a kind of link mostly lacks that kind altogether. One request tells.
+    const lacking = new Set<Part>();
+    for (const part of PARTS) {
+      const first = gaps.find((gap) => gap.part === part && gap.length === undefined);
+      if (first && !(await fetchList(first))) lacking.add(part);
+    }
+    const rest = gaps.filter(({ issue, part, length }) => !issue[part] && (length || !lacking.has(part)));
     let done = 0;
     await runAll(rest, async (gap) => {
-      const { path, schema } = ROUTES[gap.part];
-      const content = await client.all(`/repos/${name}/issues/${gap.number}/${path}`, schema).catch(unlessAbsent);
-      if (content) fill(gap, content);
-      else unavailable.push(`${gap.part} of #${gap.number}`);
+      await fetchList(gap);
       host.progress({ label: "Fetching links and comments", done: ++done, total: rest.length, unit: "lists" });
     });
   } finally {
@@ -102,7 +113,7 @@ function findGaps(workspace: Workspace, request: DetailRequest, listed: readonly
     for (const part of PARTS) {
       const length = counts[part];
       const stamp = `${issue.updatedAt} ${length}`;
-      if (length === undefined || !isWanted(request, issue, part, stamp)) continue;
+      if (!isWanted(request, issue, part, stamp)) continue;
       const url = `${issueUrl(repository, issue.number)}/${ROUTES[part].path}`;
       const content = evident[part].length === length ? evident[part] : readDownload(db, url, stamp);
       if (content) Object.assign(issue, { [part]: content });

@@ -177,3 +177,18 @@ test("a server without the routes for links says so, and the links that were mad
   expect(box.warnings).toEqual([expect.stringContaining("would not list the blockers of #2")]);
   expect(await box.shape()).toEqual(["demo-1", "demo-2 after demo-1"]);
 });
+
+test("links are found where the issues give no counts, and a server that has no links is asked once for each kind", async () => {
+  const box = await GitHubSandbox.create();
+  const [epic, first] = [box.issue(), box.issue()];
+  box.issue({ parent: epic, blockers: [first] });
+  const body = box.api.issues.map(({ number, title, state }) => ({ number, title, state, sub_issues_summary: null }));
+  box.github.intercept = (call) =>
+    isListing(call) ? { body } : /issues\/\d/.test(call.path) ? { status: 404 } : undefined;
+  expect((await box.import()).created).toHaveLength(3);
+  expect([box.details(), box.warnings]).toEqual([["1/dependencies/blocked_by", "1/sub_issues"], []]);
+
+  box.github.intercept = (call) => (isListing(call) ? { body } : undefined);
+  await box.import();
+  expect(await box.shape()).toEqual(["demo-1", "demo-2", "demo-3 in demo-1 after demo-2"]);
+});
