@@ -1,12 +1,11 @@
 // Fetches the comments, sub-issues and blockers of issues, except where their counts say that they have none.
 import * as z from "zod";
 import { groupBy } from "../base/collections.ts";
-import { AuwaiError } from "../base/errors.ts";
 import { someOf } from "../base/text.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { comment, sweepComments, type Thread } from "./api-comments.ts";
-import type { Client } from "./client.ts";
+import { type Client, unlessAbsent } from "./client.ts";
 import { type Download, readDownload, saveDownloads } from "./downloads.ts";
 import type { Identity, ImportOptions, Issue } from "./issue.ts";
 import { type IssueRef, issueUrl, refFromUrl, refOf } from "./names.ts";
@@ -132,12 +131,6 @@ function isWanted(request: DetailRequest, issue: Issue, part: Part, stamp: strin
   if (!hasTask && (issue.state === "dropped" || (earlier && !restore))) return false;
   if (part !== "comments") return true;
   return comments && (hasTask ? earlier.commentsStamp !== stamp : !dryRun);
-}
-
-/** An older Enterprise server lacks some routes, and an issue can be deleted while the import runs. */
-function unlessAbsent(error: unknown): undefined {
-  if (error instanceof AuwaiError && error.code === "not_found") return undefined;
-  throw error;
 }
 
 /** After a failure nothing new begins, and what is under way is awaited. */

@@ -122,6 +122,12 @@ export class Client {
   }
 }
 
+/** An older Enterprise server lacks some routes, and an issue can be deleted while the import runs. */
+export function unlessAbsent(error: unknown): undefined {
+  if (error instanceof AuwaiError && error.code === "not_found") return undefined;
+  throw error;
+}
+
 function isRefusal(error: unknown): error is Refusal {
   return error instanceof Error && "response" in error && error.response !== undefined;
 }

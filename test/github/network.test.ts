@@ -165,6 +165,7 @@ test("a lost connection or a server's error is tried again, and no bad answer pa
     box.github.intercept = (call) => (isListing(call) ? reply : undefined);
     expect((await box.refusal(...box.importing())).code).toBe("failed");
   }
+  box.github.intercept = undefined;
   expect((await box.refusal(...box.importing({ repository: "acme/none" }))).code).toBe("not_found");
 });
 
@@ -191,4 +192,18 @@ test("links are found where the issues give no counts, and a server that has no 
   box.github.intercept = (call) => (isListing(call) ? { body } : undefined);
   await box.import();
   expect(await box.shape()).toEqual(["demo-1", "demo-2", "demo-3 in demo-1 after demo-2"]);
+});
+
+test("a server that does not describe the repository gives the same tasks", async () => {
+  const box = await GitHubSandbox.create();
+  const issue = box.issue();
+  box.github.intercept = ({ path }) => (/^\/repos\/\w+\/\w+$/.test(path) ? { status: 404 } : undefined);
+  expect(await box.import({ repository: "ACME/api" })).toMatchObject({
+    repository: "github.test/acme/api",
+    created: [{ issue: "acme/api#1" }],
+  });
+  box.github.edit(issue, { state: "closed" });
+  expect((await box.import()).updated).toEqual([{ id: "demo-1", issue: "acme/api#1", fields: ["status"] }]);
+  box.github.intercept = undefined;
+  expect(await box.import({ state: "all" })).toMatchObject({ created: [], unchanged: 1 });
 });
