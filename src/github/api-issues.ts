@@ -81,12 +81,16 @@ export async function fetchIssues(
   const before = new Map((known ? readImported(db, known.id) : []).map((each) => [each.number, each]));
   const isMissing = ({ number, task }: Imported): boolean => task !== null && !listed.has(number);
   const isUnfiltered = !query.labels && !query.milestone;
-  if ([...before.values()].some(isMissing) && !(isUnfiltered && state === "all")) {
-    await list({ state: "all", since: known?.syncedAt ?? undefined }, (number) => before.has(number));
-  }
-  const gone = [...before.values()].filter(
-    (each) => isMissing(each) && each.state === "open" && isUnfiltered && state !== "closed",
-  );
+  const isWhole = isUnfiltered && state === "all";
+  const listKnown = (since?: string): Promise<number> => list({ state: "all", since }, (number) => before.has(number));
+  const vanished = (): Imported[] =>
+    [...before.values()].filter(
+      (each) => isMissing(each) && each.state === "open" && isUnfiltered && state !== "closed",
+    );
+  const since = known?.syncedAt ?? undefined;
+  if (!isWhole && [...before.values()].some(isMissing)) await listKnown(since);
+  // Clocks differ and lists lag, so only a list of everything shows that an issue is gone.
+  if (!isWhole && since && vanished().length > 0) await listKnown();
 
   const ordered = [...listed.values()].sort((a, b) => a.issue.number - b.issue.number);
   await fetchDetails(workspace, client, { ...request, repository, before }, ordered);
@@ -95,7 +99,7 @@ export async function fetchIssues(
     issues: ordered.map(({ issue }) => issue),
     pullRequests,
     syncedAt,
-    gone: gone.map(({ number }) => number),
+    gone: vanished().map(({ number }) => number),
   };
 }
 

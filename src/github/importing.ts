@@ -85,8 +85,11 @@ function apply(graph: TaskGraph, db: Database, batch: Batch, { dryRun, restore }
     }
   }
   for (const number of batch.gone ?? []) {
-    const task = before.get(number)?.task;
-    if (!task || graph.get(task).status === "complete") continue;
+    const earlier = before.get(number);
+    if (!earlier?.task) continue;
+    const { task } = earlier;
+    store.saveImported(db, { ...earlier, state: "dropped" });
+    if (graph.get(task).status === "complete") continue;
     const detail = `it was deleted, or moved to another repository; to drop it: auwai task delete ${graph.idOf(task)}`;
     conflicts.push({ ...entryOf(task, number), field: "status", detail });
   }

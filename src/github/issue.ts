@@ -7,7 +7,7 @@ import type { IssueComment } from "../tasks/origin-store.ts";
 import { plain } from "../tasks/quoting.ts";
 import type { IssueRef } from "./names.ts";
 
-/** `dropped` is closed as not planned, or as a duplicate. */
+/** `dropped` is closed as not planned or as a duplicate, or gone from the repository. */
 export type IssueState = "open" | "completed" | "dropped";
 
 /** A field that is undefined is unknown, and what was imported before stays. */

@@ -51,11 +51,12 @@ test("links follow GitHub, while dependencies that were added or removed here st
 
 test("closing and reopening reach a task, though a closed issue is in no list of open ones", async () => {
   const box = await GitHubSandbox.create();
-  const [closed, dropped, deleted] = [box.issue(), box.issue(), box.issue()];
+  const [closed, dropped, deleted] = [box.issue({ updatedAt: "2026-01-02T03:04:05Z" }), box.issue(), box.issue()];
   box.issue();
   await box.import();
   await box.call("task.complete", { id: "demo-4" });
-  box.github.edit(closed, { state: "closed", reason: "completed" });
+  // Its time is no help in finding it, and still it must not pass for deleted.
+  box.github.edit(closed, { state: "closed", reason: "completed", updatedAt: closed.updatedAt });
   box.github.edit(dropped, { state: "closed", reason: "not_planned" });
   box.issue({ state: "closed" });
   box.api.issues = box.api.issues.filter((issue) => issue !== deleted);
@@ -67,6 +68,8 @@ test("closing and reopening reach a task, though a closed issue is in no list of
     "not_started",
     "complete",
   ]);
+  expect(conflicts(await box.import())).toEqual([]);
+  expect(box.github.calls).toHaveLength(3);
   box.github.edit(closed, { state: "open", reason: "reopened" });
   await box.import({ label: ["another"] });
   expect((await box.show("demo-1")).status).toBe("not_started");
