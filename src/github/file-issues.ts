@@ -70,10 +70,11 @@ export async function readIssueFile(host: Host, request: FileRequest): Promise<B
   }
   const repository = repositoryOf(request, entries);
   const isPullRequest = ({ url }: Entry): boolean => /\/pull\/\d+\/?$/.test(url ?? "");
-  const chosen = entries.filter((each) => !isPullRequest(each) && matches(request, each));
+  const saved = entries.filter((each) => !isPullRequest(each));
+  const chosen = saved.filter((each) => matches(request, each));
   refuseIfTooMany(chosen.length);
   warnOfGaps(host, request, chosen);
-  const issues = new Map(chosen.map((each) => [each.number, toIssue(request, repository, each)]));
+  const issues = new Map(saved.map((each) => [each.number, toIssue(request, repository, each)]));
   return {
     repository,
     issues: [...issues.values()].sort((a, b) => a.number - b.number),
@@ -154,7 +155,7 @@ function warnOfGaps({ warn }: Host, { label, comments }: FileRequest, entries: r
   );
 }
 
-function toIssue({ comments }: Filter, { name }: Identity, each: Entry): Issue {
+function toIssue(request: FileRequest, { name }: Identity, each: Entry): Issue {
   const { number, body, labels, updatedAt } = each;
   const toRef = (linked: z.output<typeof link>): IssueRef => refFromUrl(linked.url ?? "") ?? refOf(name, linked.number);
   const closed = isClosed(each);
@@ -163,10 +164,11 @@ function toIssue({ comments }: Filter, { name }: Identity, each: Entry): Issue {
     nodeId: each.id,
     title: titleOf(number, each.title),
     state: closed === undefined ? undefined : stateOfIssue(closed, each.stateReason),
-    comments: comments
+    comments: request.comments
       ? each.comments?.map(({ author, createdAt = null, body }) => ({ author, createdAt, body }))
       : undefined,
     mayLackComments: mayLackComments(each),
+    isFilteredOut: !matches(request, each),
     parent: each.parent && toRef(each.parent),
     children: each.subIssues?.nodes.map(toRef),
     blockers: each.blockedBy?.nodes.map(toRef),

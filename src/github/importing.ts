@@ -68,6 +68,7 @@ function apply(graph: TaskGraph, db: Database, batch: Batch, { dryRun, restore }
   for (const issue of batch.issues) {
     const { number } = issue;
     const earlier = before.get(number);
+    if (issue.isFilteredOut && !earlier?.task) continue;
     if (earlier?.task) {
       const entry = entryOf(earlier.task, number);
       // A file that was saved before the last import must not take the task back in time.

@@ -24,6 +24,8 @@ export interface Issue {
   commentsStamp?: string | undefined;
   /** `comments` may be only the first of them. */
   mayLackComments?: boolean | undefined;
+  /** The filters left it out, so it gets no new task. */
+  isFilteredOut?: boolean | undefined;
   parent?: IssueRef | null | undefined;
   children?: IssueRef[] | undefined;
   blockers?: IssueRef[] | undefined;

@@ -89,7 +89,7 @@ test("a file and the API give the same tasks, also across a rename", async () =>
   expect(await load(ISSUES)).toMatchObject({ repository: "github.test/shop/core", created: [] });
 });
 
-test("filters apply to a file too", async () => {
+test("filters apply to a file too, and keep no task from following its issue", async () => {
   const { load, refusal } = await sandbox();
   const chosen = async (filter) =>
     (await load(ISSUES, { ...filter, dryRun: true })).created.map(({ issue }) => issue.at(-1)).join();
@@ -99,6 +99,13 @@ test("filters apply to a file too", async () => {
   expect(await chosen({ milestone: "none" })).toBe("2,3");
   const bare = [{ number: 1, title: "Bare", url: url(1) }];
   expect((await refusal(bare, { label: ["bug"] })).message).toContain('has no "labels" field');
+
+  await load(ISSUES, { state: "open" });
+  const later = ISSUES.with(0, { ...ISSUES[0], state: "CLOSED" });
+  expect(await load(later, { state: "open" })).toMatchObject({
+    created: [],
+    updated: [{ issue: "acme/api#3", fields: ["status"] }],
+  });
 });
 
 test("a file that cannot be right is refused whole, and one that may be incomplete is warned of", async () => {
