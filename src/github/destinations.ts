@@ -3,11 +3,21 @@ import { AuwaiError } from "../base/errors.ts";
 import { preferredPushRemote, remoteUrls, upstreamName } from "../git/pushing.ts";
 import { isRemoteUrl, listRemotes, remoteOf } from "../git/remotes.ts";
 import { baseBranch } from "../tasks/base.ts";
+import { lineage } from "../tasks/graph.ts";
+import type { Task } from "../tasks/model.ts";
 import type { GitRepo } from "../tasks/repos.ts";
+import type { TaskGraph } from "../tasks/store.ts";
 import { findRepo } from "../workspace/scope.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { isSameName, parseRepositoryName, type RepositoryName, readRepositoryName } from "./names.ts";
-import type { Sent } from "./pull-store.ts";
+import {
+  isRepositoryName,
+  isSameName,
+  ownerOf,
+  parseRepositoryName,
+  type RepositoryName,
+  readRepositoryName,
+} from "./names.ts";
+import type { Outgoing } from "./outgoing.ts";
 
 /** Each entry is VALUE for every repository, or REPO=VALUE for one. */
 export interface Choices {
@@ -28,11 +38,12 @@ export interface Destination {
 }
 
 export async function destinationOf(
-  workspace: Workspace,
-  repo: GitRepo,
+  graph: TaskGraph,
+  task: Task,
+  { repo, sent }: Pick<Outgoing, "repo" | "sent">,
   choices: Choices,
-  sent: Sent | undefined,
 ): Promise<Destination> {
+  const { workspace } = graph;
   const local = await baseBranch(workspace, repo);
   const [remotes, followed] = await Promise.all([listRemotes(repo), remoteOf(repo, local)]);
   if (followed === undefined) {
@@ -54,7 +65,10 @@ export async function destinationOf(
   ]);
   const into = choiceFor(workspace, repo, choices.into) ?? sent?.target;
   const upstream = fetchedFrom[remotes.indexOf(followed)];
-  const guess = upstream && upstream.host === pushedTo?.host ? upstream : pushedTo;
+  const byRemotes = upstream && upstream.host === pushedTo?.host ? upstream : pushedTo;
+  // Remotes that are all paths, such as local mirrors, tell nothing.
+  const byIssue = fetchedFrom.some(Boolean) ? undefined : besideIssue(graph, task, repo);
+  const guess = byRemotes ?? byIssue;
   const target = into === undefined ? guess : parseRepositoryName(into);
   if (!target) {
     throw new AuwaiError(
@@ -68,11 +82,20 @@ export async function destinationOf(
   return {
     remote,
     head: pushedTo ?? target,
-    target,
+    // With no host at all, an Enterprise's work and token would go to github.com.
+    target: { ...target, host: target.host ?? (guess ?? upstream)?.host },
     isGuess: into === undefined && target.name === pushedTo?.name,
     base: await upstreamName(repo, local),
     baseRemote: [followed, remote, ...remotes].find(showsTarget) ?? remote,
   };
+}
+
+/** The repository of the task's issue; in a workspace of several, the one of that owner which has `repo`'s name. */
+function besideIssue(graph: TaskGraph, task: Task, repo: GitRepo): RepositoryName | undefined {
+  const issue = readRepositoryName(lineage(graph, task).find(({ origin }) => origin)?.origin?.url ?? "");
+  if (!issue || graph.workspace.repos.length <= 1) return issue;
+  const name = `${ownerOf(issue.name)}/${repo.name}`;
+  return isRepositoryName(name) ? { ...issue, name } : undefined;
 }
 
 async function repositoryBehind(

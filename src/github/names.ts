@@ -52,6 +52,10 @@ export function isSameName(one: string, other: string): boolean {
   return one.toLowerCase() === other.toLowerCase();
 }
 
+export function ownerOf(name: string): string {
+  return name.split("/")[0] as string;
+}
+
 export function refOf(name: string, number: number): IssueRef {
   return `${name}#${number}`;
 }

@@ -102,7 +102,7 @@ async function plan(
   const work = await Promise.all(
     (await outgoingWork(graph, task)).map(async (outgoing) => ({
       outgoing,
-      destination: await destinationOf(workspace, outgoing.repo, request, outgoing.sent),
+      destination: await destinationOf(graph, task, outgoing, request),
     })),
   );
   const targets = work.map(({ destination }) => destination.target.name.toLowerCase());

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import type { Client } from "./client.ts";
 import { text } from "./issue.ts";
-import { isSameName } from "./names.ts";
+import { isSameName, ownerOf } from "./names.ts";
 
 const pull = z.object({
   number: z.int(),
@@ -28,8 +28,6 @@ export interface Wording {
   title: string;
   body: string;
 }
-
-const ownerOf = (name: string): string => name.split("/")[0] as string;
 
 /** Open or not, and to any base, since a reviewer may have changed that. */
 export async function pullsFrom(client: Client, { head, branch, target }: Route): Promise<Pull[]> {

@@ -1,11 +1,17 @@
 import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
+import { createHost } from "../../src/base/host.ts";
+import { destinationOf } from "../../src/github/destinations.ts";
+import { gitRepos } from "../../src/tasks/repos.ts";
+import { TaskGraph } from "../../src/tasks/store.ts";
+import { openWorkspace } from "../../src/workspace/workspace.ts";
 import { GitHubSandbox, SECRET, TOKEN } from "./sandbox.ts";
 
+const SITE = "https://github.test";
 const BRANCH = "demo/expire-tokens";
 
-/** Each repository has an origin on the mock's site, which git rewrites to a bare repository. */
-async function sandbox(...names: string[]) {
+/** Each repository's origin is a bare repository: by its path, or by a URL on `site` that git rewrites. */
+async function sandbox(names: string[], site?: string) {
   const box = await GitHubSandbox.create(Object.fromEntries(names.map((name) => [name, undefined])), {
     persona: "script",
   });
@@ -24,7 +30,7 @@ async function sandbox(...names: string[]) {
     return repo;
   };
   const hubs = names.map((name) => {
-    box.git(name, "remote", "add", "origin", `https://github.test/acme/${name}.git`);
+    box.git(name, "remote", "add", "origin", `${site ?? box.path("hub")}/acme/${name}.git`);
     return host(name === "api" ? box.api : box.github.repo(`acme/${name}`), name);
   });
   const input = (more = {}) => ["task.pr", { id: "demo-1", apiUrl: box.github.url, ...more }] as const;
@@ -38,8 +44,8 @@ async function sandbox(...names: string[]) {
 }
 
 test("each changed repository gets one pull request, with the links, the summary, the check and the decisions", async () => {
-  const { box, hubs, work, send, refusal, writes } = await sandbox("web", "api", "docs");
-  const [web, api, docs] = hubs;
+  const { box, hubs, work, send, refusal, writes } = await sandbox(["web", "api"]);
+  const [web, api] = hubs;
   box.issue({ title: "Expire tokens" });
   await box.import();
   expect((await refusal()).message).toContain("it is not started");
@@ -67,8 +73,8 @@ test("each changed repository gets one pull request, with the links, the summary
     { repo: "web", action: "updated", pushed: false },
     { repo: "api", action: "opened", pushed: false },
   ]);
-  expect(hubs.map(({ pulls }) => pulls.length)).toEqual([1, 1, 0]);
-  expect([api.tip(BRANCH), docs.tip(BRANCH)]).toEqual([box.git("api", "rev-parse", BRANCH), undefined]);
+  expect(hubs.map(({ pulls }) => pulls.length)).toEqual([1, 1]);
+  expect(api.tip(BRANCH)).toBe(box.git("api", "rev-parse", BRANCH));
   expect(api.pulls[0]).toMatchObject({ title: "Expire tokens", base: "main", branch: BRANCH, draft: false });
   expect(api.pulls[0].body.split("\n\n").slice(1, -1)).toEqual([
     ...["Closes acme/api#1", "## Goes together with", "- web: https://github.test/acme/web/pull/101"],
@@ -87,7 +93,7 @@ test("each changed repository gets one pull request, with the links, the summary
 });
 
 test("sending again keeps what people wrote and pushed, and ends once it is merged", async () => {
-  const { box, work, send, refusal } = await sandbox("api");
+  const { box, work, send, refusal } = await sandbox(["api"], SITE);
   await box.task("Expire tokens", { check: "echo Wrong; false" });
   await work("echo 1 > one; echo First");
   await send({ draft: true });
@@ -119,10 +125,9 @@ test("sending again keeps what people wrote and pushed, and ends once it is merg
 });
 
 test("a fork or another remote is named once, and nothing is pushed until the way is clear", async () => {
-  const { box, host, work, send, refusal } = await sandbox("api");
+  const { box, host, work, send, refusal } = await sandbox(["api"]);
   const fork = host(box.github.repo("me/api", { parent: box.api }), "api");
   box.git("api", "remote", "add", "mine", "git@github.test:me/api.git");
-  box.git("api", "remote", "set-url", "origin", box.path("hub/acme/api.git"));
   await box.task("Expire tokens");
   await work("echo 1 > one");
 
@@ -147,22 +152,41 @@ test("a fork or another remote is named once, and nothing is pushed until the wa
   expect(await send()).toMatchObject([{ action: "updated", branch: BRANCH, title: "A better title" }]);
 });
 
-test("unpushed commits of the base go along only by force, and an input's pull request is not opened twice", async () => {
-  const { box, hubs, work, send, refusal } = await sandbox("api", "web");
+test("unpushed commits of the base go along only by force, and a repository with no work of the task's own is left out", async () => {
+  const { box, hubs, work, send, refusal } = await sandbox(["api", "web"], SITE);
   box.commit("web", { private: "Not for publishing" });
-  await box.task("Expire tokens", { repo: ["api"] });
+  await box.task("Expire tokens");
   await box.task("Sign in again", { dependsOn: ["demo-1"] });
-  await work("echo 1 > one");
+  await work("echo 1 > api/one");
   await box.call("task.complete", { id: "demo-1" });
   await work("echo 2 > web/two", "demo-2");
 
   expect((await refusal({ id: "demo-2" })).message).toContain("1 commit of your base in web that origin lacks");
   expect(hubs.map(({ tip }) => tip("demo/sign-in-again"))).toEqual([undefined, undefined]);
-  await send();
+  expect(await send()).toMatchObject([{ repo: "api" }]);
+  expect(hubs[1].tip(BRANCH)).toBeUndefined();
   expect(await send({ id: "demo-2", force: true })).toMatchObject([
     {
       repo: "web",
       body: expect.stringContaining("- demo-1: Expire tokens\n  > https://github.test/acme/api/pull/101"),
     },
   ]);
+});
+
+test("where the remotes are only paths, the nearest imported issue gives the repository and the host", async () => {
+  const { box } = await sandbox(["checkout"]);
+  box.issue({ parent: box.issue() });
+  await box.import();
+  await box.task("Made here", { parent: "demo-1" });
+  const host = createHost({ cwd: box.root, env: box.env });
+  const graph = new TaskGraph(openWorkspace(host, box.path("ws")));
+  const [repo] = await gitRepos(graph.workspace);
+  const target = async (...into: string[]) =>
+    (await destinationOf(graph, graph.get(3), { repo, sent: undefined }, { remote: [], into })).target;
+
+  expect(await target()).toEqual({ host: "github.test", name: "acme/api" });
+  expect(await target("acme/other")).toEqual({ host: "github.test", name: "acme/other" });
+  box.git("checkout", "remote", "add", "mine", `${SITE}/me/api.git`);
+  await expect(target()).rejects.toThrow("names no repository");
+  host.databases.closeAll();
 });
