@@ -2,30 +2,34 @@
 import { AuwaiError } from "../base/errors.ts";
 import { maskSecrets } from "../base/secrets.ts";
 import { resolveCommit } from "./refs.ts";
-import { askGit, type GitFolder, gitComplaint, splitLines, tryGit } from "./run.ts";
+import { type GitFolder, git, gitComplaint, splitLines, splitNul, tryGit } from "./run.ts";
 
-function setting(folder: GitFolder, key: string): Promise<string | undefined> {
-  return askGit(folder, ["config", "--get", key]);
+export interface PushSettings {
+  /** By name. Each URL is there as written, then as `insteadOf` rewrites it: either may name the repository. */
+  remotes: Map<string, Record<"fetch" | "push", string[]>>;
+  /** The remote that the user has told git to push to, in place of the one that the branch follows. */
+  pushRemote: string | undefined;
+  /** What the branch is called on the remote that it follows. */
+  upstream: string;
 }
 
-/** The remote that the user has told git to push to, in place of the one that `branch` follows. */
-export async function preferredPushRemote(folder: GitFolder, branch: string): Promise<string | undefined> {
-  return (await setting(folder, `branch.${branch}.pushRemote`)) ?? setting(folder, "remote.pushDefault");
-}
-
-/** What a branch is called on the remote that it follows. */
-export async function upstreamName(folder: GitFolder, branch: string): Promise<string> {
-  return (await setting(folder, `branch.${branch}.merge`))?.replace(/^refs\/heads\//, "") ?? branch;
-}
-
-/** As written, then as `insteadOf` rewrites it: either may be the one that names the repository. */
-export async function remoteUrls(folder: GitFolder, remote: string, use: "fetch" | "push"): Promise<string[]> {
-  const urls = await Promise.all([
-    use === "push" ? setting(folder, `remote.${remote}.pushurl`) : undefined,
-    setting(folder, `remote.${remote}.url`),
-    askGit(folder, ["remote", "get-url", ...(use === "push" ? ["--push"] : []), "--", remote]),
-  ]);
-  return urls.flatMap((url) => url ?? []);
+export async function readPushSettings(folder: GitFolder, branch: string): Promise<PushSettings> {
+  const [config, listing] = await Promise.all([git(folder, ["config", "--list", "-z"]), git(folder, ["remote", "-v"])]);
+  const settings = new Map(splitNul(config).map((entry) => entry.split("\n", 2) as [string, string | undefined]));
+  const written = (remote: string, ...keys: string[]): string[] =>
+    keys.flatMap((key) => settings.get(`remote.${remote}.${key}`) ?? []);
+  const remotes: PushSettings["remotes"] = new Map();
+  for (const line of splitLines(listing)) {
+    const [, name = "", url, use] = /^([^\t]+)\t(?:(.*) \((fetch|push)\))?/.exec(line) ?? [];
+    const urls = remotes.get(name) ?? { fetch: written(name, "url"), push: written(name, "pushurl", "url") };
+    if (url) urls[use as "fetch" | "push"].push(url);
+    remotes.set(name, urls);
+  }
+  return {
+    remotes,
+    pushRemote: settings.get(`branch.${branch}.pushremote`) ?? settings.get("remote.pushdefault"),
+    upstream: settings.get(`branch.${branch}.merge`)?.replace(/^refs\/heads\//, "") ?? branch,
+  };
 }
 
 async function overNetwork(folder: GitFolder, doing: string, args: readonly string[]): Promise<string> {

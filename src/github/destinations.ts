@@ -1,7 +1,7 @@
 // Where a repository's branch is pushed, and where its pull request is opened. Git's own settings decide, unless a flag does.
 import { AuwaiError } from "../base/errors.ts";
-import { preferredPushRemote, remoteUrls, upstreamName } from "../git/pushing.ts";
-import { isRemoteUrl, listRemotes, remoteOf } from "../git/remotes.ts";
+import { readPushSettings } from "../git/pushing.ts";
+import { isRemoteUrl, remoteOf } from "../git/remotes.ts";
 import { baseBranch } from "../tasks/base.ts";
 import { lineage } from "../tasks/graph.ts";
 import type { Task } from "../tasks/model.ts";
@@ -45,24 +45,23 @@ export async function destinationOf(
 ): Promise<Destination> {
   const { workspace } = graph;
   const local = await baseBranch(workspace, repo);
-  const [remotes, followed] = await Promise.all([listRemotes(repo), remoteOf(repo, local)]);
+  const [settings, followed] = await Promise.all([readPushSettings(repo, local), remoteOf(repo, local)]);
+  const remotes = [...settings.remotes.keys()];
   if (followed === undefined) {
     throw new AuwaiError("refused", `${repo.name} has no git remote`, `in ${repo.path}: git remote add origin URL`);
   }
   const remote =
     choiceFor(workspace, repo, choices.remote) ??
     remotes.find((name) => name === sent?.remote) ??
-    (await preferredPushRemote(repo, local)) ??
+    settings.pushRemote ??
     followed;
   if (!remotes.includes(remote)) {
     const hint = `choose one with --remote ${repo.name}=NAME: ${remotes.join(", ")}`;
     throw new AuwaiError("not_found", `${repo.name} has no remote of that name`, hint);
   }
 
-  const [pushedTo, ...fetchedFrom] = await Promise.all([
-    repositoryBehind(repo, remote, "push"),
-    ...remotes.map((name) => repositoryBehind(repo, name, "fetch")),
-  ]);
+  const pushedTo = repositoryAt(settings.remotes.get(remote)?.push ?? []);
+  const fetchedFrom = [...settings.remotes.values()].map(({ fetch }) => repositoryAt(fetch));
   const into = choiceFor(workspace, repo, choices.into) ?? sent?.target;
   const upstream = fetchedFrom[remotes.indexOf(followed)];
   const byRemotes = upstream && upstream.host === pushedTo?.host ? upstream : pushedTo;
@@ -85,7 +84,7 @@ export async function destinationOf(
     // With no host at all, an Enterprise's work and token would go to github.com.
     target: { ...target, host: target.host ?? (guess ?? upstream)?.host },
     isGuess: into === undefined && target.name === pushedTo?.name,
-    base: await upstreamName(repo, local),
+    base: settings.upstream,
     baseRemote: [followed, remote, ...remotes].find(showsTarget) ?? remote,
   };
 }
@@ -98,15 +97,10 @@ function besideIssue(graph: TaskGraph, task: Task, repo: GitRepo): RepositoryNam
   return isRepositoryName(name) ? { ...issue, name } : undefined;
 }
 
-async function repositoryBehind(
-  repo: GitRepo,
-  remote: string,
-  use: "fetch" | "push",
-): Promise<RepositoryName | undefined> {
+function repositoryAt(urls: readonly string[]): RepositoryName | undefined {
   // Anything else is a path, and one such as backup/api would pass for OWNER/REPO.
   const isOnHost = (url: string): boolean => isRemoteUrl(url) || /^[^/]+:/.test(url);
-  const urls = (await remoteUrls(repo, remote, use)).filter(isOnHost);
-  const names = urls.flatMap((url) => readRepositoryName(url) ?? []);
+  const names = urls.filter(isOnHost).flatMap((url) => readRepositoryName(url) ?? []);
   // A shorthand such as gh:acme/api has no true host until git has rewritten it.
   return names.find(({ host }) => host?.includes(".")) ?? names[0];
 }

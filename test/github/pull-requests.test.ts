@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { createHost } from "../../src/base/host.ts";
 import { destinationOf } from "../../src/github/destinations.ts";
@@ -173,7 +173,7 @@ test("unpushed commits of the base go along only by force, and a repository with
   ]);
 });
 
-test("where the remotes are only paths, the nearest imported issue gives the repository and the host", async () => {
+test("git's settings choose the way, or where the remotes are only paths, the nearest imported issue", async () => {
   const { box } = await sandbox(["checkout"]);
   box.issue({ parent: box.issue() });
   await box.import();
@@ -181,12 +181,23 @@ test("where the remotes are only paths, the nearest imported issue gives the rep
   const host = createHost({ cwd: box.root, env: box.env });
   const graph = new TaskGraph(openWorkspace(host, box.path("ws")));
   const [repo] = await gitRepos(graph.workspace);
-  const target = async (...into: string[]) =>
-    (await destinationOf(graph, graph.get(3), { repo, sent: undefined }, { remote: [], into })).target;
+  const way = (...into: string[]) =>
+    destinationOf(graph, graph.get(3), { repo, sent: undefined }, { remote: [], into });
+  const on = (name: string) => ({ host: "github.test", name });
 
-  expect(await target()).toEqual({ host: "github.test", name: "acme/api" });
-  expect(await target("acme/other")).toEqual({ host: "github.test", name: "acme/other" });
-  box.git("checkout", "remote", "add", "mine", `${SITE}/me/api.git`);
-  await expect(target()).rejects.toThrow("names no repository");
+  expect((await way()).target).toEqual(on("acme/api"));
+  expect((await way("acme/other")).target).toEqual(on("acme/other"));
+  const configure = (text: string) => appendFileSync(box.path("checkout/.git/config"), `${text}\n`);
+  configure(`[remote "Up"]\nurl = ${SITE}/shop/core.git`);
+  await expect(way()).rejects.toThrow("names no repository");
+
+  configure(`[url "${SITE}/"]\ninsteadOf = hub:\n[remote "mine"]\nurl = hub:me/old\npushurl = hub:me/core`);
+  configure(`[remote]\npushDefault = mine\n[branch "main"]\nremote = Up\nmerge = refs/heads/trunk`);
+  expect(await way()).toMatchObject({
+    ...{ remote: "mine", head: on("me/core") },
+    ...{ baseRemote: "Up", target: on("shop/core"), base: "trunk" },
+  });
+  configure(`[branch "main"]\npushRemote = Up`);
+  expect(await way()).toMatchObject({ remote: "Up", head: on("shop/core") });
   host.databases.closeAll();
 });
