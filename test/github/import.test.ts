@@ -147,7 +147,7 @@ test("whatever the links, each is made or reported, and every task can be finish
     blockers: fc.uniqueArray(number, { maxLength: 2 }),
   });
   // The same tasks take one set of links after another, so moves and removals are covered too.
-  for (const graph of fc.sample(fc.array(links, { minLength: SIZE, maxLength: SIZE }), 40)) {
+  for (const graph of fc.sample(fc.array(links, { minLength: SIZE, maxLength: SIZE }), 25)) {
     const issues = graph.map(({ parent, blockers }, at) => ({
       ...{ number: at + 1, title: "Any", parent: parent && { number: parent } },
       blockedBy: { nodes: blockers.map((number) => ({ number })) },

@@ -1,6 +1,7 @@
 import { appendFileSync, chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { createHost } from "../../src/base/host.ts";
+import { taskCommands } from "../../src/cli/commands/github.ts";
 import { destinationOf } from "../../src/github/destinations.ts";
 import { gitRepos } from "../../src/tasks/repos.ts";
 import { TaskGraph } from "../../src/tasks/store.ts";
@@ -86,50 +87,18 @@ test("each changed repository gets one pull request, with the links, the summary
   expect(box.github.calls.map(({ body }) => body).join()).not.toMatch(new RegExp(`${TOKEN}|${SECRET}`));
 
   const before = writes();
-  const { stdout } = await box.cli(["task", "pr", "demo-1", "--api-url", box.github.url]);
-  expect(stdout).toContain("api  unchanged  https://github.test/acme/api/pull/101");
+  const printed = taskCommands[0].print({ pullRequests: await send() });
+  expect(printed).toContain("api  unchanged  https://github.test/acme/api/pull/101");
   expect(writes()).toBe(before);
   expect((await box.show("demo-1")).pullRequests).toHaveLength(2);
 });
 
-test("sending again keeps what people wrote and pushed, and ends once it is merged", async () => {
-  const { box, work, send, refusal } = await sandbox(["api"], SITE);
-  await box.task("Expire tokens", { check: "echo Wrong; false" });
-  await work("echo 1 > one; echo First");
-  await send({ draft: true });
-  const [pull] = box.api.pulls;
-  expect(pull).toMatchObject({
-    draft: true,
-    body: expect.stringMatching(/not been approved.*\*\*failed\*\*.*\nWrong/s),
-  });
-
-  Object.assign(pull, { title: "Their title", body: `Above\r\n${pull.body}\r\nBelow` });
-  const theirs = box.git("hub/acme/api.git", "commit-tree", "-p", BRANCH, "-m", "Review", `${BRANCH}^{tree}`);
-  box.git("hub/acme/api.git", "update-ref", `refs/heads/${BRANCH}`, theirs);
-  expect(await send()).toMatchObject([{ action: "unchanged", pushed: false }]);
-
-  const { worktrees } = await work("echo 2 > two; echo Second");
-  const { message, hint } = await refusal({ force: true });
-  expect(message).toContain("never pushes over");
-  expect(box.api.tip(BRANCH)).toBe(theirs);
-  expect(hint).toContain(`pull --no-rebase origin ${BRANCH}`);
-  box.git(worktrees[0].path, "pull", "--quiet", "--no-rebase", "--no-edit", "origin", BRANCH);
-  expect(await send()).toMatchObject([{ action: "updated", pushed: true, title: "Their title" }]);
-  expect(pull.body).toMatch(/^Above\n<!-- auwai.*> Second.*-->\nBelow$/s);
-  expect(pull.body).not.toContain("First");
-
-  Object.assign(pull, { state: "closed", merged: box.api.tip(BRANCH) });
-  box.git("hub/acme/api.git", "branch", "-D", BRANCH);
-  expect(await send()).toMatchObject([{ action: "merged" }]);
-  expect([box.api.pulls.length, box.api.tip(BRANCH)]).toEqual([1, undefined]);
-});
-
-test("a fork or another remote is named once, and nothing is pushed until the way is clear", async () => {
+test("a fork is named once, and sending again keeps what people wrote and pushed until it is merged", async () => {
   const { box, host, work, send, refusal } = await sandbox(["api"]);
   const fork = host(box.github.repo("me/api", { parent: box.api }), "api");
   box.git("api", "remote", "add", "mine", "git@github.test:me/api.git");
-  await box.task("Expire tokens");
-  await work("echo 1 > one");
+  await box.task("Expire tokens", { check: "echo Wrong; false" });
+  await work("echo 1 > one; echo First");
 
   expect((await refusal()).hint).toContain("--into api=OWNER/REPO");
   expect((await refusal({ remote: ["other"] })).hint).toContain("mine, origin");
@@ -146,10 +115,35 @@ test("a fork or another remote is named once, and nothing is pushed until the wa
   rmSync(hook);
   expect([fork.tip(BRANCH), box.api.pulls]).toEqual([undefined, []]);
 
-  expect(await send(way)).toMatchObject([{ action: "opened", remote: "mine", into: "acme/api" }]);
+  expect(await send({ ...way, draft: true })).toMatchObject([{ action: "opened", remote: "mine", into: "acme/api" }]);
   expect([box.api.pulls[0].from, box.api.tip(BRANCH)]).toEqual([fork, undefined]);
   await box.call("task.update", { id: "demo-1", title: "A better title", canDecompose: true });
   expect(await send()).toMatchObject([{ action: "updated", branch: BRANCH, title: "A better title" }]);
+  const [pull] = box.api.pulls;
+  expect(pull).toMatchObject({
+    draft: true,
+    body: expect.stringMatching(/not been approved.*\*\*failed\*\*.*\nWrong/s),
+  });
+
+  Object.assign(pull, { title: "Their title", body: `Above\r\n${pull.body}\r\nBelow` });
+  const theirs = box.git("hub/me/api.git", "commit-tree", "-p", BRANCH, "-m", "Review", `${BRANCH}^{tree}`);
+  box.git("hub/me/api.git", "update-ref", `refs/heads/${BRANCH}`, theirs);
+  expect(await send()).toMatchObject([{ action: "unchanged", pushed: false }]);
+
+  const { worktrees } = await work("echo 2 > two; echo Second");
+  const { message, hint } = await refusal({ force: true });
+  expect(message).toContain("never pushes over");
+  expect(fork.tip(BRANCH)).toBe(theirs);
+  expect(hint).toContain(`pull --no-rebase mine ${BRANCH}`);
+  box.git(worktrees[0].path, "pull", "--quiet", "--no-rebase", "--no-edit", "mine", BRANCH);
+  expect(await send()).toMatchObject([{ action: "updated", pushed: true, title: "Their title" }]);
+  expect(pull.body).toMatch(/^Above\n<!-- auwai.*> Second.*-->\nBelow$/s);
+  expect(pull.body).not.toContain("First");
+
+  Object.assign(pull, { state: "closed", merged: fork.tip(BRANCH) });
+  box.git("hub/me/api.git", "branch", "-D", BRANCH);
+  expect(await send()).toMatchObject([{ action: "merged" }]);
+  expect([box.api.pulls.length, fork.tip(BRANCH)]).toEqual([1, undefined]);
 });
 
 test("unpushed commits of the base go along only by force, and a repository with no work of the task's own is left out", async () => {

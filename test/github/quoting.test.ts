@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { printTask, printTree } from "../../src/printing/task-text.ts";
 import { connect } from "../mcp/client.ts";
 import { GitHubSandbox, SECRET } from "./sandbox.ts";
 
@@ -33,17 +34,12 @@ test("imported words reach an agent only as quotations, wherever they appear", a
   )) {
     expect(told).toContain(part);
   }
-  const printed = await Promise.all(
-    [
-      ["task", "show", "demo-3"],
-      ["task", "list"],
-    ].map((args) => box.cli(args)),
-  );
+  const printed = [printTask(await box.show("demo-3")), printTree(await box.tasks())];
   const { message } = await box.refusal("task.complete", { id: "demo-1" });
   const brief = await box.call("workspace.brief", {});
   const { call } = await connect(box);
   const served = [await call("task_show", { id: "demo-3" }), await call("task_list")];
-  for (const output of [told, brief.text, message, ...served, ...printed.map(({ stdout }) => stdout)]) {
+  for (const output of [told, brief.text, message, ...served, ...printed]) {
     expect(output).toContain(FOREIGN);
     expect(unquoted(output)).not.toContain(FOREIGN);
   }
