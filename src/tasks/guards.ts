@@ -10,8 +10,9 @@ import { worktreePaths } from "./worktree-store.ts";
 
 export function refuseIfAnyWorking(workspace: Workspace): void {
   const working = new TaskGraph(workspace).all().find(hasAgent);
-  if (working)
-    throw new AuwaiError("refused", `${working.id} "${working.title}" is still working`, wayForward(working));
+  if (!working) return;
+  const message = `${working.id} ${JSON.stringify(working.title)} is still working`;
+  throw new AuwaiError("refused", message, wayForward(working));
 }
 
 export function refuseIfRepoInUse(workspace: Workspace, repo: string): void {

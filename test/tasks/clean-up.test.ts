@@ -126,9 +126,9 @@ describe("task delete", () => {
 
 test("workspace archive is refused while a task works, and then leaves every worktree and branch", async () => {
   const box = await TaskSandbox.create();
-  const { id, worktrees, branch } = await box.call("task.start", { id: await box.task("touch a ~/began; sleep 60") });
+  const { id, worktrees, branch } = await box.call("task.start", { id: await box.task('touch a ~/began; sleep "60"') });
   await box.appears("began");
-  expect((await box.refusal("workspace.archive", {})).message).toContain("is still working");
+  expect((await box.refusal("workspace.archive", {})).message).toContain('sleep \\"60\\"" is still working');
   await box.call("task.stop", { id });
   box.write(`${worktrees[0].path}/notes`, "mine");
   await box.call("workspace.archive", {});
