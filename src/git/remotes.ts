@@ -37,13 +37,9 @@ export async function fastForward(folder: GitFolder): Promise<string | undefined
   return undefined;
 }
 
-export async function listRemotes(folder: GitFolder): Promise<string[]> {
-  return splitLines(await git(folder, ["remote"]));
-}
-
 /** Where a branch is pushed to: the remote that it follows, or else origin, or else the first. */
 export async function remoteOf(folder: GitFolder, branch: string): Promise<string | undefined> {
-  const remotes = await listRemotes(folder);
+  const remotes = splitLines(await git(folder, ["remote"]));
   const followed = await askGit(folder, ["config", "--get", `branch.${branch}.remote`]);
   return [followed, "origin"].find((name) => name && remotes.includes(name)) ?? remotes[0];
 }
