@@ -68,6 +68,7 @@ function apply(graph: TaskGraph, db: Database, batch: Batch, { dryRun, restore }
   for (const issue of batch.issues) {
     const { number } = issue;
     const earlier = before.get(number);
+    if (issue.isFilteredOut && !earlier?.task) continue;
     if (earlier?.task) {
       const entry = entryOf(earlier.task, number);
       // A file that was saved before the last import must not take the task back in time.
@@ -85,8 +86,11 @@ function apply(graph: TaskGraph, db: Database, batch: Batch, { dryRun, restore }
     }
   }
   for (const number of batch.gone ?? []) {
-    const task = before.get(number)?.task;
-    if (!task || graph.get(task).status === "complete") continue;
+    const earlier = before.get(number);
+    if (!earlier?.task) continue;
+    const { task } = earlier;
+    store.saveImported(db, { ...earlier, state: "dropped" });
+    if (graph.get(task).status === "complete") continue;
     const detail = `it was deleted, or moved to another repository; to drop it: auwai task delete ${graph.idOf(task)}`;
     conflicts.push({ ...entryOf(task, number), field: "status", detail });
   }
