@@ -31,14 +31,14 @@ export function openWire(
       session.setLocalWindowSize(WINDOW_BYTES * 16);
       let isPinging = false;
       const timer = setInterval(() => {
+        if (session.destroyed) return clearInterval(timer);
         if (++silentTicks * PING_MS > patienceMs) onSilence();
         if (isPinging || session.destroyed) return;
         isPinging = true;
         session.ping(() => {
           isPinging = false;
         });
-      }, PING_MS);
-      session.once("close", () => clearInterval(timer));
+      }, PING_MS).unref();
     },
   };
 }

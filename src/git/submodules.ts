@@ -60,6 +60,14 @@ export async function checkedOutSubmodules(checkout: GitFolder): Promise<string[
   return found;
 }
 
+export async function lacksSubmodules(checkout: GitFolder): Promise<boolean> {
+  for (const path of await submodulePaths(checkout)) {
+    const own = inside(checkout, path);
+    if (!isCheckedOut(own) || (await lacksSubmodules(own))) return true;
+  }
+  return false;
+}
+
 /** The repositories in a checkout that are not ignored, be they submodules, linked with `git add` or untracked. */
 export async function nestedRepositories(checkout: GitFolder): Promise<string[]> {
   const entries = splitNul(await git(checkout, ["ls-files", "--stage", "--others", "--exclude-standard", "-z"]));

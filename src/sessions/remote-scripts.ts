@@ -1,7 +1,7 @@
 // A task's files in a remote environment: kept in step with its worktrees, and set up there.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+
 import { AuwaiError } from "../base/errors.ts";
+import { lacksSubmodules } from "../git/submodules.ts";
 import { fetchWork } from "../outposts/fetching.ts";
 import type { Outpost } from "../outposts/outpost.ts";
 import { sendWork, setupKey } from "../outposts/sending.ts";
@@ -47,7 +47,7 @@ export async function setUpOutpost(
     return sendWork(outpost);
   });
   for (const each of unready.filter(({ worktree }) => worktree.conflicts.length === 0)) {
-    await setUp(each, existsSync(join(each.worktree.path, ".gitmodules")) ? SUBMODULES : undefined);
+    await setUp(each, (await lacksSubmodules(each.worktree)) ? SUBMODULES : undefined);
     await outpost.remote.link.call("endScript", { path: outpost.cloneOf(each.repo.name), setUpFor: setupKey(each) });
   }
 }

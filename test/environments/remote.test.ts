@@ -138,7 +138,7 @@ test("a shallow clone, a large file and much output all get through", async () =
   box.repo("deep");
   box.commit("deep", { "large.bin": crypto.getRandomValues(new Uint8Array(65_536)) });
   box.git(".", "clone", "--quiet", "--depth=1", `file://${box.path("deep")}`, "api");
-  await box.call("workspace.add", { path: "api" });
+  await box.call("workspace.update", { repo: ["api"] });
   const task = await box.run(await box.task("head -c 20000000 /dev/urandom > large.bin; seq 2000000"));
   expect(task.lastAttempt.summary).toMatch(/\n2000000$/);
   expect(box.git("api", "cat-file", "-s", `${task.branch}:large.bin`)).toBe("20000000");
