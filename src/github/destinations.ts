@@ -1,13 +1,23 @@
 // Where a repository's branch is pushed, and where its pull request is opened. Git's own settings decide, unless a flag does.
 import { AuwaiError } from "../base/errors.ts";
-import { preferredPushRemote, remoteUrls, upstreamName } from "../git/pushing.ts";
-import { isRemoteUrl, listRemotes, remoteOf } from "../git/remotes.ts";
+import { readPushSettings } from "../git/pushing.ts";
+import { isRemoteUrl, remoteOf } from "../git/remotes.ts";
 import { baseBranch } from "../tasks/base.ts";
+import { lineage } from "../tasks/graph.ts";
+import type { Task } from "../tasks/model.ts";
 import type { GitRepo } from "../tasks/repos.ts";
+import type { TaskGraph } from "../tasks/store.ts";
 import { findRepo } from "../workspace/scope.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { isSameName, parseRepositoryName, type RepositoryName, readRepositoryName } from "./names.ts";
-import type { Sent } from "./pull-store.ts";
+import {
+  isRepositoryName,
+  isSameName,
+  ownerOf,
+  parseRepositoryName,
+  type RepositoryName,
+  readRepositoryName,
+} from "./names.ts";
+import type { Outgoing } from "./outgoing.ts";
 
 /** Each entry is VALUE for every repository, or REPO=VALUE for one. */
 export interface Choices {
@@ -28,33 +38,36 @@ export interface Destination {
 }
 
 export async function destinationOf(
-  workspace: Workspace,
-  repo: GitRepo,
+  graph: TaskGraph,
+  task: Task,
+  { repo, sent }: Pick<Outgoing, "repo" | "sent">,
   choices: Choices,
-  sent: Sent | undefined,
 ): Promise<Destination> {
+  const { workspace } = graph;
   const local = await baseBranch(workspace, repo);
-  const [remotes, followed] = await Promise.all([listRemotes(repo), remoteOf(repo, local)]);
+  const [settings, followed] = await Promise.all([readPushSettings(repo, local), remoteOf(repo, local)]);
+  const remotes = [...settings.remotes.keys()];
   if (followed === undefined) {
     throw new AuwaiError("refused", `${repo.name} has no git remote`, `in ${repo.path}: git remote add origin URL`);
   }
   const remote =
     choiceFor(workspace, repo, choices.remote) ??
     remotes.find((name) => name === sent?.remote) ??
-    (await preferredPushRemote(repo, local)) ??
+    settings.pushRemote ??
     followed;
   if (!remotes.includes(remote)) {
     const hint = `choose one with --remote ${repo.name}=NAME: ${remotes.join(", ")}`;
     throw new AuwaiError("not_found", `${repo.name} has no remote of that name`, hint);
   }
 
-  const [pushedTo, ...fetchedFrom] = await Promise.all([
-    repositoryBehind(repo, remote, "push"),
-    ...remotes.map((name) => repositoryBehind(repo, name, "fetch")),
-  ]);
+  const pushedTo = repositoryAt(settings.remotes.get(remote)?.push ?? []);
+  const fetchedFrom = [...settings.remotes.values()].map(({ fetch }) => repositoryAt(fetch));
   const into = choiceFor(workspace, repo, choices.into) ?? sent?.target;
   const upstream = fetchedFrom[remotes.indexOf(followed)];
-  const guess = upstream && upstream.host === pushedTo?.host ? upstream : pushedTo;
+  const byRemotes = upstream && upstream.host === pushedTo?.host ? upstream : pushedTo;
+  // Remotes that are all paths, such as local mirrors, tell nothing.
+  const byIssue = fetchedFrom.some(Boolean) ? undefined : besideIssue(graph, task, repo);
+  const guess = byRemotes ?? byIssue;
   const target = into === undefined ? guess : parseRepositoryName(into);
   if (!target) {
     throw new AuwaiError(
@@ -68,22 +81,26 @@ export async function destinationOf(
   return {
     remote,
     head: pushedTo ?? target,
-    target,
+    // With no host at all, an Enterprise's work and token would go to github.com.
+    target: { ...target, host: target.host ?? (guess ?? upstream)?.host },
     isGuess: into === undefined && target.name === pushedTo?.name,
-    base: await upstreamName(repo, local),
+    base: settings.upstream,
     baseRemote: [followed, remote, ...remotes].find(showsTarget) ?? remote,
   };
 }
 
-async function repositoryBehind(
-  repo: GitRepo,
-  remote: string,
-  use: "fetch" | "push",
-): Promise<RepositoryName | undefined> {
+/** The repository of the task's issue; in a workspace of several, the one of that owner which has `repo`'s name. */
+function besideIssue(graph: TaskGraph, task: Task, repo: GitRepo): RepositoryName | undefined {
+  const issue = readRepositoryName(lineage(graph, task).find(({ origin }) => origin)?.origin?.url ?? "");
+  if (!issue || graph.workspace.repos.length <= 1) return issue;
+  const name = `${ownerOf(issue.name)}/${repo.name}`;
+  return isRepositoryName(name) ? { ...issue, name } : undefined;
+}
+
+function repositoryAt(urls: readonly string[]): RepositoryName | undefined {
   // Anything else is a path, and one such as backup/api would pass for OWNER/REPO.
   const isOnHost = (url: string): boolean => isRemoteUrl(url) || /^[^/]+:/.test(url);
-  const urls = (await remoteUrls(repo, remote, use)).filter(isOnHost);
-  const names = urls.flatMap((url) => readRepositoryName(url) ?? []);
+  const names = urls.filter(isOnHost).flatMap((url) => readRepositoryName(url) ?? []);
   // A shorthand such as gh:acme/api has no true host until git has rewritten it.
   return names.find(({ host }) => host?.includes(".")) ?? names[0];
 }

@@ -1,11 +1,18 @@
-import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
+import { createHost } from "../../src/base/host.ts";
+import { taskCommands } from "../../src/cli/commands/github.ts";
+import { destinationOf } from "../../src/github/destinations.ts";
+import { gitRepos } from "../../src/tasks/repos.ts";
+import { TaskGraph } from "../../src/tasks/store.ts";
+import { openWorkspace } from "../../src/workspace/workspace.ts";
 import { GitHubSandbox, SECRET, TOKEN } from "./sandbox.ts";
 
+const SITE = "https://github.test";
 const BRANCH = "demo/expire-tokens";
 
-/** Each repository has an origin on the mock's site, which git rewrites to a bare repository. */
-async function sandbox(...names: string[]) {
+/** Each repository's origin is a bare repository: by its path, or by a URL on `site` that git rewrites. */
+async function sandbox(names: string[], site?: string) {
   const box = await GitHubSandbox.create(Object.fromEntries(names.map((name) => [name, undefined])), {
     persona: "script",
   });
@@ -24,7 +31,7 @@ async function sandbox(...names: string[]) {
     return repo;
   };
   const hubs = names.map((name) => {
-    box.git(name, "remote", "add", "origin", `https://github.test/acme/${name}.git`);
+    box.git(name, "remote", "add", "origin", `${site ?? box.path("hub")}/acme/${name}.git`);
     return host(name === "api" ? box.api : box.github.repo(`acme/${name}`), name);
   });
   const input = (more = {}) => ["task.pr", { id: "demo-1", apiUrl: box.github.url, ...more }] as const;
@@ -38,8 +45,8 @@ async function sandbox(...names: string[]) {
 }
 
 test("each changed repository gets one pull request, with the links, the summary, the check and the decisions", async () => {
-  const { box, hubs, work, send, refusal, writes } = await sandbox("web", "api", "docs");
-  const [web, api, docs] = hubs;
+  const { box, hubs, work, send, refusal, writes } = await sandbox(["web", "api"]);
+  const [web, api] = hubs;
   box.issue({ title: "Expire tokens" });
   await box.import();
   expect((await refusal()).message).toContain("it is not started");
@@ -67,8 +74,8 @@ test("each changed repository gets one pull request, with the links, the summary
     { repo: "web", action: "updated", pushed: false },
     { repo: "api", action: "opened", pushed: false },
   ]);
-  expect(hubs.map(({ pulls }) => pulls.length)).toEqual([1, 1, 0]);
-  expect([api.tip(BRANCH), docs.tip(BRANCH)]).toEqual([box.git("api", "rev-parse", BRANCH), undefined]);
+  expect(hubs.map(({ pulls }) => pulls.length)).toEqual([1, 1]);
+  expect(api.tip(BRANCH)).toBe(box.git("api", "rev-parse", BRANCH));
   expect(api.pulls[0]).toMatchObject({ title: "Expire tokens", base: "main", branch: BRANCH, draft: false });
   expect(api.pulls[0].body.split("\n\n").slice(1, -1)).toEqual([
     ...["Closes acme/api#1", "## Goes together with", "- web: https://github.test/acme/web/pull/101"],
@@ -80,51 +87,18 @@ test("each changed repository gets one pull request, with the links, the summary
   expect(box.github.calls.map(({ body }) => body).join()).not.toMatch(new RegExp(`${TOKEN}|${SECRET}`));
 
   const before = writes();
-  const { stdout } = await box.cli(["task", "pr", "demo-1", "--api-url", box.github.url]);
-  expect(stdout).toContain("api  unchanged  https://github.test/acme/api/pull/101");
+  const printed = taskCommands[0].print({ pullRequests: await send() });
+  expect(printed).toContain("api  unchanged  https://github.test/acme/api/pull/101");
   expect(writes()).toBe(before);
   expect((await box.show("demo-1")).pullRequests).toHaveLength(2);
 });
 
-test("sending again keeps what people wrote and pushed, and ends once it is merged", async () => {
-  const { box, work, send, refusal } = await sandbox("api");
-  await box.task("Expire tokens", { check: "echo Wrong; false" });
-  await work("echo 1 > one; echo First");
-  await send({ draft: true });
-  const [pull] = box.api.pulls;
-  expect(pull).toMatchObject({
-    draft: true,
-    body: expect.stringMatching(/not been approved.*\*\*failed\*\*.*\nWrong/s),
-  });
-
-  Object.assign(pull, { title: "Their title", body: `Above\r\n${pull.body}\r\nBelow` });
-  const theirs = box.git("hub/acme/api.git", "commit-tree", "-p", BRANCH, "-m", "Review", `${BRANCH}^{tree}`);
-  box.git("hub/acme/api.git", "update-ref", `refs/heads/${BRANCH}`, theirs);
-  expect(await send()).toMatchObject([{ action: "unchanged", pushed: false }]);
-
-  const { worktrees } = await work("echo 2 > two; echo Second");
-  const { message, hint } = await refusal({ force: true });
-  expect(message).toContain("never pushes over");
-  expect(box.api.tip(BRANCH)).toBe(theirs);
-  expect(hint).toContain(`pull --no-rebase origin ${BRANCH}`);
-  box.git(worktrees[0].path, "pull", "--quiet", "--no-rebase", "--no-edit", "origin", BRANCH);
-  expect(await send()).toMatchObject([{ action: "updated", pushed: true, title: "Their title" }]);
-  expect(pull.body).toMatch(/^Above\n<!-- auwai.*> Second.*-->\nBelow$/s);
-  expect(pull.body).not.toContain("First");
-
-  Object.assign(pull, { state: "closed", merged: box.api.tip(BRANCH) });
-  box.git("hub/acme/api.git", "branch", "-D", BRANCH);
-  expect(await send()).toMatchObject([{ action: "merged" }]);
-  expect([box.api.pulls.length, box.api.tip(BRANCH)]).toEqual([1, undefined]);
-});
-
-test("a fork or another remote is named once, and nothing is pushed until the way is clear", async () => {
-  const { box, host, work, send, refusal } = await sandbox("api");
+test("a fork is named once, and sending again keeps what people wrote and pushed until it is merged", async () => {
+  const { box, host, work, send, refusal } = await sandbox(["api"]);
   const fork = host(box.github.repo("me/api", { parent: box.api }), "api");
   box.git("api", "remote", "add", "mine", "git@github.test:me/api.git");
-  box.git("api", "remote", "set-url", "origin", box.path("hub/acme/api.git"));
-  await box.task("Expire tokens");
-  await work("echo 1 > one");
+  await box.task("Expire tokens", { check: "echo Wrong; false" });
+  await work("echo 1 > one; echo First");
 
   expect((await refusal()).hint).toContain("--into api=OWNER/REPO");
   expect((await refusal({ remote: ["other"] })).hint).toContain("mine, origin");
@@ -141,28 +115,83 @@ test("a fork or another remote is named once, and nothing is pushed until the wa
   rmSync(hook);
   expect([fork.tip(BRANCH), box.api.pulls]).toEqual([undefined, []]);
 
-  expect(await send(way)).toMatchObject([{ action: "opened", remote: "mine", into: "acme/api" }]);
+  expect(await send({ ...way, draft: true })).toMatchObject([{ action: "opened", remote: "mine", into: "acme/api" }]);
   expect([box.api.pulls[0].from, box.api.tip(BRANCH)]).toEqual([fork, undefined]);
   await box.call("task.update", { id: "demo-1", title: "A better title", canDecompose: true });
   expect(await send()).toMatchObject([{ action: "updated", branch: BRANCH, title: "A better title" }]);
+  const [pull] = box.api.pulls;
+  expect(pull).toMatchObject({
+    draft: true,
+    body: expect.stringMatching(/not been approved.*\*\*failed\*\*.*\nWrong/s),
+  });
+
+  Object.assign(pull, { title: "Their title", body: `Above\r\n${pull.body}\r\nBelow` });
+  const theirs = box.git("hub/me/api.git", "commit-tree", "-p", BRANCH, "-m", "Review", `${BRANCH}^{tree}`);
+  box.git("hub/me/api.git", "update-ref", `refs/heads/${BRANCH}`, theirs);
+  expect(await send()).toMatchObject([{ action: "unchanged", pushed: false }]);
+
+  const { worktrees } = await work("echo 2 > two; echo Second");
+  const { message, hint } = await refusal({ force: true });
+  expect(message).toContain("never pushes over");
+  expect(fork.tip(BRANCH)).toBe(theirs);
+  expect(hint).toContain(`pull --no-rebase mine ${BRANCH}`);
+  box.git(worktrees[0].path, "pull", "--quiet", "--no-rebase", "--no-edit", "mine", BRANCH);
+  expect(await send()).toMatchObject([{ action: "updated", pushed: true, title: "Their title" }]);
+  expect(pull.body).toMatch(/^Above\n<!-- auwai.*> Second.*-->\nBelow$/s);
+  expect(pull.body).not.toContain("First");
+
+  Object.assign(pull, { state: "closed", merged: fork.tip(BRANCH) });
+  box.git("hub/me/api.git", "branch", "-D", BRANCH);
+  expect(await send()).toMatchObject([{ action: "merged" }]);
+  expect([box.api.pulls.length, fork.tip(BRANCH)]).toEqual([1, undefined]);
 });
 
-test("unpushed commits of the base go along only by force, and an input's pull request is not opened twice", async () => {
-  const { box, hubs, work, send, refusal } = await sandbox("api", "web");
+test("unpushed commits of the base go along only by force, and a repository with no work of the task's own is left out", async () => {
+  const { box, hubs, work, send, refusal } = await sandbox(["api", "web"], SITE);
   box.commit("web", { private: "Not for publishing" });
-  await box.task("Expire tokens", { repo: ["api"] });
+  await box.task("Expire tokens");
   await box.task("Sign in again", { dependsOn: ["demo-1"] });
-  await work("echo 1 > one");
+  await work("echo 1 > api/one");
   await box.call("task.complete", { id: "demo-1" });
   await work("echo 2 > web/two", "demo-2");
 
   expect((await refusal({ id: "demo-2" })).message).toContain("1 commit of your base in web that origin lacks");
   expect(hubs.map(({ tip }) => tip("demo/sign-in-again"))).toEqual([undefined, undefined]);
-  await send();
+  expect(await send()).toMatchObject([{ repo: "api" }]);
+  expect(hubs[1].tip(BRANCH)).toBeUndefined();
   expect(await send({ id: "demo-2", force: true })).toMatchObject([
     {
       repo: "web",
       body: expect.stringContaining("- demo-1: Expire tokens\n  > https://github.test/acme/api/pull/101"),
     },
   ]);
+});
+
+test("git's settings choose the way, or where the remotes are only paths, the nearest imported issue", async () => {
+  const { box } = await sandbox(["checkout"]);
+  box.issue({ parent: box.issue() });
+  await box.import();
+  await box.task("Made here", { parent: "demo-1" });
+  const host = createHost({ cwd: box.root, env: box.env });
+  const graph = new TaskGraph(openWorkspace(host, box.path("ws")));
+  const [repo] = await gitRepos(graph.workspace);
+  const way = (...into: string[]) =>
+    destinationOf(graph, graph.get(3), { repo, sent: undefined }, { remote: [], into });
+  const on = (name: string) => ({ host: "github.test", name });
+
+  expect((await way()).target).toEqual(on("acme/api"));
+  expect((await way("acme/other")).target).toEqual(on("acme/other"));
+  const configure = (text: string) => appendFileSync(box.path("checkout/.git/config"), `${text}\n`);
+  configure(`[remote "Up"]\nurl = ${SITE}/shop/core.git`);
+  await expect(way()).rejects.toThrow("names no repository");
+
+  configure(`[url "${SITE}/"]\ninsteadOf = hub:\n[remote "mine"]\nurl = hub:me/old\npushurl = hub:me/core`);
+  configure(`[remote]\npushDefault = mine\n[branch "main"]\nremote = Up\nmerge = refs/heads/trunk`);
+  expect(await way()).toMatchObject({
+    ...{ remote: "mine", head: on("me/core") },
+    ...{ baseRemote: "Up", target: on("shop/core"), base: "trunk" },
+  });
+  configure(`[branch "main"]\npushRemote = Up`);
+  expect(await way()).toMatchObject({ remote: "Up", head: on("shop/core") });
+  host.databases.closeAll();
 });
