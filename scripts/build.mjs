@@ -1,10 +1,11 @@
-// Builds dist/: the programs, the library, SQLite, the token table, type declarations, and the licences of what was bundled.
+// Builds dist/: the programs, the library, SQLite, grammars, the token table, type declarations, and the licences of what was bundled.
 
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { packModules } from "./code-cache.mjs";
+import { copyGrammars, TREE_SITTER } from "./grammars.mjs";
 import { compileModules } from "./modules.mjs";
 import { buildTokenTable } from "./token-table.mjs";
 
@@ -13,6 +14,7 @@ const PROGRAMS = {
   "cli.js": "src/cli/main.ts",
   "supervisor.js": "src/supervisor.ts",
   "git-remote.js": "src/git-remote.ts",
+  "worker.js": "src/repo/worker.ts",
 };
 /** Spelt out, so that Node finds them when an ES module imports the library. */
 const LIBRARY_EXPORTS = "AuwaiError, createAuwai";
@@ -53,8 +55,9 @@ try {
     filter: (path) => !path.includes("win32"),
   });
 
+  copyGrammars(join(staging, "grammars"));
   write("o200k.bin", buildTokenTable());
-  write("THIRD-PARTY-LICENSES.txt", licences([...inputs, SQLITE]));
+  write("THIRD-PARTY-LICENSES.txt", licences([...inputs, SQLITE, TREE_SITTER]));
   const declarations = ["--noEmit", "false", "--noCheck", "--declaration", "--emitDeclarationOnly"];
   execFileSync("node_modules/.bin/tsc", [...declarations, "--outDir", join(staging, "types")], { stdio: "inherit" });
   rmSync("dist", { recursive: true, force: true });

@@ -14,7 +14,7 @@ const ROWS = [
   ["sessions"],
   ["personas", "outposts"],
   ["runtimes", "environments"],
-  ["tasks", "fullread", "search"],
+  ["tasks", "fullread", "search", "map"],
   ["notes"],
   ["workspace"],
   ["repo"],
