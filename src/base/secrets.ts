@@ -18,6 +18,9 @@ const MASK = "[masked]";
 // for URLs know few schemes, and their ranges run on over the code that follows; `urlPasswords` takes their place.
 const UNUSED_RULE = /-(?:filter-comments|gcp|basicauth|database-connection-string)$/;
 
+/** The rule for AWS takes longer than all the others together, and finds nothing in a text without one of these. */
+const AWS_SIGN = /ccount|CCOUNT|ecret|ECRET|A3T|A(?:KI|GP|ID|RO|IP|NP|NV|SI)A/;
+
 const URL_PASSWORD = /(:\/\/[^\s:/@"'`]{0,256}:)([^\s/?\\"'`]{1,256})@(?=[\w[])/g;
 const PLACEHOLDER = /^\$|^%[sv(]|[{}<>]|^\*+$|^\[masked\]$/;
 const KEY_BLOCK = /-----BEGIN [A-Z\d ]*PRIVATE KEY[A-Z ]*-----((?:(?!-----).){1,20000})-----END [A-Z\d ]*-----/gs;
@@ -28,15 +31,15 @@ const context = {
   report: (report: Report) => reports.push(report),
 } as unknown as SecretLintRuleContext;
 
-let scanners: Array<ReturnType<SecretLintRuleCreator<unknown>["create"]>> | undefined;
+let scanners: Array<{ id: string; scanner: ReturnType<SecretLintRuleCreator<unknown>["create"]> }> | undefined;
 
 /** Sorted spans that do not overlap. `path` lets rules know files such as .npmrc. */
 export function findSecrets(text: string, path = "text.txt"): Span[] {
   const source = { content: text, filePath: path, ext: extname(path) } as SecretLintSourceCode;
   scanners ??= (rules as SecretLintRuleCreator<unknown>[])
     .filter(({ meta }) => !UNUSED_RULE.test(meta.id))
-    .map((rule) => rule.create(context, { enableIDScanRule: true }));
-  for (const scanner of scanners) void scanner.file?.(source);
+    .map((rule) => ({ id: rule.meta.id, scanner: rule.create(context, { enableIDScanRule: true }) }));
+  for (const { id, scanner } of scanners) if (!id.endsWith("-aws") || AWS_SIGN.test(text)) void scanner.file?.(source);
 
   const spans: Array<[number, number]> = [];
   const found = [...reports.splice(0).map((report) => locate(text, report)), ...urlPasswords(text), ...keyBlocks(text)];

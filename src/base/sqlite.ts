@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { AuwaiError, messageOf, newerFormat, systemCode } from "./errors.ts";
 import { packageFile } from "./package.ts";
 
-type Value = string | number | null;
+type Value = string | number | Uint8Array | null;
 type Fields = Readonly<Record<string, Value | boolean | readonly unknown[]>>;
 
 /** The part of the node:sqlite API that is used. @photostructure/sqlite supplies it, since Node 20 has none. */
@@ -81,7 +81,8 @@ function toColumns(fields: Fields): { columns: string[]; values: Value[] } {
     columns: Object.keys(fields).map((name) => `"${name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)}"`),
     values: Object.values(fields).map((value) => {
       if (typeof value === "boolean") return Number(value);
-      return typeof value === "object" && value !== null ? JSON.stringify(value) : value;
+      const isJson = typeof value === "object" && value !== null && !(value instanceof Uint8Array);
+      return isJson ? JSON.stringify(value) : value;
     }),
   };
 }
@@ -104,6 +105,8 @@ export class Database {
     this.#discard = discard;
     this.#connection = connect(path, BUSY_TIMEOUT_MS);
     try {
+      // A power cut may then lose the last transactions, but never leaves the file damaged.
+      if (discard) this.#connection.exec("PRAGMA synchronous = NORMAL");
       this.#migrate(path, migrations);
     } catch (error) {
       this.close();

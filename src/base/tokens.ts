@@ -3,6 +3,8 @@
 import { readFileSync } from "node:fs";
 import { O200K_TOKEN_SPLIT_REGEX } from "gpt-tokenizer/encodingParams/constants";
 import TinyQueue from "tinyqueue";
+import { asciiPieceEnd } from "./ascii-pieces.ts";
+import { sum } from "./collections.ts";
 import { packageFile } from "./package.ts";
 
 interface Vocabulary {
@@ -13,39 +15,85 @@ interface Vocabulary {
   bytes: Uint8Array;
 }
 
-const NO_RANK = -1;
+/** Above every rank. */
+const NO_RANK = 2 ** 20;
+const SHORT_BYTES = 32;
 const MAX_REMEMBERED = 100_000;
+const RECENT_BYTES = 11;
+const RECENT_BITS = 16;
 const RANK_SHIFT = 2 ** 32;
 
-let vocabulary: Vocabulary | undefined;
-const remembered = new Map<string, number>();
+/** No piece crosses the start of a line that has text, unless that line starts with a slash. */
+const SURE_BREAK = /(?<=\n)(?=[!-.0-~]|[ \t]{1,100}[!-~])/;
 
-/** The split pattern as it reads for ASCII text, where it runs several times faster and needs no copies. */
-const ASCII_PIECE =
-  /[^\r\nA-Za-z0-9]?(?:[A-Z]*[a-z]+|[A-Z]+)(?:'(?:[sSdDmMtT]|[lL][lL]|[vV][eE]|[rR][eE]))?|\d{1,3}| ?[^\sA-Za-z0-9]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+/y;
+let vocabulary: Vocabulary | undefined;
+const recent = new Int32Array(4 << RECENT_BITS);
+// For a short piece: where each part starts, and the rank of each part joined with the next.
+const edges = new Int32Array(SHORT_BYTES + 2);
+const ranks = new Int32Array(SHORT_BYTES + 2);
+const remembered = new Map<string, number>();
 
 /** Special-token strings count as the ordinary text that they are. */
 export function countTokens(text: string): number {
   const bytes = Buffer.from(text);
+  if (bytes.length === text.length) return countAscii(bytes);
+  // Often only a line or two are not ASCII, and the rest can take the faster way.
+  return sum(text.split(SURE_BREAK), (stretch) => {
+    const own = Buffer.from(stretch);
+    return own.length === stretch.length ? countAscii(own) : countUnicode(stretch, own);
+  });
+}
+
+function countAscii(bytes: Buffer): number {
   let total = 0;
-  let start = 0;
-  if (bytes.length === text.length) {
-    for (ASCII_PIECE.lastIndex = 0; ASCII_PIECE.test(text); start = ASCII_PIECE.lastIndex) {
-      total += countPiece(bytes, start, ASCII_PIECE.lastIndex);
-    }
-    return total;
-  }
-  for (const piece of text.match(O200K_TOKEN_SPLIT_REGEX) ?? []) {
-    const end = start + Buffer.byteLength(piece);
-    total += countPiece(bytes, start, end);
+  for (let start = 0; start < bytes.length; ) {
+    const end = asciiPieceEnd(bytes, start);
+    total += countRecent(bytes, start, end);
     start = end;
   }
   return total;
 }
 
+function countUnicode(text: string, bytes: Buffer): number {
+  let total = 0;
+  let start = 0;
+  for (const piece of text.match(O200K_TOKEN_SPLIT_REGEX) ?? []) {
+    const end = start + Buffer.byteLength(piece);
+    total += countRecent(bytes, start, end);
+    start = end;
+  }
+  return total;
+}
+
+/** Most pieces are short and were met before, and one look at a small table is faster than the vocabulary. */
+function countRecent(bytes: Buffer, start: number, end: number): number {
+  const length = end - start;
+  if (length === 1) return 1;
+  if (length > RECENT_BYTES) return countPiece(bytes, start, end);
+  // The piece's own bytes are the key, shifted through three words behind its length.
+  let first = length;
+  let second = 0;
+  let third = 0;
+  for (let at = start; at < end; at++) {
+    third = (third << 8) | (second >>> 24);
+    second = (second << 8) | (first >>> 24);
+    first = (first << 8) | (bytes[at] as number);
+  }
+  const hash = Math.imul(first ^ Math.imul(second ^ Math.imul(third, 0x85ebca6b), 0xc2b2ae35), 0x9e3779b1);
+  const slot = (hash >>> (32 - RECENT_BITS)) * 4;
+  if (recent[slot] !== first || recent[slot + 1] !== second || recent[slot + 2] !== third) {
+    recent[slot] = first;
+    recent[slot + 1] = second;
+    recent[slot + 2] = third;
+    recent[slot + 3] = countPiece(bytes, start, end);
+  }
+  return recent[slot + 3] as number;
+}
+
 function countPiece(bytes: Buffer, start: number, end: number): number {
   vocabulary ??= loadVocabulary();
   if (rankOf(vocabulary, bytes, start, end) !== NO_RANK) return 1;
+  if (end - start <= SHORT_BYTES) return countShort(vocabulary, bytes, start, end);
   if (remembered.size > MAX_REMEMBERED) remembered.clear();
   const key = bytes.toString("latin1", start, end);
   let tokens = remembered.get(key);
@@ -73,7 +121,7 @@ function rankOf({ offsets, slots, bytes }: Vocabulary, piece: Uint8Array, start:
   for (let at = start; at < end; at++) hash = Math.imul(hash ^ (piece[at] as number), 0x01000193);
   for (; ; hash++) {
     const rank = (slots[hash & (slots.length - 1)] as number) - 1;
-    if (rank === NO_RANK) return NO_RANK;
+    if (rank < 0) return NO_RANK;
     const offset = offsets[rank] as number;
     if ((offsets[rank + 1] as number) - offset !== end - start) continue;
     let at = start;
@@ -83,16 +131,39 @@ function rankOf({ offsets, slots, bytes }: Vocabulary, piece: Uint8Array, start:
 }
 
 /** Byte-pair encoding: joins the adjacent pair of lowest rank, leftmost first, until no pair is a token. */
+function countShort(known: Vocabulary, bytes: Uint8Array, start: number, end: number): number {
+  let parts = end - start;
+  for (let part = 0; part <= parts; part++) edges[part] = start + part;
+  for (let part = 0; part < parts - 1; part++) ranks[part] = rankOf(known, bytes, start + part, start + part + 2);
+  for (;;) {
+    let lowest = 0;
+    for (let part = 1; part < parts - 1; part++) if ((ranks[part] as number) < (ranks[lowest] as number)) lowest = part;
+    if (parts === 1 || ranks[lowest] === NO_RANK) return parts;
+    parts--;
+    for (let part = lowest + 1; part <= parts; part++) {
+      edges[part] = edges[part + 1] as number;
+      ranks[part] = ranks[part + 1] as number;
+    }
+    for (let part = Math.max(0, lowest - 1); part <= lowest && part < parts - 1; part++) {
+      ranks[part] = rankOf(known, bytes, edges[part] as number, edges[part + 2] as number);
+    }
+  }
+}
+
+/** The same with a queue, so that a long piece does not take quadratic time. */
 function countMerged(known: Vocabulary, piece: Uint8Array): number {
   const { length } = piece;
   // A linked list of parts, each named by the offset at which it starts.
-  const next = Array.from({ length }, (_, at) => at + 1);
-  const previous = Array.from({ length }, (_, at) => at - 1);
-  const pairRank = new Array<number>(length);
+  const [next, previous, pairRank]: [number[], number[], number[]] = [[], [], []];
+  for (let at = 0; at < length; at++) {
+    next.push(at + 1);
+    previous.push(at - 1);
+    pairRank.push(NO_RANK);
+  }
   const queue = new TinyQueue<number>();
   const rankPair = (start: number): void => {
-    const end = next[next[start] as number];
-    const rank = end === undefined ? NO_RANK : rankOf(known, piece, start, end);
+    const second = next[start] as number;
+    const rank = second < length ? rankOf(known, piece, start, next[second] as number) : NO_RANK;
     pairRank[start] = rank;
     if (rank !== NO_RANK) queue.push(rank * RANK_SHIFT + start);
   };

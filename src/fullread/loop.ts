@@ -2,7 +2,7 @@
 import { AuwaiError } from "../base/errors.ts";
 import { displayPath, plural, someOf } from "../base/text.ts";
 import { commandFor, type Scope } from "../workspace/scope.ts";
-import { locateChunk, openSources, resolveRef, type SourceChunk } from "../workspace/sources.ts";
+import { locateChunk, openSources, resolveRef, type SourceChunk, type Sources } from "../workspace/sources.ts";
 import type { Selection } from "./inventory.ts";
 import {
   acknowledge,
@@ -114,9 +114,9 @@ export async function readSegment(scope: Scope, id: string, paging: Paging): Pro
 }
 
 /** Reads chunks, files or ranges outside the plan's order. It earns coverage all the same. */
-export async function readRefs(scope: Scope, refs: readonly string[], paging: Paging): Promise<Reading> {
+export function readRefs(sources: Sources, refs: readonly string[], paging: Paging): Reading {
+  const { scope } = sources;
   const plan = readPlan(scope);
-  const sources = await openSources(scope);
   const chunks = new Map(refs.flatMap((ref) => resolveRef(sources, ref).chunks).map((chunk) => [chunk.id, chunk]));
   const receipts = receiptFlag(Boolean(plan?.receiptKey));
   const afterLast = receipts.length > 0 ? commandFor(scope, "fullread ack", ...receipts) : null;

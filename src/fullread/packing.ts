@@ -4,8 +4,8 @@ import { AuwaiError } from "../base/errors.ts";
 import { secretsIn } from "../base/secrets.ts";
 import { formatNumber } from "../base/text.ts";
 import { countTokens } from "../base/tokens.ts";
-import { tokenCounts } from "../repo/chunk-text.ts";
 import type { TokenCount } from "../repo/index-store.ts";
+import { tokenCounts } from "../repo/token-counts.ts";
 import type { Scope } from "../workspace/scope.ts";
 import type { Sources } from "../workspace/sources.ts";
 import {

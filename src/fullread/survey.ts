@@ -1,6 +1,6 @@
 import { groupBy, sum } from "../base/collections.ts";
-import { plural } from "../base/text.ts";
-import { buildOutline } from "../workspace/outline.ts";
+import { formatNumber, plural } from "../base/text.ts";
+import { buildTree, descendantsOf, labelOf, largestFirst, type OutlineFile, printTree } from "../workspace/outline.ts";
 import type { Scope } from "../workspace/scope.ts";
 import { openSources } from "../workspace/sources.ts";
 import { type FileName, fileKey, type Selection, type SkippedFile, warnOfIdleGlobs } from "./inventory.ts";
@@ -58,12 +58,6 @@ export async function survey(scope: Scope, request: PlanRequest): Promise<Survey
     ...file,
     size: sum(byFile.get(fileKey(file)) ?? [], ({ tokens }) => tokens),
   }));
-  const outline = buildOutline(
-    scope.repos.map(({ name }) => name),
-    files,
-    (totals) =>
-      `${totals.files === undefined ? "" : `${plural(totals.files, "file")}, `}${plural(totals.size, "token")}`,
-  );
   return {
     name: scope.name,
     contextWindow: settings.contextWindow,
@@ -79,10 +73,26 @@ export async function survey(scope: Scope, request: PlanRequest): Promise<Survey
         tokens: sum(own, ({ size }) => size),
       };
     }),
-    tree: outline.print(TREE_ROWS),
+    tree: printSizes(scope, files),
     segments: chunks.length === 0 ? [] : layOut(scope, settings, chunks).map(outlineSegment),
     skipped: inventory.skipped,
     notices: files.flatMap(({ repo, path, notice }) => (notice ? { repo, path, notice } : [])),
     masked: sum(files, ({ secrets }) => secrets.length),
   };
+}
+
+function printSizes(scope: Scope, files: readonly OutlineFile[]): string {
+  const { roots } = buildTree(
+    scope.repos.map(({ name }) => name),
+    files,
+  );
+  const largest = new Set(largestFirst(roots).slice(0, TREE_ROWS));
+  const shown = descendantsOf(roots).filter((row) => largest.has(row));
+  return printTree(roots, shown, (row, below) => {
+    const hidden = row.files - sum(below, (child) => child.files);
+    return {
+      head: `${labelOf(row)}  ${row.kind === "folder" ? `${plural(row.files, "file")}, ` : ""}${plural(row.size, "token")}`,
+      tail: below.length > 0 && hidden > 0 && `… ${formatNumber(hidden)} more`,
+    };
+  });
 }

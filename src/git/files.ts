@@ -1,14 +1,17 @@
 // Git's own answers about the files in a folder, whether or not the folder is a repository.
 import { existsSync, mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { ancestors, readText, statsOf } from "../base/files.ts";
 import { askGit, type GitFolder, git, gitFailure, splitNul, tryGit } from "./run.ts";
 
 export interface FileListing {
   /** Tracked files, plus untracked ones that are not ignored. A nested repository ends in a slash. */
   paths: string[];
+  /** Git's whole answer, for telling whether it has changed. */
+  text: string;
   /** Tracked, but left out of a sparse checkout. */
-  sparse: ReadonlySet<string>;
+  isSparse(path: string): boolean;
   /** Path, then attribute, to its value. Unspecified attributes are left out. */
   attributes(paths: readonly string[], names: readonly string[]): Promise<Map<string, Record<string, string>>>;
 }
@@ -21,16 +24,55 @@ export async function listFiles(folder: GitFolder, standIn: string): Promise<Fil
   if (listed.status !== 0 && !listed.stderr.includes("not a git repository")) throw gitFailure(folder, listed);
   const isPlain = listed.status !== 0 || (listed.stdout === "" && (await isIgnoredByOuterRepository(folder)));
   const location = isPlain ? [`--git-dir=${emptyRepository(standIn)}`, "--work-tree=."] : [];
+  return listingFrom(folder, isPlain ? await git(folder, [...location, ...LIST]) : listed.stdout, location);
+}
+
+/** From the `text` of an earlier one. */
+export function listingFrom(folder: GitFolder, text: string, location: readonly string[] = []): FileListing {
   // Each entry is a letter for its state, a space, and the path.
-  const entries = splitNul(isPlain ? await git(folder, [...location, ...LIST]) : listed.stdout);
+  let known: Set<string> | undefined;
   return {
-    paths: entries.map((entry) => entry.slice(2)),
-    sparse: new Set(entries.flatMap((entry) => (entry.startsWith("S") ? entry.slice(2) : []))),
+    paths: text === "" ? [] : text.slice(2, -1).split(/\0../s),
+    text,
+    isSparse(path) {
+      known ??= new Set(splitNul(text));
+      return known.has(`S ${path}`);
+    },
     attributes: async (paths, names) => {
+      if (!mentionsAttribute(folder.path, text, names)) return new Map();
       const input = paths.map((path) => `${path}\0`).join("");
       return parseAttributes(await git(folder, [...location, "check-attr", "-z", "--stdin", ...names], input));
     },
   };
+}
+
+/** Few repositories set the attributes that are asked for, and reading their rules is far cheaper than asking git. */
+function mentionsAttribute(top: string, listed: string, names: readonly string[]): boolean {
+  const own = listed.includes(".gitattributes\0")
+    ? splitNul(listed).filter((entry) => entry.endsWith(".gitattributes"))
+    : [];
+  const around = [...ancestors(top)].flatMap((folder) =>
+    [".gitattributes", ".git/info/attributes"].map((name) => join(folder, name)),
+  );
+  return [...own.map((entry) => join(top, entry.slice(2))), ...around].some((path) => {
+    try {
+      return statsOf(path)?.isFile() && names.some((name) => readText(path).includes(name));
+    } catch {
+      return true; // Git may still be able to tell.
+    }
+  });
+}
+
+/** Git's own folder for the linked worktree at `top`. It is read from the link, to spare each search a process. */
+export function linkedGitFolder(top: string): string | undefined {
+  const link = join(top, ".git");
+  const target = statsOf(link)?.isFile() ? /^gitdir: (.+)/.exec(readText(link))?.[1] : undefined;
+  return target !== undefined && existsSync(resolve(top, target, "commondir")) ? resolve(top, target) : undefined;
+}
+
+/** The way to `folder` from the top of the checkout around it. */
+export function prefixInCheckout(folder: string): string {
+  return relative([...ancestors(folder)].find((each) => existsSync(join(each, ".git"))) ?? folder, folder);
 }
 
 async function isIgnoredByOuterRepository(folder: GitFolder): Promise<boolean> {

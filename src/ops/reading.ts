@@ -2,23 +2,25 @@
 
 import * as z from "zod";
 import { AuwaiError } from "../base/errors.ts";
-import { commaList, count, filledProse, line, list, path, verbatim } from "../base/schemas.ts";
+import { commaList, count, line, list, path, prose, verbatim } from "../base/schemas.ts";
 import { DEFAULT_BRIEF_TOKENS, makeBrief } from "../brief/brief.ts";
 import { readRefs, returnReceipts } from "../fullread/loop.ts";
 import { readingStatus } from "../fullread/status.ts";
 import { survey } from "../fullread/survey.ts";
+import { mapSources } from "../map/map.ts";
 import { noteIds } from "../notes/store.ts";
-import { DEFAULT_MAP_TOKENS, mapSources } from "../search/map.ts";
 import { search } from "../search/search.ts";
 import { NO_USAGE, workspaceUsage } from "../sessions/usage.ts";
 import { STATUSES, type Status } from "../tasks/model.ts";
 import { TaskGraph } from "../tasks/store.ts";
+import { obtainableRepos } from "../workspace/members.ts";
 import { findRepo } from "../workspace/scope.ts";
 import { openAvailableSources, openSources } from "../workspace/sources.ts";
 import { stateOf } from "../workspace/state.ts";
 import { viewDecision, viewFinding } from "./notes.ts";
 import { operation } from "./operation.ts";
 import { inWorkspace, isWorkspace, scopeOf, taskOf } from "./subjects.ts";
+import { asCallerSees } from "./task-sources.ts";
 import { viewWorkspace } from "./workspace.ts";
 
 const globs = list(verbatim).transform((typed) => typed.filter((glob) => glob !== ""));
@@ -54,32 +56,54 @@ export const workspaceSurvey = operation({
 
 export const workspaceMap = operation({
   name: "workspace.map",
-  summary: "Outline folders, files and chunks within a token budget",
+  summary: "Outline files, their most used definitions and how the repositories connect, within a token budget",
   access: "reader",
   input: z.strictObject({
     repos: list(line).optional().describe("Only these repositories"),
-    maxTokens: count.default(DEFAULT_MAP_TOKENS).describe("The budget for the whole text"),
+    maxTokens: count.default(4000).describe("The budget for the whole text"),
+    format: z.enum(["text", "mermaid"]).default("text").describe("An outline, or a diagram of the repositories"),
     ...inWorkspace,
   }),
   async run(context, input) {
     const scope = await scopeOf(context, input);
-    const named = new Set(input.repos?.map((name) => findRepo(scope, name)));
-    return mapSources(await openSources(scope, named.size > 0 ? [...named] : scope.repos), input.maxTokens);
+    const shown = input.repos?.length ? [...new Set(input.repos.map((name) => findRepo(scope, name)))] : scope.repos;
+    const others = await obtainableRepos(
+      scope,
+      scope.repos.filter((repo) => !shown.includes(repo)),
+    );
+    const sources = await asCallerSees(await openSources(scope, [...shown, ...others]));
+    return mapSources(sources, { ...input, repos: shown.map(({ name }) => name) });
   },
 });
 
 export const workspaceSearch = operation({
   name: "workspace.search",
-  summary: "Find the chunks that best match some words",
+  summary: "Find the chunks, findings and decisions that best match some text",
   access: "reader",
   input: z.strictObject({
-    query: filledProse.describe("Literal text; identifiers match whole and in parts"),
+    query: verbatim
+      .refine((text) => text.trim() !== "", "is empty")
+      .describe("Literal text, from one identifier to a whole bug report"),
     limit: count.max(1000).default(10).describe("How many hits"),
+    repo: commaList.optional().describe("Only this repository"),
+    path: globs.optional().describe("Only files that match this glob, or lie in this folder"),
+    exact: z
+      .boolean()
+      .optional()
+      .describe("Only these whole words in this order; quotes around the query mean the same"),
+    regex: z.boolean().optional().describe("The query is a regular expression; a leading (?i) ignores case"),
+    only: z.enum(["source", "notes"]).optional().describe("Search only the source, or only findings and decisions"),
     ...inWorkspace,
   }),
-  run: async (context, input) => ({
-    hits: search(await openSources(await scopeOf(context, input)), input.query, input.limit),
-  }),
+  async run(context, input) {
+    if (input.exact && input.regex)
+      throw new AuwaiError("usage", "--exact and --regex exclude each other", "pass one of them");
+    const scope = await scopeOf(context, input);
+    const repo = input.repo?.map((name) => findRepo(scope, name).name);
+    const own = await openSources(scope);
+    const query = input.regex ? input.query : prose.parse(input.query);
+    return search(own, await asCallerSees(own), { ...input, query, repo });
+  },
 });
 
 export const workspaceRead = operation({
@@ -95,7 +119,8 @@ export const workspaceRead = operation({
   async run(context, input) {
     const scope = await scopeOf(context, input);
     returnReceipts(scope, input.receipt ?? []);
-    const { page, credit } = await readRefs(scope, input.refs, { ...input, format: context.format });
+    const sources = await asCallerSees(await openSources(scope));
+    const { page, credit } = readRefs(sources, input.refs, { ...input, format: context.format });
     context.afterDelivery(credit);
     return page;
   },

@@ -3,7 +3,8 @@ import { groupBy, sum } from "../base/collections.ts";
 import { displayPath, formatNumber, plural, someOf } from "../base/text.ts";
 import { describeSelection, type FileName, fileKey, type SkippedFile } from "../fullread/inventory.ts";
 import type { SegmentOutline, Survey } from "../fullread/survey.ts";
-import type { Hit } from "../search/search.ts";
+import type { Hit } from "../search/hits.ts";
+import type { NoteHit } from "../search/notes.ts";
 import { fields, lines, paragraphs, table } from "./layout.ts";
 
 const LISTED_SEGMENTS = 12;
@@ -17,6 +18,10 @@ export function printFiles(files: readonly FileName[], shown: number): string {
 
 export function printHit({ id, path, startLine, endLine, line, snippet }: Hit): string {
   return `${id}  ${displayPath(path)}:${startLine}-${endLine}\n  ${line}: ${snippet}`;
+}
+
+export function printNoteHit({ id, kind, title, stale, snippet }: NoteHit): string {
+  return `${id}  ${stale ? "stale " : ""}${kind}: ${title}${snippet === title ? "" : `\n  > ${snippet}`}`;
 }
 
 export function printSkipped(skipped: readonly SkippedFile[]): string {

@@ -1,20 +1,12 @@
 // The text of indexed chunks, as it leaves Auwai, and what it costs in tokens.
-import { groupBy } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
-import type { Host } from "../base/host.ts";
 import { maskSpan, secretsIn } from "../base/secrets.ts";
 import { printable } from "../base/text.ts";
 import { countTokens } from "../base/tokens.ts";
-import {
-  type Chunk,
-  findFile,
-  type IndexedFile,
-  readTokenCounts,
-  type TokenCount,
-  writeTokenCount,
-} from "./index-store.ts";
+import { type Chunk, chunksOfFile, findFile, type IndexedFile, type TokenCount } from "./index-store.ts";
 import type { RepoIndex } from "./indexer.ts";
-import { loadSource } from "./source.ts";
+import { hashOf, loadSource } from "./source.ts";
+import { stillHasStamp } from "./stamps.ts";
 
 export interface OpenFile extends IndexedFile {
   /** Unmasked: for comparing, never for showing. */
@@ -33,14 +25,31 @@ export function openFile(index: RepoIndex, path: string): OpenFile {
 /** Offsets in the index hold only for the indexed content, so a file that has changed since gives nothing. */
 export function openIfUnchanged(index: RepoIndex, path: string): OpenFile | undefined {
   const file = findFile(index.db, path);
-  const source = loadSource(index.repo.path, path);
-  if (!file || "skipped" in source || source.hash !== file.hash) return undefined;
+  const text = file && indexedText(index.repo.path, file);
+  if (!file || text === undefined) return undefined;
   return {
     ...file,
-    rawText: source.text,
-    maskedText: ({ start, end }) => maskSpan(source.text, [start, end], file.secrets),
+    rawText: text,
+    maskedText: ({ start, end }) => maskSpan(text, [start, end], file.secrets),
     secretCount: ({ start, end }) => secretsIn([start, end], file.secrets).length,
   };
+}
+
+export interface Piece {
+  chunk: Chunk;
+  text: string;
+}
+
+/** Every chunk of a file with its masked text, unless the file has changed. */
+export function maskedPieces(index: RepoIndex, path: string): Piece[] | undefined {
+  const file = openIfUnchanged(index, path);
+  return file && chunksOfFile(index.db, path).map((chunk) => ({ chunk, text: file.maskedText(chunk) }));
+}
+
+function indexedText(root: string, { path, stamp, hash }: IndexedFile): string | undefined {
+  const source = loadSource(root, path);
+  if ("skipped" in source) return undefined;
+  return stillHasStamp(root, path, stamp) || hashOf(source) === hash ? source.text : undefined;
 }
 
 /**
@@ -51,22 +60,20 @@ export function frame(text: string): string {
   return printable(`\n${text}${text.endsWith("\n") ? "" : "\n"}`);
 }
 
-/** Counts what the index has not counted yet, and keeps the result there. A file that changes meanwhile gets no counts. */
-export function tokenCounts(host: Host, index: RepoIndex, chunks: readonly Chunk[]): Map<string, TokenCount> {
-  const counts = readTokenCounts(index.db);
-  const uncounted = chunks.filter(({ id }) => !counts.has(id));
-  const byFile = [...groupBy(uncounted, ({ path }) => path)];
-  byFile.forEach(([path, inFile], position) => {
-    const file = openIfUnchanged(index, path);
-    if (file) for (const chunk of inFile) counts.set(chunk.id, countChunk(file.maskedText(chunk)));
-    host.progress({ label: `Counting tokens in ${index.repo.name}`, done: position + 1, total: byFile.length });
-  });
-  if (uncounted.length > 0) {
-    index.db.transaction(() => {
-      for (const { id } of uncounted) if (counts.has(id)) writeTokenCount(index.db, id, counts.get(id) as TokenCount);
-    });
-  }
-  return counts;
+/** Undefined if the file has changed. It touches no database, so any thread can run it. */
+export function countChunks({
+  root,
+  file,
+  chunks,
+}: {
+  root: string;
+  file: IndexedFile;
+  chunks: readonly Chunk[];
+}): TokenCount[] | undefined {
+  const text = indexedText(root, file);
+  return text === undefined
+    ? undefined
+    : chunks.map(({ start, end }) => countChunk(maskSpan(text, [start, end], file.secrets)));
 }
 
 function countChunk(text: string): TokenCount {

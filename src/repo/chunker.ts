@@ -37,8 +37,11 @@ const PREAMBLE = /^(?:\/\/|\/\*|\*|#|@|--|;|"""|\[\w)/;
 
 interface Line {
   start: number;
-  /** The cost of a cut before this line. Its fraction is a hash of the line, which settles ties the same way each time. */
+  /** The cost of a cut before this line. */
   cost: number;
+  /** A hash of this text settles ties, the same way each time. Few lines ever need theirs. */
+  tie: string;
+  fraction: number | undefined;
 }
 
 export function cutFile(path: string, text: string): Cut[] {
@@ -59,16 +62,6 @@ export function cutFile(path: string, text: string): Cut[] {
 
 export function lineRange(startLine: number, text: string): { startLine: number; endLine: number } {
   return { startLine, endLine: startLine + countNewlines(text) - (text.endsWith("\n") ? 1 : 0) };
-}
-
-/** The first line that says what a chunk holds: a definition where there is one. */
-export function headingOf(chunk: string): string {
-  const lines = chunk.split("\n").map((line) => line.trim());
-  const isDefinition = (line: string): boolean =>
-    /^(?:(?:export|default|public|private|protected|static|abstract|async|pub)\s+)*(?:function|class|interface|type|enum|struct|trait|impl|def|fn|func|module)\b/.test(
-      line,
-    );
-  return lines.find(isDefinition) ?? lines.find((line) => /^[\p{L}#<]/u.test(line)) ?? lines.find(Boolean) ?? "";
 }
 
 function chunkEnds(text: string, isMarkdown: boolean): number[] {
@@ -101,7 +94,10 @@ function cheapestCut(lines: readonly Line[], first: number, last: number, start:
   let bestCost = Number.POSITIVE_INFINITY;
   for (let index = first + 1; index < last; index++) {
     const line = lines[index] as Line;
-    const cost = line.cost + (Math.min(line.start - start, end - line.start) < MIN_CHUNK_LENGTH ? NEAR_EDGE : 0);
+    const penalty = Math.min(line.start - start, end - line.start) < MIN_CHUNK_LENGTH ? NEAR_EDGE : 0;
+    if (line.cost + penalty > bestCost) continue;
+    line.fraction ??= fraction(line.tie);
+    const cost = line.cost + line.fraction + penalty;
     if (cost < bestCost || (cost === bestCost && Math.abs(index - middle) < Math.abs(best - middle))) {
       best = index;
       bestCost = cost;
@@ -128,12 +124,12 @@ function priceLines(text: string, isMarkdown: boolean): Line[] {
     else if (previous.content === "") kind = AFTER_BLANK;
     else if (endsBlock && !PREAMBLE.test(previous.content)) kind = AFTER_BLOCK;
 
-    const line = { start, cost: kind + indent * PER_INDENT };
+    const line = { start, cost: kind + indent * PER_INDENT, tie: "", fraction: undefined };
     lines.push(line);
     if (kind < MID_BLOCK && PREAMBLE.test(content) && !isMarkdown) unsettled.push(line);
-    else line.cost += fraction(content);
+    else line.tie = content;
     if (unsettled.length > 0 && !PREAMBLE.test(content)) {
-      for (const waiting of unsettled) waiting.cost += fraction(content === "" ? previous.content : content);
+      for (const waiting of unsettled) waiting.tie = content === "" ? previous.content : content;
       unsettled = [];
     }
     previous = { content, indent };

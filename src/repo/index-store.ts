@@ -3,14 +3,23 @@ import { randomUUID } from "node:crypto";
 import type { Span } from "../base/secrets.ts";
 import type { Database, Migrations } from "../base/sqlite.ts";
 import type { Cut } from "./chunker.ts";
-import type { FileKind } from "./kinds.ts";
+import type { FileKind, FileRole } from "./kinds.ts";
+import { type ChunkWords, postingsOf } from "./postings.ts";
 
 /** Never migrated: any change to the tables, the cuts or the terms takes a new number, and old indexes are rebuilt. */
-const LAYOUT = 1;
+const LAYOUT = 2;
 
 export const INDEX_TABLES: Migrations = [
   `CREATE TABLE about (layout INTEGER NOT NULL, generation TEXT NOT NULL) STRICT;
    INSERT INTO about VALUES (${LAYOUT}, '');
+   CREATE TABLE summary (
+     files INTEGER NOT NULL,
+     chunks INTEGER NOT NULL,
+     length INTEGER NOT NULL,
+     hidden TEXT NOT NULL,
+     snapshot BLOB
+   ) STRICT;
+   INSERT INTO summary VALUES (0, 0, 0, '[]', NULL);
    CREATE TABLE files (
      id INTEGER PRIMARY KEY,
      path TEXT NOT NULL UNIQUE,
@@ -19,6 +28,9 @@ export const INDEX_TABLES: Migrations = [
      skipped TEXT,
      hash TEXT,
      kind TEXT NOT NULL,
+     role TEXT NOT NULL,
+     length INTEGER NOT NULL,
+     lines INTEGER NOT NULL,
      notice TEXT,
      secrets TEXT NOT NULL
    ) STRICT;
@@ -30,22 +42,34 @@ export const INDEX_TABLES: Migrations = [
      end_offset INTEGER NOT NULL,
      start_line INTEGER NOT NULL,
      end_line INTEGER NOT NULL,
-     heading TEXT NOT NULL,
      tokens INTEGER,
      framed_tokens INTEGER
    ) STRICT;
    CREATE INDEX chunks_by_file ON chunks (file);
-   CREATE VIRTUAL TABLE terms USING fts5 (text, content = '', contentless_delete = 1, tokenize = 'ascii');
-   INSERT INTO terms (terms, rank) VALUES ('hashsize', 16000000);
+   CREATE TABLE outlines (
+     part TEXT NOT NULL,
+     hash TEXT NOT NULL,
+     language TEXT NOT NULL,
+     content TEXT NOT NULL,
+     UNIQUE (part, hash, language)
+   ) STRICT;
+   CREATE VIRTUAL TABLE terms USING fts5 (
+     text, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '.'"
+   );
+   INSERT INTO terms (terms, rank) VALUES ('automerge', 8);
    CREATE VIRTUAL TABLE occurrences USING fts5vocab (terms, instance);`,
 ];
 
 export interface IndexedFile {
   path: string;
+  /** Changes whenever the file may have. */
+  stamp: string;
   /** Why it has no text. Null for a file that can be read. */
   skipped: string | null;
   hash: string | null;
   kind: FileKind;
+  role: FileRole;
+  lines: number;
   notice: string | null;
   secrets: Span[];
 }
@@ -62,12 +86,11 @@ export interface TokenCount {
 }
 
 export interface FileEntry extends IndexedFile {
-  /** Changes whenever the file may have. */
-  stamp: string;
-  chunks: Array<Cut & { heading: string; terms: string }>;
+  chunks: Array<Cut & ChunkWords>;
 }
 
-const FILE = "'path', path, 'skipped', skipped, 'hash', hash, 'kind', kind, 'notice', notice, 'secrets', json(secrets)";
+const FILE = `'path', path, 'stamp', stamp, 'skipped', skipped, 'hash', hash, 'kind', kind, 'role', role, 'lines', lines,
+  'notice', notice, 'secrets', json(secrets)`;
 const CHUNK = `'id', chunks.id, 'path', path, 'start', start_offset, 'end', end_offset,
   'startLine', start_line, 'endLine', end_line`;
 const FROM_CHUNKS = "FROM chunks JOIN files ON files.id = chunks.file";
@@ -88,33 +111,68 @@ export function startGeneration(db: Database): void {
   db.run("UPDATE about SET generation = ?", randomUUID());
 }
 
-export function readStamps(db: Database): Map<string, string> {
-  const rows = db.objects<{ path: string; stamp: string }>("'path', path, 'stamp', stamp", "FROM files");
-  return new Map(rows.map(({ path, stamp }) => [path, stamp]));
+/** What the index knows of a file's content. */
+export type Known = Pick<IndexedFile, "path" | "stamp" | "skipped" | "hash" | "notice">;
+
+export function knownFiles(db: Database): Map<string, Known> {
+  const fields = "'path', path, 'stamp', stamp, 'skipped', skipped, 'hash', hash, 'notice', notice";
+  return new Map(db.objects<Known>(fields, "FROM files").map((file) => [file.path, file]));
 }
 
 export function restamp(db: Database, path: string, stamp: string): void {
-  db.update("files", { path }, { stamp });
+  db.run("UPDATE files SET stamp = ? WHERE path = ?", stamp, path);
 }
 
 export function writeFile(db: Database, entry: FileEntry): void {
-  const [addedAt = Date.now()] = db.column<number>("SELECT added_at FROM files WHERE path = ?", entry.path);
-  removeFile(db, entry.path);
+  const addedAt = removeFile(db, entry.path) ?? Date.now();
   const { chunks, ...fields } = entry;
-  const file = db.insert("files", { ...fields, addedAt });
-  for (const { start, end, terms, ...chunk } of chunks) {
-    const rowid = db.insert("chunks", { ...chunk, file, startOffset: start, endOffset: end });
-    db.insert("terms", { rowid, text: terms });
+  const file = db.insert("files", { ...fields, length: chunks.at(-1)?.end ?? 0, addedAt });
+  for (const chunk of chunks) {
+    const { id, start, end, startLine, endLine } = chunk;
+    const postings = postingsOf(chunk, start === 0 ? entry.path : undefined);
+    const { rowid } = db.run(
+      "INSERT INTO chunks (id, file, start_offset, end_offset, start_line, end_line) VALUES (?, ?, ?, ?, ?, ?)",
+      ...[id, file, start, end, startLine, endLine],
+    );
+    db.run("INSERT INTO terms (rowid, text) VALUES (?, CAST(? AS TEXT))", rowid, postings);
   }
 }
 
-export function removeFile(db: Database, path: string): void {
-  for (const row of db.column<number>("SELECT row FROM chunks JOIN files ON files.id = file WHERE path = ?", path)) {
+/** Returns when the file was first indexed, if it was. */
+export function removeFile(db: Database, path: string): number | undefined {
+  const file = db.get<{ id: number; addedAt: number }>(
+    "SELECT id, added_at AS addedAt FROM files WHERE path = ?",
+    path,
+  );
+  if (!file) return undefined;
+  for (const row of db.column<number>("SELECT row FROM chunks WHERE file = ?", file.id)) {
     db.run("DELETE FROM terms WHERE rowid = ?", row);
   }
-  for (const id of db.column<number>("SELECT id FROM files WHERE path = ?", path)) {
-    db.run("DELETE FROM files WHERE id = ?", id);
-  }
+  db.run("DELETE FROM files WHERE id = ?", file.id);
+  return file.addedAt;
+}
+
+/** True when the index was last brought up to date with files that looked like this. */
+export function hasSnapshot(db: Database, snapshot: Uint8Array): boolean {
+  return db.get("SELECT 1 FROM summary WHERE snapshot = ?", snapshot) !== undefined;
+}
+
+export function forgetSnapshot(db: Database): void {
+  db.run("UPDATE summary SET snapshot = NULL WHERE snapshot NOT NULL");
+}
+
+/** Ends an update. `hidden` is for an overlay: the files of its base that it does not share. */
+export function summarise(db: Database, snapshot: Uint8Array | null, hidden: readonly string[]): void {
+  db.run(
+    `UPDATE summary SET snapshot = ?, hidden = ?, chunks = (SELECT count(*) FROM chunks),
+       (files, length) = (SELECT count(*), coalesce(sum(length), 0) FROM files WHERE skipped IS NULL)`,
+    snapshot,
+    JSON.stringify(hidden),
+  );
+}
+
+export function hiddenPaths(db: Database): Set<string> {
+  return new Set(JSON.parse(db.column<string>("SELECT hidden FROM summary")[0] ?? "[]"));
 }
 
 export function allFiles(db: Database): IndexedFile[] {
@@ -155,11 +213,6 @@ export function chunkAtRow(db: Database, row: number): Chunk | undefined {
   return db.objects<Chunk>(CHUNK, `${FROM_CHUNKS} WHERE row = ?`, row)[0];
 }
 
-export function allHeadings(db: Database): Map<string, string> {
-  const rows = db.objects<{ id: string; heading: string }>("'id', id, 'heading', heading", "FROM chunks");
-  return new Map(rows.map(({ id, heading }) => [id, heading]));
-}
-
 export function readTokenCounts(db: Database): Map<string, TokenCount> {
   const rows = db.objects<TokenCount & { id: string }>(
     "'id', id, 'tokens', tokens, 'framedTokens', framed_tokens",
@@ -169,7 +222,7 @@ export function readTokenCounts(db: Database): Map<string, TokenCount> {
 }
 
 export function writeTokenCount(db: Database, id: string, { tokens, framedTokens }: TokenCount): void {
-  db.update("chunks", { id }, { tokens, framedTokens });
+  db.run("UPDATE chunks SET tokens = ?, framed_tokens = ? WHERE id = ?", tokens, framedTokens, id);
 }
 
 export interface IndexSize {
@@ -180,17 +233,30 @@ export interface IndexSize {
 }
 
 export function sizeOf(db: Database): IndexSize {
-  return db.get<IndexSize>(
-    `SELECT (SELECT count(*) FROM files WHERE skipped IS NULL) AS files, count(*) AS chunks,
-       total(end_offset - start_offset) AS length FROM chunks`,
-  ) as IndexSize;
+  return db.get<IndexSize>("SELECT files, chunks, length FROM summary") as IndexSize;
 }
 
-/** For each chunk that holds a term: its row, how often the term occurs, and the chunk's length. */
-export function postingsOf(db: Database, term: string): Array<{ row: number; frequency: number; length: number }> {
+/** The rows of the chunks that hold a term, by the mark that it has there. See postings.ts. */
+export function rowsByMark(db: Database, term: string): Array<{ mark: string; rows: number[] }> {
+  const groups = db.all<{ term: string; rows: string }>(
+    "SELECT term, group_concat(doc) AS rows FROM occurrences WHERE term >= ? AND term <= ? GROUP BY term",
+    `${term}.`,
+    `${term}.z`,
+  );
+  return groups.map((group) => ({ mark: group.term.slice(term.length + 1), rows: JSON.parse(`[${group.rows}]`) }));
+}
+
+export interface RankedFile extends Pick<IndexedFile, "path" | "kind" | "role"> {
+  length: number;
+  chunks: Array<[row: number, length: number]>;
+}
+
+/** The files that hold these rows, each with those of its chunks that are among them. */
+export function filesOfRows(db: Database, rows: Iterable<number>): RankedFile[] {
   return db.objects(
-    "'row', row, 'frequency', frequency, 'length', end_offset - start_offset",
-    "FROM (SELECT doc, count(*) AS frequency FROM occurrences WHERE term = ? GROUP BY doc) JOIN chunks ON row = doc",
-    term,
+    `'path', path, 'kind', kind, 'role', role, 'length', length, 'chunks', json(held)`,
+    `FROM (SELECT file, json_group_array(json_array(row, end_offset - start_offset)) AS held
+       FROM json_each(?) JOIN chunks ON row = value GROUP BY file) JOIN files ON files.id = file`,
+    JSON.stringify([...rows]),
   );
 }

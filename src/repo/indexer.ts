@@ -1,147 +1,137 @@
 // Keeps a repository's index current. Every command that reads source comes through here first.
-import { rmSync, type Stats } from "node:fs";
-import { join, relative } from "node:path";
-import ignore from "ignore";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
-import { isInside, makeIgnoredFolder, readText } from "../base/files.ts";
+import { makeIgnoredFolder } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { withLock } from "../base/lock.ts";
-import { findSecrets, maskSpan } from "../base/secrets.ts";
 import { type Database, isDamaged } from "../base/sqlite.ts";
-import { printable, shorten } from "../base/text.ts";
-import { type FileListing, listFiles } from "../git/files.ts";
-import { cutFile, headingOf } from "./chunker.ts";
+import type { FileListing } from "../git/files.ts";
+import { hasSameText, SHARED, type Suspect } from "./describe.ts";
 import * as store from "./index-store.ts";
-import { guessKind } from "./kinds.ts";
-import { type Repo, STATE_FOLDER, stateFolder } from "./repo.ts";
-import { type Loaded, loadSource, statOf } from "./source.ts";
-import { termText } from "./terms.ts";
+import { currentListing } from "./listing.ts";
+import { inParallel } from "./parallel.ts";
+import { type Repo, stateFolder } from "./repo.ts";
+import { type Inspection, inspectFiles, sizeIn, UNTRUSTED } from "./stamps.ts";
 
 /** An index that matched its repository's files when it was opened. */
 export interface RepoIndex {
   repo: Repo;
   db: Database;
   listing: FileListing;
+  /** Set for an overlay, which holds only the files that differ from this index. */
+  base?: RepoIndex;
+  /** Files to pass over, because an overlay replaces them or lacks them. */
+  hidden: ReadonlySet<string>;
 }
 
-const IGNORE_FILE = ".auwaiignore";
-/** Opens the stamp of a file that is skipped whatever it holds. The reason follows. */
-const SKIPPED = "skipped: ";
-/** A stamp that matches nothing, so the file is compared by content next time. */
-const UNTRUSTED = "";
-/** Coarse file times can hide a second write made this soon after the first. */
-const CLOCK_MARGIN_MS = 2000;
-const FILES_PER_TRANSACTION = 400;
-const MAX_HEADING_LENGTH = 100;
+/** Another checkout of a repository, and a folder for its overlay. */
+export interface Checkout {
+  path: string;
+  folder: string;
+}
 
-export async function openIndex(host: Host, repo: Repo): Promise<RepoIndex> {
-  const folder = stateFolder(repo);
+const FILES_PER_TRANSACTION = 400;
+
+export function openIndex(host: Host, repo: Repo): Promise<RepoIndex> {
+  return open(host, repo, stateFolder(repo));
+}
+
+export async function openOverlay(host: Host, base: RepoIndex, { path, folder }: Checkout): Promise<RepoIndex> {
+  const overlay = await open(host, { ...base.repo, path }, folder, base.db);
+  return { ...overlay, base: { ...base, hidden: store.hiddenPaths(overlay.db) } };
+}
+
+/** Together they hold each file's text once, if their hidden and skipped files are passed over. */
+export function layersOf(index: RepoIndex): RepoIndex[] {
+  return index.base ? [index, index.base] : [index];
+}
+
+export function layerHolding(index: RepoIndex, path: string): RepoIndex {
+  return index.base && store.findFile(index.db, path)?.skipped === SHARED ? index.base : index;
+}
+
+/** The files whose text this layer gives, in tree order. */
+export function textFilesOf({ db, hidden }: RepoIndex): store.IndexedFile[] {
+  return store.allFiles(db).filter(({ path, skipped }) => !skipped && !hidden.has(path));
+}
+
+async function open(host: Host, repo: Repo, folder: string, base?: Database): Promise<RepoIndex> {
   makeIgnoredFolder(folder);
-  const listing = await listFiles(repo, join(folder, "empty.git"));
-  const stamps = stampFiles(repo, listing);
+  const listing = await currentListing(repo, folder);
+  const inspection = inspectFiles(repo, listing, base ? store.generationOf(base) : "");
   const path = join(folder, "index.sqlite");
   const discard = (): void => {
     for (const suffix of ["-wal", "-shm", ""]) rmSync(path + suffix, { force: true });
   };
-  const update = (): Database | undefined => {
+  const connect = (): Database | undefined => {
     const db = host.databases.open(path, store.INDEX_TABLES, discard);
-    if (!store.hasCurrentLayout(db)) return undefined;
-    updateIndex(host, repo, db, stamps);
+    return store.hasCurrentLayout(db) ? db : undefined;
+  };
+  const ifCurrent = (): Database | undefined => {
+    const db = inspection.snapshot ? connect() : undefined;
+    return db && inspection.snapshot && store.hasSnapshot(db, inspection.snapshot) ? db : undefined;
+  };
+  const update = (): Database | undefined => {
+    const db = connect();
+    if (db) updateIndex(host, repo, db, inspection, base);
     return db;
   };
-  const db = await withLock(join(folder, "index.lock"), () => {
-    try {
-      const current = update();
-      if (current) return current;
-    } catch (error) {
-      if (!isDamaged(error) && !(error instanceof AuwaiError && error.code === "newer_format")) throw error;
-    }
+  const rebuild = (): Database => {
     host.databases.close(path);
     discard();
     return update() as Database;
-  });
-  return { repo, db, listing };
-}
-
-/** The file set, each path with a stamp that changes whenever the file does. Only a deleted file drops out of it. */
-function stampFiles(repo: Repo, { paths, sparse }: FileListing): Map<string, string> {
-  const outputs = repo.outputFolders
-    .filter((folder) => folder !== repo.path && isInside(repo.path, folder))
-    .map((folder) => `${relative(repo.path, folder)}/`);
-  const rules = ignoreRules(repo);
-  const stampFor = (path: string): string | undefined => {
-    const stats = statOf(repo.path, path);
-    if (stats === "gone") {
-      if (sparse.has(path)) return `${SKIPPED}not checked out`;
-      return path.includes("\uFFFD") ? `${SKIPPED}name is not UTF-8` : undefined;
-    }
-    if (outputs.some((prefix) => path.startsWith(prefix))) return `${SKIPPED}in the target folder`;
-    if (rules?.ignores(path)) return SKIPPED + IGNORE_FILE;
-    return stats === "unreachable" ? UNTRUSTED : stampOf(stats);
   };
+  const db =
+    unlessUnusable(ifCurrent) ??
+    (await withLock(join(folder, "index.lock"), () => unlessUnusable(update) ?? rebuild()));
+  return { repo, db, listing, hidden: new Set() };
+}
 
-  const stamps = new Map<string, string>();
-  for (const path of paths) {
-    const stamp = `/${path}`.includes(`/${STATE_FOLDER}/`) ? undefined : stampFor(path);
-    if (stamp !== undefined) stamps.set(path, stamp);
+function unlessUnusable<T>(use: () => T): T | undefined {
+  try {
+    return use();
+  } catch (error) {
+    if (isDamaged(error) || (error instanceof AuwaiError && error.code === "newer_format")) return undefined;
+    throw error;
   }
-  return stamps;
-}
-
-function ignoreRules(repo: Repo): ReturnType<typeof ignore> | undefined {
-  const stats = statOf(repo.path, IGNORE_FILE);
-  if (typeof stats === "string" || !stats.isFile()) return undefined;
-  const lines = readText(join(repo.path, IGNORE_FILE)).split(/[\r\n]+/);
-  return ignore({ ignorecase: false, allowRelativePaths: true }).add(lines);
-}
-
-function stampOf({ size, ino, mtimeMs, ctimeMs }: Stats): string {
-  return Date.now() - ctimeMs < CLOCK_MARGIN_MS ? UNTRUSTED : `${size} ${ino} ${mtimeMs} ${ctimeMs}`;
 }
 
 /** One streaming pass over what changed. Each batch commits, so an interrupted build carries on where it stopped. */
-function updateIndex(host: Host, repo: Repo, db: Database, stamps: ReadonlyMap<string, string>): void {
-  const known = store.readStamps(db);
+function updateIndex(host: Host, repo: Repo, db: Database, inspection: Inspection, base?: Database): void {
+  const stamps = inspection.stamps();
+  const known = store.knownFiles(db);
+  const inBase = base ? store.knownFiles(base) : new Map<string, store.Known>();
   const removed = [...known.keys()].filter((path) => !stamps.has(path));
-  const suspects = [...stamps].filter(([path, stamp]) => stamp === UNTRUSTED || known.get(path) !== stamp);
+  const suspects = [...stamps]
+    .map(([path, stamp]) => ({ root: repo.path, path, stamp, known: known.get(path), inBase: inBase.get(path) }))
+    .filter(mayHaveChanged);
 
-  if (removed.length > 0) {
-    db.transaction(() => {
-      for (const path of removed) store.removeFile(db, path);
-      store.startGeneration(db);
-    });
-  }
-  for (let first = 0; first < suspects.length; first += FILES_PER_TRANSACTION) {
-    db.transaction(() => {
-      store.startGeneration(db);
-      suspects.slice(first, first + FILES_PER_TRANSACTION).forEach(([path, stamp], index) => {
-        const loaded = stamp.startsWith(SKIPPED)
-          ? { skipped: stamp.slice(SKIPPED.length) }
-          : loadSource(repo.path, path);
-        if (isUnchanged(store.findFile(db, path), loaded)) store.restamp(db, path, stamp);
-        else store.writeFile(db, describeFile(path, stamp, loaded));
-        host.progress({ label: `Indexing ${repo.name}`, done: first + index + 1, total: suspects.length });
-      });
-    });
-  }
-}
-
-function isUnchanged(indexed: store.IndexedFile | undefined, loaded: Loaded): boolean {
-  if ("skipped" in loaded) return indexed?.skipped === loaded.skipped;
-  return indexed?.hash === loaded.hash && indexed.notice === loaded.notice;
-}
-
-function describeFile(path: string, stamp: string, loaded: Loaded): store.FileEntry {
-  if ("skipped" in loaded) {
-    return { path, stamp, skipped: loaded.skipped, hash: null, kind: "source", notice: null, secrets: [], chunks: [] };
-  }
-  const { text, hash, notice } = loaded;
-  const secrets = findSecrets(text, path);
-  const pathTerms = termText(path);
-  const chunks = cutFile(path, text).map((cut) => {
-    const masked = maskSpan(text, [cut.start, cut.end], secrets);
-    const heading = printable(shorten(headingOf(masked), MAX_HEADING_LENGTH));
-    return { ...cut, heading, terms: pathTerms + termText(masked) };
+  db.transaction(() => {
+    store.forgetSnapshot(db);
+    for (const path of removed) store.removeFile(db, path);
+    if (removed.length > 0) store.startGeneration(db);
   });
-  return { path, stamp, skipped: null, hash, kind: guessKind(path, text), notice, secrets, chunks };
+  const described = inParallel("describeFile", suspects, ({ stamp }) => sizeIn(stamp));
+  for (let done = 0; done < suspects.length; ) {
+    db.transaction(() => {
+      let hasChanged = false;
+      for (const end = Math.min(suspects.length, done + FILES_PER_TRANSACTION); done < end; ) {
+        const [{ path, stamp }, entry] = described.next().value as [Suspect, store.FileEntry | undefined];
+        if (entry) store.writeFile(db, entry);
+        else store.restamp(db, path, stamp);
+        hasChanged ||= entry !== undefined;
+        host.progress({ label: `Indexing ${repo.name}`, done: ++done, total: suspects.length });
+      }
+      if (hasChanged) store.startGeneration(db);
+    });
+  }
+  const now = base && store.knownFiles(db);
+  const hidden = [...inBase.keys()].filter((path) => now?.get(path)?.skipped !== SHARED);
+  store.summarise(db, inspection.snapshot, hidden);
+}
+
+function mayHaveChanged({ stamp, known, inBase }: Suspect): boolean {
+  if (stamp === UNTRUSTED || known?.stamp !== stamp) return true;
+  return known.skipped === SHARED && !(inBase && hasSameText(inBase, known));
 }

@@ -1,7 +1,7 @@
 // Turns one file into the text that readers get, or into the reason why they get none.
 import { isUtf8 } from "node:buffer";
-import { lstatSync, readFileSync, realpathSync, type Stats } from "node:fs";
-import { join } from "node:path";
+import { lstatSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { systemCode } from "../base/errors.ts";
 import { decode } from "../base/files.ts";
 import { digest } from "../base/text.ts";
@@ -9,8 +9,6 @@ import { notebookText } from "./notebook.ts";
 
 export interface Source {
   text: string;
-  /** Of the text, so it changes exactly when chunks do. */
-  hash: string;
   /** Something that a reader should know about how the text was made. */
   notice: string | null;
 }
@@ -22,13 +20,9 @@ export const MAX_FILE_BYTES = 32 * 2 ** 20;
 const SNIFFED_BYTES = 8000;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY|^PuTTY-User-Key-File/;
 
-/** A tracked file may be gone. One that cannot be reached is not. */
-export function statOf(root: string, path: string): Stats | "gone" | "unreachable" {
-  try {
-    return lstatSync(`${root}/${path}`, { throwIfNoEntry: false }) ?? "gone";
-  } catch (error) {
-    return systemCode(error) === "ENOTDIR" ? "gone" : "unreachable";
-  }
+/** Of the text, so it changes exactly when chunks do. */
+export function hashOf({ text }: Source): string {
+  return digest(text);
 }
 
 export function loadSource(root: string, path: string): Loaded {
@@ -36,8 +30,7 @@ export function loadSource(root: string, path: string): Loaded {
   try {
     const stats = lstatSync(file);
     if (stats.isDirectory()) return { skipped: path.endsWith("/") ? "nested repository" : "submodule" };
-    // A folder on the way may be a link too, and lead out of the repository.
-    if (stats.isSymbolicLink() || realpathSync(file) !== file) return { skipped: "symbolic link" };
+    if (stats.isSymbolicLink() || isBehindLink(root, path)) return { skipped: "symbolic link" };
     if (!stats.isFile()) return { skipped: "not a regular file" };
     if (stats.size > MAX_FILE_BYTES) return { skipped: "larger than 32 MiB" };
     return fromBytes(path, readFileSync(file));
@@ -46,6 +39,12 @@ export function loadSource(root: string, path: string): Loaded {
     if (code === undefined) throw error;
     return { skipped: `unreadable (${code})` };
   }
+}
+
+/** A folder on the way may be a link too, and lead out of the repository. */
+function isBehindLink(root: string, path: string): boolean {
+  const folder = dirname(path);
+  return folder !== "." && (lstatSync(`${root}/${folder}`).isSymbolicLink() || isBehindLink(root, folder));
 }
 
 function fromBytes(path: string, bytes: Buffer): Loaded {
@@ -57,6 +56,5 @@ function fromBytes(path: string, bytes: Buffer): Loaded {
   const decoded = bytes.length <= SNIFFED_BYTES ? head : decode(bytes);
   const isDamaged = decoded.includes("\uFFFD") && !isUtf8(bytes);
   const plain = { text: decoded, notice: isDamaged ? "invalid bytes are shown as U+FFFD" : null };
-  const { text, notice } = (/\.ipynb$/i.test(path) && notebookText(decoded)) || plain;
-  return { text, notice, hash: digest(text) };
+  return (/\.ipynb$/i.test(path) && notebookText(decoded)) || plain;
 }

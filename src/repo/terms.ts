@@ -1,84 +1,72 @@
 // The words of a text, as both the index and queries see them.
-// This runs over every character that is indexed, so it is one pass with no regular expression per word.
 
-const OTHER = 1;
-const UNDERSCORE = 2;
-const LOWER = 3;
-const UPPER = 4;
-const DIGIT = 5;
-/** A script that is written without spaces. */
-const UNSPACED = 6;
-
-const CLASS_PATTERNS: ReadonlyArray<[number, RegExp]> = [
-  [UNDERSCORE, /_/],
-  [UNSPACED, /(?=[\p{L}\p{M}])[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\p{scx=Thai}]/u],
-  [UPPER, /\p{Lu}/u],
-  [LOWER, /[\p{L}\p{M}]/u],
-  [DIGIT, /\p{N}/u],
-];
 /** Longer identifiers are data, such as hashes and base64. */
 const MAX_IDENTIFIER_LENGTH = 100;
-/** A character is written in at most four terms, each of which may add a space. */
-const MAX_GROWTH = 8;
-const SPACE = 0x20;
+const ASCII_WORD = /\w+/g;
+const ASCII_PART = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
+const PLAIN = /^[a-z]{1,100}$/;
+const NUMBER = /^\d[\da-fx_]*$/i;
 
-/** By code point, filled as they are met. */
-const classes = new Uint8Array(0x110000);
-let output = new Uint16Array(0);
+let unicode: Record<"word" | "part" | "unspaced", RegExp> | undefined;
 
-function classOf(codePoint: number): number {
-  classes[codePoint] ||=
-    CLASS_PATTERNS.find(([, pattern]) => pattern.test(String.fromCodePoint(codePoint)))?.[0] ?? OTHER;
-  return classes[codePoint];
+/** Made when first needed: these classes take milliseconds to build. */
+function unicodePatterns(): NonNullable<typeof unicode> {
+  const unspaced = String.raw`[[\p{L}\p{M}]&&[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\p{scx=Thai}]]`;
+  const lower = String.raw`[[\p{L}\p{M}]--\p{Lu}]`;
+  unicode ??= {
+    word: new RegExp(String.raw`${unspaced}+|[[\p{L}\p{M}\p{N}_]--${unspaced}]+`, "gv"),
+    part: new RegExp(String.raw`\p{Lu}+(?!${lower})|\p{Lu}?${lower}+|\p{N}+`, "gv"),
+    unspaced: new RegExp(`^${unspaced}`, "v"),
+  };
+  return unicode;
 }
 
-/**
- * Lower-case terms, each followed by a space. SetReadDeadline gives its parts, each two neighbours joined,
- * and the whole. A run of unspaced script gives each character and each pair.
- */
-export function termText(text: string): string {
-  if (output.length < text.length * MAX_GROWTH) output = new Uint16Array(text.length * MAX_GROWTH);
-  const out = output;
-  let length = 0;
-  const emit = (start: number, end: number): void => {
-    for (let at = start; at < end; at++) if (text[at] !== "_") out[length++] = text.charCodeAt(at);
-    out[length++] = SPACE;
-  };
-  // Where each part of the current word starts.
-  const starts: number[] = [];
-  let parts = 0;
-  const endWord = (end: number, isUnspaced: boolean): void => {
-    starts[parts] = end;
-    if (isUnspaced || end - (starts[0] as number) <= MAX_IDENTIFIER_LENGTH) {
-      for (let part = 0; part < parts; part++) emit(starts[part] as number, starts[part + 1] as number);
-      for (let part = 1; part < parts; part++) emit(starts[part - 1] as number, starts[part + 1] as number);
-      if (parts > 2 && !isUnspaced) emit(starts[0] as number, end);
-    }
-    parts = 0;
-  };
-
-  let previous = OTHER;
-  for (let at = 0; at < text.length; at++) {
-    const codePoint = text.codePointAt(at) as number;
-    const current = classOf(codePoint);
-    if (parts > 0 && (current === OTHER || (current === UNSPACED) !== (previous === UNSPACED)))
-      endWord(at, previous === UNSPACED);
-    if (current === LOWER && previous === UPPER) {
-      // In HTTPServer, the last capital opens the next part.
-      if (at - 1 > (starts[parts - 1] as number) && classOf(text.charCodeAt(at - 1)) === UPPER)
-        starts[parts++] = at - 1;
-    } else if (current > UNDERSCORE && (current !== previous || current === UNSPACED)) starts[parts++] = at;
-    if (codePoint > 0xffff) at++;
-    previous = current;
-  }
-  if (parts > 0) endWord(text.length, previous === UNSPACED);
-  return Buffer.from(out.buffer, 0, length * 2)
-    .toString("utf16le")
-    .toLowerCase();
+function isAscii(text: string): boolean {
+  return !/[\x80-\uffff]/.test(text);
 }
 
+/** Identifiers, and runs of a script that is written without spaces. */
+export function wordsOf(text: string): string[] {
+  return text.match(isAscii(text) ? ASCII_WORD : unicodePatterns().word) ?? [];
+}
+
+export function isUnspaced(word: string): boolean {
+  return !isAscii(word) && unicodePatterns().unspaced.test(word);
+}
+
+/** In lower case. HTTPServer_v2 gives http, server, v and 2; unspaced script gives its characters. */
+export function partsOf(word: string): string[] {
+  if (PLAIN.test(word)) return [word];
+  if (isUnspaced(word)) return [...word];
+  if (word.length > MAX_IDENTIFIER_LENGTH) return [];
+  if (NUMBER.test(word)) return [word.replaceAll("_", "").toLowerCase()];
+  return (word.match(isAscii(word) ? ASCII_PART : unicodePatterns().part) ?? []).map((part) => part.toLowerCase());
+}
+
+/** Each word gives its parts, each two neighbouring parts joined, and for an identifier, the whole. */
 export function termsOf(text: string): string[] {
-  return termText(text).split(" ").slice(0, -1);
+  const terms: string[] = [];
+  for (const word of wordsOf(text)) {
+    const parts = partsOf(word);
+    for (const part of parts) terms.push(part);
+    for (let at = 1; at < parts.length; at++) terms.push(`${parts[at - 1]}${parts[at]}`);
+    if (parts.length > 2 && !isUnspaced(word)) terms.push(parts.join(""));
+  }
+  return terms;
+}
+
+/** The one term that stands for all of an identifier. */
+export function wholeTerm(word: string): string {
+  return stem(partsOf(word).join(""));
+}
+
+/** Drops English inflections, so that parse, parses, parsed and parsing are one term. */
+export function stem(term: string): string {
+  if (term.length < 4 || !/[sdge]$|(.)\1$/.test(term.slice(-2))) return term;
+  const singular = term.replace(/(?<=..)ie[sd]$/, "y").replace(/(?<![sui])s$/, "");
+  // What remains must be a syllable: "string" and "need" stay as they are.
+  const [, root = singular] = /^(.*[aeiouy].*)(?:ing|(?<!e)ed)$/.exec(singular) ?? [];
+  return root.length < 3 ? singular : root.replace(/(?<=...)e$/, "").replace(/(?<=..)([bgmnpt])\1$/, "$1");
 }
 
 /** How much a term says, given that `holders` of `total` texts have it: BM25's inverse document frequency. */

@@ -1,90 +1,147 @@
-import { sum } from "../base/collections.ts";
-import { characterBoundary, shorten } from "../base/text.ts";
+// One search over source and notes, by words, by an exact phrase or by a regular expression.
 import { openIfUnchanged } from "../repo/chunk-text.ts";
-import { chunkAtRow, postingsOf, sizeOf } from "../repo/index-store.ts";
-import type { RepoIndex } from "../repo/indexer.ts";
-import { rarity, termsOf } from "../repo/terms.ts";
-import { qualify, type Sources } from "../workspace/sources.ts";
+import { globMatcher } from "../repo/globs.ts";
+import { type Chunk, chunkAtRow } from "../repo/index-store.ts";
+import { layersOf, type RepoIndex } from "../repo/indexer.ts";
+import type { Sources } from "../workspace/sources.ts";
+import { bestSpot, type Hit, type Spot, toHit } from "./hits.ts";
+import { type NoteHit, searchNotes } from "./notes.ts";
+import { inOrder } from "./order.ts";
+import { type Pattern, phrasePattern, regexPattern } from "./patterns.ts";
+import { parseQuery, type Query } from "./query.ts";
+import { scoreFiles } from "./ranking.ts";
+import { scanLayer } from "./scanning.ts";
 
-export interface Hit {
-  id: string;
-  repo: string;
-  path: string;
-  startLine: number;
-  endLine: number;
-  score: number;
-  /** The line of the chunk that matches best, and its number. */
-  snippet: string;
-  line: number;
+export interface SearchRequest {
+  query: string;
+  limit: number;
+  regex?: boolean | undefined;
+  exact?: boolean | undefined;
+  /** Names of repositories. */
+  repo?: readonly string[] | undefined;
+  /** Globs. */
+  path?: readonly string[] | undefined;
+  only?: "source" | "notes" | undefined;
 }
 
-// BM25's usual constants.
-const SATURATION = 1.2;
-const LENGTH_WEIGHT = 0.75;
-const MAX_TERMS = 256;
-const SNIPPET_LENGTH = 200;
+export interface SearchResult {
+  hits: Hit[];
+  /** More chunks match than the limit allows. */
+  more: boolean;
+  notes: NoteHit[];
+}
 
-/**
- * The query is literal text, never syntax. Scores are BM25 over statistics pooled from every index,
- * because those that SQLite computes for separate files cannot be compared.
- */
-export function search({ scope, indexes }: Sources, query: string, limit: number): Hit[] {
-  const sizes = indexes.map(({ db }) => sizeOf(db));
-  const total = sum(sizes, ({ chunks }) => chunks);
-  const meanLength = sum(sizes, ({ length }) => length) / total;
-  const scores = indexes.map(() => new Map<number, number>());
-  const weights = new Map<string, number>();
+type Filter = (repo: string, path: string) => boolean;
 
-  const terms = [...new Set(termsOf(query))].slice(0, MAX_TERMS);
-  if (terms.length === 0) scope.host.warn("search matches words, and this query has none");
-  for (const term of terms) {
-    const postings = indexes.map(({ db }) => postingsOf(db, term));
-    const weight = rarity(
-      sum(postings, ({ length }) => length),
-      total,
-    );
-    weights.set(term, weight);
-    scores.forEach((byRow, position) => {
-      for (const { row, frequency, length } of postings[position] ?? []) {
-        const damping = SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * length) / meanLength);
-        byRow.set(row, (byRow.get(row) ?? 0) + (weight * frequency * (SATURATION + 1)) / (frequency + damping));
-      }
-    });
+/** Beside source, a few notes are enough. */
+const NOTES_BESIDE_SOURCE = 3;
+
+const RELEVANT_CHUNKS = 8;
+/** Of the best score. Weaker matches would only distract. */
+const RELEVANT_SHARE = 0.4;
+/** Fewer than a search takes, since every start waits for this. */
+const RELEVANT_TERMS = 60;
+
+/** `seen` are the sources as the caller has them, which inside a task are not the user's own. */
+export async function search(own: Sources, seen: Sources, request: SearchRequest): Promise<SearchResult> {
+  const { limit, only, repo = [], path = [] } = request;
+  const pattern = patternOf(request);
+  const query = parseQuery(request.query);
+  if (!pattern && query.terms.size === 0)
+    own.scope.host.warn("this query has no words; to find it as it is, pass --exact");
+  const isWanted = filterFor(seen, request);
+  const layers = seen.indexes.flatMap(layersOf);
+
+  let found: Pick<SearchResult, "hits" | "more"> = { hits: [], more: false };
+  if (only !== "notes") {
+    found = await (pattern ? byPattern(layers, pattern, isWanted, limit) : byWords(layers, query, isWanted, limit));
   }
-
-  return indexes
-    .flatMap((index, position) => [...(scores[position] ?? [])].map(([row, score]) => ({ index, row, score })))
-    .sort((a, b) => b.score - a.score)
-    .slice(0, limit)
-    .flatMap(({ index, row, score }) => toHit(index, row, score, weights) ?? []);
+  if (only === "source") return { ...found, notes: [] };
+  const notes = await searchNotes(own, {
+    query,
+    pattern,
+    limit: only === "notes" ? limit : Math.min(limit, NOTES_BESIDE_SOURCE),
+    isWanted: repo.length + path.length > 0 ? (ref) => isWanted(ref.repo, ref.path) : undefined,
+  });
+  return { ...found, notes };
 }
 
-function toHit(index: RepoIndex, row: number, score: number, weights: ReadonlyMap<string, number>): Hit | undefined {
-  const chunk = chunkAtRow(index.db, row);
-  const file = chunk && openIfUnchanged(index, chunk.path);
-  if (!file) return undefined;
-  const { path, startLine, endLine } = chunk;
-  const lines = file.maskedText(chunk).split("\n");
-  const matches = lines.map((line) =>
-    line.trim() ? sum(new Set(termsOf(line)), (term) => weights.get(term) ?? 0) : -1,
+/** The chunks most relevant to a task. `repos` are those that it works on; with none, all. */
+export async function relevantChunks({ indexes }: Sources, subject: string, repos: readonly string[]): Promise<Hit[]> {
+  const isWanted: Filter = (repo) => repos.length === 0 || repos.includes(repo);
+  const { hits } = await byWords(indexes, parseQuery(subject, RELEVANT_TERMS), isWanted, RELEVANT_CHUNKS);
+  return hits.filter(({ score }) => score >= (hits[0] as Hit).score * RELEVANT_SHARE);
+}
+
+/** Quotes mean a phrase only around all of a query. A pasted report is full of them, and they are text there. */
+function patternOf({ query, regex, exact }: SearchRequest): Pattern | undefined {
+  if (regex) return regexPattern(query);
+  const phrase = exact ? query.trim() : /^\s*"([^"]*)"\s*$/.exec(query)?.[1]?.trim();
+  return phrase ? phrasePattern(phrase) : undefined;
+}
+
+function filterFor({ scope, indexes }: Sources, { repo = [], path: globs = [] }: SearchRequest): Filter {
+  const matchers = new Map(
+    indexes.map(({ repo: { name }, listing }) => {
+      const isNamed = repo.length === 0 || repo.includes(name);
+      if (!isNamed || globs.length === 0) return [name, () => isNamed];
+      return [
+        name,
+        globMatcher(
+          name,
+          listing.paths.map((path) => ({ path })),
+          globs,
+        ),
+      ];
+    }),
   );
-  const best = matches.indexOf(Math.max(...matches));
-  return {
-    id: qualify(index, chunk).id,
-    repo: index.repo.name,
-    path,
-    startLine,
-    endLine,
-    score: Number(score.toFixed(3)),
-    snippet: excerpt(lines[best]?.trim() ?? "", [...weights.keys()]),
-    line: startLine + best,
-  };
+  const isWanted: Filter = (name, path) => matchers.get(name)?.(path) ?? false;
+  if (
+    globs.length > 0 &&
+    !indexes.some((index) => index.listing.paths.some((path) => isWanted(index.repo.name, path)))
+  ) {
+    scope.host.warn(`no file matches ${globs.join(", ")}`);
+  }
+  return isWanted;
 }
 
-/** Of a long line, the part around the first match. */
-function excerpt(line: string, terms: readonly string[]): string {
-  const lower = line.toLowerCase();
-  const match = terms.map((term) => lower.indexOf(term)).find((at) => at >= 0) ?? 0;
-  if (line.length <= SNIPPET_LENGTH || match < SNIPPET_LENGTH / 2) return shorten(line, SNIPPET_LENGTH);
-  return shorten(`…${line.slice(characterBoundary(line, match - SNIPPET_LENGTH / 4))}`, SNIPPET_LENGTH);
+async function byWords(
+  layers: readonly RepoIndex[],
+  query: Query,
+  isWanted: Filter,
+  limit: number,
+): Promise<Pick<SearchResult, "hits" | "more">> {
+  const { files, weights } = scoreFiles(layers, query);
+  const ordered = await inOrder(
+    files.filter(({ layer, path }) => isWanted(layer.repo.name, path)),
+    query,
+  );
+  const hits = ordered
+    .slice(0, limit)
+    .flatMap(({ file: { layer }, chunk, score }) =>
+      hitIn(layer, chunkAtRow(layer.db, chunk.row), score, (text) => bestSpot(text, weights)),
+    );
+  return { hits, more: ordered.length > limit };
+}
+
+async function byPattern(
+  layers: readonly RepoIndex[],
+  pattern: Pattern,
+  isWanted: Filter,
+  limit: number,
+): Promise<Pick<SearchResult, "hits" | "more">> {
+  const files = layers.flatMap((layer) => scanLayer(layer, pattern, (path) => isWanted(layer.repo.name, path)));
+  const ordered = await inOrder(files, { wanted: new Set(), wantedNames: new Set() });
+  const hits = ordered
+    .slice(0, limit)
+    .flatMap(({ file, chunk: { chunk, offset }, score }) =>
+      hitIn(file.layer, chunk, score, (text) => ({ text, offset })),
+    );
+  return { hits, more: ordered.length > limit };
+}
+
+/** Nothing, if the file has changed in the meantime. */
+function hitIn(layer: RepoIndex, chunk: Chunk | undefined, score: number, spotIn: (text: string) => Spot): Hit[] {
+  const file = chunk && openIfUnchanged(layer, chunk.path);
+  return file ? [toHit(layer, chunk, score, spotIn(file.maskedText(chunk)))] : [];
 }

@@ -1,84 +1,99 @@
-// The virtual tree of a scope, cut down to any number of rows with the largest things kept.
-import { sum } from "../base/collections.ts";
-import { displayPath, formatNumber } from "../base/text.ts";
+// The virtual tree of a scope, which can be cut down to any of its rows.
+import { groupBy } from "../base/collections.ts";
+import { displayPath } from "../base/text.ts";
 
 export interface OutlineFile {
   repo: string;
   path: string;
   size: number;
-  /** Rows under the file, which get room only once every file has it. */
-  details?: readonly string[];
+  /** Its claim to room. By default its size. */
+  weight?: number;
 }
 
-export interface Outline {
-  rows: number;
-  /** The repositories, and the `rows` most important rows under them. */
-  print(rows: number): string;
-}
-
-interface Node {
+export interface Row {
   name: string;
+  /** A detail stands under a file, or under another detail. */
   kind: "folder" | "file" | "detail";
   size: number;
+  weight: number;
   files: number;
-  children: Map<string, Node>;
-  /** Its place in the queue for room. */
-  rank: number;
+  parent: Row | undefined;
+  children: Map<string, Row>;
 }
 
-export function buildOutline(
-  repos: readonly string[],
-  files: readonly OutlineFile[],
-  describe: (totals: { size: number; files: number | undefined }) => string,
-): Outline {
-  const roots = new Map(repos.map((repo) => [repo, newNode(repo, "folder")]));
-  for (const { repo, path, size, details = [] } of files) {
-    const root = roots.get(repo) as Node;
-    const trail = [root];
-    path.split("/").forEach((name, depth, names) => {
-      const { children } = trail[depth] as Node;
-      const node = children.get(name) ?? newNode(displayPath(name), depth === names.length - 1 ? "file" : "folder");
-      children.set(name, node);
-      trail.push(node);
-    });
-    for (const node of trail) Object.assign(node, { size: node.size + size, files: node.files + 1 });
-    for (const detail of details) trail.at(-1)?.children.set(detail, newNode(detail, "detail"));
-  }
+export interface Tree {
+  /** One for each repository. */
+  roots: Row[];
+  rowOf(file: Pick<OutlineFile, "repo" | "path">): Row;
+}
 
-  // By share of the repository, so that a small one is not crowded out. No node outweighs its parent,
-  // and the sort is stable, so a parent always gets room first.
-  const queue = [...roots.values()]
-    .flatMap((root) => [...descendants(root)].map((node) => ({ node, share: node.size / (root.size || 1) })))
-    .sort((a, b) => b.share - a.share);
-  queue.forEach(({ node }, rank) => {
-    node.rank = rank;
-  });
+/** A row's own line, and one to follow the rows that are shown below it. */
+type RowLines = (row: Row, below: readonly Row[]) => { head: string; tail?: string | false };
 
-  function* lines(node: Node, rows: number, depth: number): Generator<string> {
-    const { name, kind, size, children } = node;
-    const totals =
-      kind === "detail" ? "" : `  ${describe({ size, files: kind === "folder" ? node.files : undefined })}`;
-    yield `${"  ".repeat(depth)}${name}${kind === "folder" ? "/" : ""}${totals}`;
-    const shown = [...children.values()].filter(({ rank }) => rank < rows);
-    for (const child of shown) yield* lines(child, rows, depth + 1);
-    if (shown.length > 0 && shown.length < children.size) {
-      const hidden = kind === "file" ? children.size - shown.length : node.files - sum(shown, (child) => child.files);
-      yield `${"  ".repeat(depth + 1)}… ${formatNumber(hidden)} more`;
+export function addRow(parent: Row | undefined, name: string, kind: Row["kind"]): Row {
+  const row = parent?.children.get(name) ?? { name, kind, size: 0, weight: 0, files: 0, parent, children: new Map() };
+  parent?.children.set(name, row);
+  return row;
+}
+
+export function buildTree(repos: readonly string[], files: readonly OutlineFile[]): Tree {
+  const roots = new Map(repos.map((repo) => [repo, addRow(undefined, repo, "folder")]));
+  const rowOf: Tree["rowOf"] = ({ repo, path }) =>
+    path
+      .split("/")
+      .reduce(
+        (row, name, at, names) => addRow(row, name, at === names.length - 1 ? "file" : "folder"),
+        roots.get(repo) as Row,
+      );
+  for (const file of files) {
+    for (let row: Row | undefined = rowOf(file); row; row = row.parent) {
+      row.size += file.size;
+      row.weight += file.weight ?? file.size;
+      row.files++;
     }
   }
-  return {
-    rows: queue.length,
-    print: (rows) => [...roots.values()].flatMap((root) => [...lines(root, rows, 0)]).join("\n"),
+  return { roots: [...roots.values()], rowOf };
+}
+
+/** The folders and files under `rows`, in the tree's order. */
+export function descendantsOf(rows: readonly Row[]): Row[] {
+  const all: Row[] = [];
+  const visit = (row: Row): void => {
+    for (const child of row.children.values()) {
+      all.push(child);
+      if (child.kind === "folder") visit(child);
+    }
   };
+  rows.forEach(visit);
+  return all;
 }
 
-function newNode(name: string, kind: Node["kind"]): Node {
-  return { name, kind, size: 0, files: 0, children: new Map(), rank: 0 };
+/**
+ * Folders and files by their share of their repository, so that a small one is not crowded out. No row outweighs
+ * its parent, and the sort is stable, so a parent always comes first.
+ */
+export function largestFirst(roots: readonly Row[]): Row[] {
+  return roots
+    .flatMap((root) => descendantsOf([root]).map((row) => ({ row, share: row.weight / (root.weight || 1) })))
+    .sort((a, b) => b.share - a.share)
+    .map(({ row }) => row);
 }
 
-function* descendants(node: Node): Generator<Node> {
-  for (const child of node.children.values()) {
-    yield child;
-    yield* descendants(child);
-  }
+/** The roots, and under each row those of `shown`, in that order. */
+export function printTree(roots: readonly Row[], shown: readonly Row[], lines: RowLines): string {
+  const byParent = groupBy(shown, ({ parent }) => parent);
+  const print = (row: Row, indent: string): string[] => {
+    const below = byParent.get(row) ?? [];
+    const { head, tail } = lines(row, below);
+    return [
+      indent + head,
+      ...below.flatMap((child) => print(child, `${indent}  `)),
+      ...(tail ? [`${indent}  ${tail}`] : []),
+    ];
+  };
+  return roots.flatMap((root) => print(root, "")).join("\n");
+}
+
+export function labelOf({ name, kind }: Row): string {
+  return kind === "detail" ? name : displayPath(name) + (kind === "folder" ? "/" : "");
 }

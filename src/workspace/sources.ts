@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
 import { type Chunk, chunksOfFile, findChunk, findFile } from "../repo/index-store.ts";
-import { openIndex, type RepoIndex } from "../repo/indexer.ts";
+import { type Checkout, layerHolding, layersOf, openIndex, openOverlay, type RepoIndex } from "../repo/indexer.ts";
 import { obtainableRepos, obtainRepo } from "./members.ts";
 import { commandFor, findRepo, type Member, type Scope } from "./scope.ts";
 
@@ -31,10 +31,22 @@ export interface Passage {
 /** Brings each repository's index up to date. A repository that cannot be had is an error. */
 export async function openSources(scope: Scope, repos: readonly Member[] = scope.repos): Promise<Sources> {
   for (const repo of repos) await obtainRepo(scope, repo);
-  // All settle before any failure is thrown, so that nothing still runs when the front closes the databases.
-  const opening = repos.map((repo) => openIndex(scope.host, repo));
+  return { scope, indexes: await allOpened(repos.map((repo) => openIndex(scope.host, repo))) };
+}
+
+/** The same sources with `checkouts`, by repository name, in place of the user's own. */
+export async function overlaySources(sources: Sources, checkouts: ReadonlyMap<string, Checkout>): Promise<Sources> {
+  const opening = sources.indexes.map(async (base) => {
+    const checkout = checkouts.get(base.repo.name);
+    return checkout ? openOverlay(sources.scope.host, base, checkout) : base;
+  });
+  return { ...sources, indexes: await allOpened(opening) };
+}
+
+/** All settle before any failure is thrown, so that nothing still runs when the front closes the databases. */
+async function allOpened(opening: ReadonlyArray<Promise<RepoIndex>>): Promise<RepoIndex[]> {
   await Promise.allSettled(opening);
-  return { scope, indexes: await Promise.all(opening) };
+  return Promise.all(opening);
 }
 
 /** For reports that are still useful with a repository missing. */
@@ -53,8 +65,14 @@ export function qualify(index: RepoIndex, chunk: Chunk): SourceChunk {
 export function locateChunk(sources: Sources, id: string): SourceChunk | undefined {
   const [repo = "", localId = ""] = id.split(":");
   const index = indexNamed(sources, repo);
-  const chunk = index && findChunk(index.db, localId);
-  return index && chunk && qualify(index, chunk);
+  return index && chunkIn(index, localId);
+}
+
+function chunkIn(index: RepoIndex, id: string): SourceChunk | undefined {
+  return layersOf(index).flatMap((layer) => {
+    const chunk = findChunk(layer.db, id);
+    return chunk && !layer.hidden.has(chunk.path) ? qualify(layer, chunk) : [];
+  })[0];
 }
 
 /** A ref is a chunk id or `repo:path[:start[-end]]`. For a repository alone, `repo:` may be left out. */
@@ -69,14 +87,15 @@ export function resolveRef(sources: Sources, ref: string): Passage {
       "write a chunk id (repo:id) or repo:path[:start-end]",
     );
   }
-  const index = indexNamed(sources, findRepo(scope, repo).name);
-  if (!index) throw new AuwaiError("not_found", `the repository ${repo} is not available`, commandFor(scope, "sync"));
+  const top = indexNamed(sources, findRepo(scope, repo).name);
+  if (!top) throw new AuwaiError("not_found", `the repository ${repo} is not available`, commandFor(scope, "sync"));
 
-  const chunk = findChunk(index.db, rest.toLowerCase());
-  if (chunk) return { ...chunk, index, wholeFile: false, chunks: [qualify(index, chunk)] };
+  const found = chunkIn(top, rest.toLowerCase());
+  if (found) return { ...found.chunk, index: found.index, wholeFile: false, chunks: [found] };
 
-  const [, typedPath = rest, first, last] = (!findFile(index.db, rest) && /^(.+):(\d+)(?:-(\d+))?$/s.exec(rest)) || [];
+  const [, typedPath = rest, first, last] = (!findFile(top.db, rest) && /^(.+):(\d+)(?:-(\d+))?$/s.exec(rest)) || [];
   const path = posix.normalize(typedPath);
+  const index = layerHolding(top, path);
   const file = findFile(index.db, path);
   if (!file) {
     const hint = `a chunk's id changes with its text; find the current one: ${commandFor(scope, "search", "WORDS")}`;

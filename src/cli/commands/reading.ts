@@ -4,7 +4,7 @@ import { printPage } from "../../fullread/page.ts";
 import * as ops from "../../ops/reading.ts";
 import type { WorkspaceView } from "../../ops/workspace.ts";
 import { fields, lines, paragraphs, table } from "../../printing/layout.ts";
-import { printHit, printSurvey } from "../../printing/reports.ts";
+import { printHit, printNoteHit, printSurvey } from "../../printing/reports.ts";
 import { printUsage } from "../../printing/session-text.ts";
 import { command } from "../command.ts";
 import { printWorkspace } from "./workspace.ts";
@@ -42,14 +42,19 @@ export const commands = [
   command({
     operation: ops.workspaceMap,
     positional: ["repos"],
-    examples: ["--workspace shop --max-tokens 1000"],
+    examples: ["--workspace shop --max-tokens 1000", "--workspace shop --format mermaid"],
     print: ({ text }) => text,
   }),
   command({
     operation: ops.workspaceSearch,
     positional: ["query"],
-    examples: ['"session token" --workspace shop', "--workspace shop -- --starts-with-a-dash"],
-    print: ({ hits }) => lines(hits.map(printHit)) || "No hits.",
+    examples: [
+      '"session token" --workspace shop',
+      '"unknown token" --exact --repo api --path "src/**" --workspace shop',
+      '"function \\w+Session" --regex --workspace shop',
+      "--workspace shop -- --starts-with-a-dash",
+    ],
+    print: ({ hits, notes }) => lines(hits.map(printHit), notes.map(printNoteHit)) || "No hits.",
   }),
   command({
     operation: ops.workspaceRead,

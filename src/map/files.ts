@@ -1,0 +1,100 @@
+// The files of a map, with their sketches and definitions. Both are made when first needed, and kept by content.
+
+import type { Host } from "../base/host.ts";
+import { shorten } from "../base/text.ts";
+import { maskedPieces, type Piece } from "../repo/chunk-text.ts";
+import { definedNames } from "../repo/definitions.ts";
+import type { IndexedFile } from "../repo/index-store.ts";
+import { layersOf, type RepoIndex, textFilesOf } from "../repo/indexer.ts";
+import { pruneOutlines, readOutline, readOutlines, writeOutline } from "../repo/outline-store.ts";
+import { type Language, languageOf } from "./languages.ts";
+import { withSyntaxTree } from "./parser.ts";
+import { type Definition, definitionsIn, MAX_SIGNATURE_LENGTH } from "./signatures.ts";
+import { type Sketch, sketchOf } from "./sketch.ts";
+
+export interface MapFile extends Pick<IndexedFile, "path" | "hash" | "kind" | "role" | "lines"> {
+  repo: string;
+  layer: RepoIndex;
+  language: Language | undefined;
+  /** Only for code. */
+  sketch: Sketch | undefined;
+}
+
+// Any change to what is kept takes a new number.
+const SKETCH = "sketch 1";
+const DEFINITIONS = "definitions 1";
+const FILES_PER_TRANSACTION = 500;
+/** A longer file is data, and its syntax tree would take a gigabyte. */
+const MAX_PARSED_LENGTH = 2 ** 20;
+
+export function filesOf(host: Host, index: RepoIndex): MapFile[] {
+  return layersOf(index).flatMap((layer) => {
+    const kept = readOutlines<Sketch>(layer.db, SKETCH);
+    const files = textFilesOf(layer).map(({ path, hash, kind, role, lines }): MapFile => {
+      const language = kind === "minified" ? undefined : languageOf(path);
+      const sketch = language && kept({ part: SKETCH, hash: hash as string, language: language.family });
+      return { repo: index.repo.name, layer, path, hash, kind, role, lines, language, sketch };
+    });
+    addSketches(
+      host,
+      layer,
+      files.filter(({ language, sketch }) => language && !sketch),
+    );
+    return files;
+  });
+}
+
+function addSketches(host: Host, layer: RepoIndex, files: readonly MapFile[]): void {
+  for (let first = 0; first < files.length; first += FILES_PER_TRANSACTION) {
+    layer.db.transaction(() => {
+      for (const file of files.slice(first, first + FILES_PER_TRANSACTION)) {
+        const pieces = maskedPieces(layer, file.path);
+        if (!pieces || !file.language) continue;
+        file.sketch = sketchOf(textOf(pieces), file.language.family);
+        writeOutline(
+          layer.db,
+          { part: SKETCH, hash: file.hash as string, language: file.language.family },
+          file.sketch,
+        );
+      }
+    });
+    host.progress({ label: `Mapping ${layer.repo.name}`, done: first, total: files.length });
+  }
+  if (files.length > 0) pruneOutlines(layer.db);
+}
+
+/** A file with no grammar, or in which the grammar finds nothing, has a heading for each chunk instead. */
+export async function definitionsOf({ layer, path, hash, language }: MapFile): Promise<Definition[]> {
+  const grammar = language?.grammar;
+  const key = { part: DEFINITIONS, hash: hash as string, language: grammar ?? "" };
+  const kept = grammar && readOutline<Definition[]>(layer.db, key);
+  if (kept) return kept;
+  const pieces = maskedPieces(layer, path);
+  if (!pieces) return [];
+  const text = textOf(pieces);
+  const parsed =
+    grammar && text.length <= MAX_PARSED_LENGTH ? await withSyntaxTree(grammar, text, definitionsIn) : undefined;
+  const definitions = parsed?.length ? parsed : pieces.flatMap(headingOf);
+  if (parsed) writeOutline(layer.db, key, definitions);
+  return definitions;
+}
+
+function textOf(pieces: readonly Piece[]): string {
+  return pieces.map(({ text }) => text).join("");
+}
+
+/** The first line that says what a chunk holds: a definition where there is one. */
+function headingOf({ chunk, text }: Piece): Definition | [] {
+  const lines = text.split("\n");
+  const positions = [
+    /\.(?:mdx?|markdown)$/i.test(chunk.path) ? lines.findIndex((line) => /^#{1,6} /.test(line)) : -1,
+    lines.findIndex((line) => definedNames(line).length > 0),
+    lines.findIndex((line) => /^\s*[\p{L}#<]/u.test(line)),
+    lines.findIndex((line) => line.trim() !== ""),
+  ];
+  const at = positions.find((position) => position >= 0);
+  if (at === undefined) return [];
+  const line = lines[at] as string;
+  const signature = shorten(line.trim(), MAX_SIGNATURE_LENGTH);
+  return { name: definedNames(line)[0] ?? "", signature, line: chunk.startLine + at, isMember: false, members: [] };
+}

@@ -1,0 +1,155 @@
+// The packages that a repository publishes and depends on, as its manifests say. None of them is run.
+import { posix } from "node:path";
+import { parse as parseToml } from "smol-toml";
+import type { Family } from "./languages.ts";
+
+export interface Manifest {
+  /** Names in different ecosystems are different packages. */
+  family: Family;
+  name: string | undefined;
+  requires: string[];
+}
+
+type Reader = (text: string, fileName: string) => Omit<Manifest, "family">;
+
+/** What is at the end of `keys`, in a document that may have any shape. */
+function at(document: unknown, ...keys: string[]): unknown {
+  return keys.reduce((value, key) => (value as Record<string, unknown> | undefined)?.[key], document);
+}
+
+function entriesOf(table: unknown): Array<[string, unknown]> {
+  return typeof table === "object" && table !== null ? Object.entries(table) : [];
+}
+
+function asText(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}
+
+function captures(text: string, pattern: RegExp): string[] {
+  return Array.from(text.matchAll(pattern), (match) => match.slice(1).filter(Boolean).join(":"));
+}
+
+function jsonManifest(sections: readonly string[]): Reader {
+  return (text) => {
+    const document: unknown = JSON.parse(text);
+    const requires = sections.flatMap((section) => entriesOf(at(document, section)).map(([name]) => name));
+    return { name: asText(at(document, "name")), requires };
+  };
+}
+
+/** The names in lines such as `requests[socks] >= 2`. */
+function requirements(lines: unknown): string[] {
+  return entriesOf(lines).flatMap(
+    ([, line]) => /^\s*([A-Za-z0-9][\w.-]*)(?![\w.+-]*:)/.exec(asText(line) ?? "")?.[1] ?? [],
+  );
+}
+
+const pyproject: Reader = (text) => {
+  const document = parseToml(text);
+  const poetry = at(document, "tool", "poetry");
+  const groups = [at(document, "project", "optional-dependencies"), at(document, "dependency-groups")].flatMap(
+    entriesOf,
+  );
+  const tables = [poetry, ...entriesOf(at(poetry, "group")).map(([, group]) => group)];
+  return {
+    name: asText(at(document, "project", "name") ?? at(poetry, "name")),
+    requires: [
+      ...[at(document, "project", "dependencies"), ...groups.map(([, lines]) => lines)].flatMap(requirements),
+      ...tables.flatMap((table) => entriesOf(at(table, "dependencies")).map(([name]) => name)),
+    ],
+  };
+};
+
+const setupScript: Reader = (text) => ({
+  name: /\bname\s*=\s*["']([\w.-]+)["']/.exec(text)?.[1],
+  requires: requirements(
+    captures(/install_requires\s*=\s*\[((?:[^[\]]|\[\w[\w, -]*\])*)\]/.exec(text)?.[1] ?? "", /["']([^"']+)["']/g),
+  ),
+});
+
+const setupConfig: Reader = (text) => ({
+  name: /^name\s*=\s*([\w.-]+)/m.exec(text)?.[1],
+  requires: requirements(/^install_requires\s*=(.*(?:\n[ \t].*)*)/m.exec(text)?.[1]?.split("\n")),
+});
+
+const cargo: Reader = (text) => {
+  const document = parseToml(text);
+  const tables = [document, at(document, "workspace"), ...entriesOf(at(document, "target")).map(([, table]) => table)];
+  const dependencies = tables.flatMap((table) =>
+    ["dependencies", "dev-dependencies", "build-dependencies"].flatMap((section) => entriesOf(at(table, section))),
+  );
+  return {
+    name: asText(at(document, "package", "name")),
+    requires: dependencies.map(([name, details]) => asText(at(details, "package")) ?? name),
+  };
+};
+
+const goModule: Reader = (text) => ({
+  name: /^module\s+"?([^\s"]+)/m.exec(text)?.[1],
+  requires: captures(text, /^(?:require)?[ \t]+(\S+)[ \t]+v\d\S*[ \t]*(?:\/\/(?! indirect).*)?$/gm),
+});
+
+const maven: Reader = (text) => {
+  const tag = (xml: string, name: string): string | undefined => new RegExp(`<${name}>\\s*([^<\\s]+)`).exec(xml)?.[1];
+  const xml = text.replace(/<!--.*?(?:-->|$)/gs, "");
+  const own = xml.replace(/<(parent|dependencies|dependencyManagement|build|profiles|reporting)>.*?(?:<\/\1>|$)/gs, "");
+  const group = tag(own, "groupId") ?? tag(xml, "groupId");
+  const coordinates = (part: string): string =>
+    `${tag(part, "groupId")?.replace(/\$\{project\.groupId\}/, group ?? "") ?? group}:${tag(part, "artifactId")}`;
+  return {
+    name: coordinates(own),
+    requires: xml
+      .split(/<(?:dependency|parent)>/)
+      .slice(1)
+      .map(coordinates),
+  };
+};
+
+const gradle: Reader = (text) => ({
+  name: /rootProject\.name\s*=\s*["']([\w.-]+)/.exec(text)?.[1],
+  requires: captures(text, /["']([\w.-]+):([\w.-]+)(?::[^"'\s]*)?["']/g),
+});
+
+const dotnetProject: Reader = (text, fileName) => ({
+  name: /<PackageId>([\w.-]+)</.exec(text)?.[1] ?? posix.parse(fileName).name,
+  requires: captures(text, /<(?:Package|Project)Reference\s+Include="([^"]+)"/g).map((reference) =>
+    reference.replace(/^.*[\\/]|\.[cf]sproj$/g, ""),
+  ),
+});
+
+const gems: Reader = (text) => ({
+  name: /\.name\s*=\s*["']([\w.-]+)["']/.exec(text)?.[1],
+  requires: captures(text, /^[ \t]*(?:gem|\w+\.add_\w*dependency)[ (]+["']([\w.-]+)["']/gm),
+});
+
+const READERS: ReadonlyArray<[fileName: RegExp, Family, Reader]> = [
+  [
+    /^package\.json$/,
+    "script",
+    jsonManifest(["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"]),
+  ],
+  [/^composer\.json$/, "php", jsonManifest(["require", "require-dev"])],
+  [/^pyproject\.toml$/, "python", pyproject],
+  [/^setup\.py$/, "python", setupScript],
+  [/^setup\.cfg$/, "python", setupConfig],
+  [/^requirements.*\.txt$/, "python", (text) => ({ name: undefined, requires: requirements(text.split("\n")) })],
+  [/^Cargo\.toml$/, "rust", cargo],
+  [/^go\.mod$/, "go", goModule],
+  [/^pom\.xml$/, "jvm", maven],
+  [/^(?:build|settings)\.gradle(?:\.kts)?$/, "jvm", gradle],
+  [/\.[cf]sproj$/, "dotnet", dotnetProject],
+  [/^Gemfile$|\.gemspec$/, "ruby", gems],
+];
+
+/** Undefined for a file that is no manifest. The reader throws when its text is malformed. */
+export function manifestReader(path: string): ((text: string) => Manifest) | undefined {
+  const fileName = path.slice(path.lastIndexOf("/") + 1);
+  const [, family, read] = READERS.find(([pattern]) => pattern.test(fileName)) ?? [];
+  return read && family && ((text) => ({ family, ...read(text.replace(/\r\n?/g, "\n"), fileName) }));
+}
+
+/** Equal for two spellings of one package. */
+export function packageKey(family: Family, name: string): string {
+  if (family === "python" || family === "rust") return `${family} ${name.toLowerCase().replace(/[-_.]+/g, "_")}`;
+  return `${family} ${family === "dotnet" ? name.toLowerCase() : name}`;
+}

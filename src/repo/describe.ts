@@ -1,0 +1,52 @@
+// From one file on disk to its entry in the index. It touches no database, so any thread can run it.
+import { findSecrets, maskSpan } from "../base/secrets.ts";
+import { cutFile } from "./chunker.ts";
+import { definedNames } from "./definitions.ts";
+import type { FileEntry, Known } from "./index-store.ts";
+import { guessKind, roleOf } from "./kinds.ts";
+import { hashOf, loadSource, type Source } from "./source.ts";
+import { SKIPPED } from "./stamps.ts";
+
+/** A file that may have changed. */
+export interface Suspect {
+  root: string;
+  path: string;
+  stamp: string;
+  known: Known | undefined;
+  /** For an overlay: the same path in its base. */
+  inBase: Known | undefined;
+}
+
+/** Why an overlay holds no text for a file. */
+export const SHARED = "the same as in the base";
+
+/** Undefined when the index has it right already. */
+export function describeFile({ root, path, stamp, known, inBase }: Suspect): FileEntry | undefined {
+  const source = stamp.startsWith(SKIPPED) ? { skipped: stamp.slice(SKIPPED.length) } : loadSource(root, path);
+  const blank = { path, stamp, kind: "source" as const, role: roleOf(path), lines: 0, secrets: [], chunks: [] };
+  if ("skipped" in source) {
+    return known?.skipped === source.skipped ? undefined : { ...blank, ...source, hash: null, notice: null };
+  }
+  const content = { hash: hashOf(source), notice: source.notice };
+  const skipped = inBase && hasSameText(inBase, content) ? SHARED : null;
+  if (known && hasSameText(known, content) && known.skipped === skipped) return undefined;
+  return { ...blank, ...content, skipped, ...(skipped === null && describeText(path, source, blank.role !== "docs")) };
+}
+
+export function hasSameText(one: Known, other: Pick<Known, "hash" | "notice">): boolean {
+  return one.hash === other.hash && one.notice === other.notice;
+}
+
+function describeText(
+  path: string,
+  { text }: Source,
+  isCode: boolean,
+): Pick<FileEntry, "kind" | "lines" | "secrets" | "chunks"> {
+  const secrets = findSecrets(text, path);
+  const chunks = cutFile(path, text).map((cut) => {
+    const masked = maskSpan(text, [cut.start, cut.end], secrets);
+    const { id, start, end, startLine, endLine } = cut;
+    return { id, start, end, startLine, endLine, text: masked, names: isCode ? definedNames(masked) : [] };
+  });
+  return { kind: guessKind(path, text), lines: chunks.at(-1)?.endLine ?? 0, secrets, chunks };
+}

@@ -1,0 +1,80 @@
+// Git's list of a repository's files. Starting git is a third of a search, so its last answer is used again for as
+// long as no folder, ignore file, setting or index that it came from has changed.
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { systemCode } from "../base/errors.ts";
+import { targetTimes } from "../base/file-times.ts";
+import { type FileListing, listFiles, listingFrom } from "../git/files.ts";
+import { foldersOf, listingInputs, settingsSource } from "../git/listing-inputs.ts";
+import type { Repo } from "./repo.ts";
+import { type Look, lookAt } from "./stamps.ts";
+
+interface Remembered {
+  version: number;
+  time: number;
+  settings: string;
+  inputs: string[];
+  /** How the inputs looked, in base64. */
+  look: string;
+  text: string;
+}
+
+const VERSION = 1;
+const UNKNOWABLE = "unknowable";
+const RETRY_MS = 3_600_000;
+/** How far a folder's time may lag behind that of a file that was just made in it. */
+const FOLDER_LAG_MS = 50;
+
+/** `folder` is where the repository's index is kept. */
+export async function currentListing(repo: Repo, folder: string): Promise<FileListing> {
+  const started = Date.now();
+  // The top is always among them, so a file that came with a clone can never pass for this checkout's.
+  const look = (inputs: readonly string[]): Look => lookAt(repo.path, [".", ...inputs], started, targetTimes);
+  const path = join(folder, "listing.json");
+  const settings = settingsSource(repo);
+  const last = recall(path);
+  if (last && last.settings === settings && last.look === encoded(look(last.inputs)))
+    return listingFrom(repo, last.text);
+
+  const listing = await listFiles(repo, join(folder, "empty.git"));
+  // Finding the inputs takes three more calls, which are wasted while folders change, or where that failed lately.
+  const folders = foldersOf(listing.paths);
+  const isWorthIt = !(last?.look === UNKNOWABLE && started - last.time < RETRY_MS) && look(folders).isCertain;
+  if (settings === undefined || !isWorthIt) return listing;
+  const inputs = await listingInputs(repo, folders);
+  const seen = inputs ? encoded(look(inputs)) : UNKNOWABLE;
+  if (seen)
+    remember(path, folder, {
+      version: VERSION,
+      time: started,
+      settings,
+      inputs: inputs ?? [],
+      look: seen,
+      text: listing.text,
+    });
+  return listing;
+}
+
+function encoded({ numbers, isCertain }: Look): string | undefined {
+  return isCertain ? Buffer.from(numbers.buffer).toString("base64") : undefined;
+}
+
+function recall(path: string): Remembered | undefined {
+  try {
+    const found = JSON.parse(readFileSync(path, "utf8"));
+    const isWhole = found?.version === VERSION && Array.isArray(found.inputs) && typeof found.text === "string";
+    return isWhole && typeof found.look === "string" ? found : undefined;
+  } catch (error) {
+    if (error instanceof SyntaxError || systemCode(error)) return undefined;
+    throw error;
+  }
+}
+
+function remember(path: string, folder: string, listing: Remembered): void {
+  writeFileAtomic.sync(path, JSON.stringify(listing), { fsync: false });
+  // Some mounts leave a folder's time alone when a file appears in it. There git must be asked every time.
+  const written = statSync(path, { throwIfNoEntry: false });
+  if (!written || statSync(folder).mtimeMs >= written.mtimeMs - FOLDER_LAG_MS) return;
+  writeFileAtomic.sync(path, JSON.stringify({ ...listing, look: UNKNOWABLE }), { fsync: false });
+}

@@ -1,0 +1,118 @@
+// What a query asks for. It is literal text of any length, from one identifier to a pasted bug report.
+import type { FileKind, FileRole } from "../repo/kinds.ts";
+import { isUnspaced, partsOf, stem, termsOf, wholeTerm, wordsOf } from "../repo/terms.ts";
+
+export interface Query {
+  /** Stemmed, each with how much it matters. */
+  terms: Map<string, number>;
+  /** The terms that could be the whole name of a definition. */
+  names: Set<string>;
+  /** Those of the names that a short query is surely after: all of it as one name, or an identifier in it. */
+  sought: Set<string>;
+  /** How many distinct words say something. */
+  words: number;
+  /** Ends of paths and module names in it, such as "models/query" and "query.py". */
+  paths: Set<string>;
+  /** The files other than code that it asks for. */
+  wanted: Set<FileRole | FileKind>;
+  /** The same, by name. */
+  wantedNames: Set<string>;
+}
+
+/** The first line of a report says what it is about, and the rest counts this much. */
+const BELOW_TITLE = 1 / 3;
+/** For two parts or words as one term, which repeats what each has said. */
+const JOINED = 0.5;
+const REPEAT_WEIGHT = 0.7;
+/** Of a longer text, the terms that matter most are used. */
+const MAX_TERMS = 500;
+const MAX_TITLE_LENGTH = 300;
+/** In a longer line, "test" or "example" is more often a passing remark than a request. */
+const MAX_REQUEST_WORDS = 8;
+
+// Rare in code, so they would otherwise favour the files with the most comments.
+const FILLER = new Set(
+  `a about after all also am an and any are as at be because been before being but by can could did do does doing for
+   from had has have here how i if in into is it its just like may me might more my no not now of on one only or other
+   our s see seems should so some such t than that the their them then there these they this those to too us very was
+   we were what when where which while who why will with would you your`.split(/\s+/),
+);
+
+const REQUESTS: ReadonlyArray<[RegExp, FileRole | FileKind]> = [
+  [/^(?:test(?:s|ed|ing)?|specs?|fixtures?)$/, "test"],
+  [/^(?:docs?|documentation|documented|readme|changelog|guide|tutorial|examples?|licen[cs]e|md|rst)$/, "docs"],
+  [/^(?:translations?|snapshots?)$/, "data"],
+  [/^(?:generated|pb|pb2)$/, "generated"],
+  [/^vendor(?:ed)?$/, "vendored"],
+  [/^lockfile$/, "lock file"],
+  [/^minified$/, "minified"],
+];
+
+export function parseQuery(text: string, maxTerms = MAX_TERMS): Query {
+  const title = wordsOf((text.split("\n", 1)[0] ?? "").slice(0, MAX_TITLE_LENGTH));
+  const all = wordsOf(text);
+  const telling = all.filter((word) => !FILLER.has(word.toLowerCase()));
+  const words = telling.length > 0 ? telling : all;
+  const isRequest = telling.length <= MAX_REQUEST_WORDS;
+
+  const counts = new Map<string, number>();
+  const count = (term: string, weight: number): void => void counts.set(term, (counts.get(term) ?? 0) + weight);
+  const names = new Set<string>();
+  const inTitle = new Set(title.flatMap(termsOf).map(stem));
+  for (const word of words) {
+    const whole = wholeTerm(word);
+    const parts = new Set(partsOf(word).map(stem));
+    for (const term of new Set(termsOf(word).map(stem))) {
+      count(term, term === whole || parts.has(term) ? 1 : JOINED);
+    }
+    names.add(whole);
+  }
+  // "session token" also means sessionToken.
+  title.slice(1).forEach((word, at) => {
+    const joined = wholeTerm(`${title[at]}_${word}`);
+    if (isUnspaced(word) || joined === "" || counts.has(joined)) return;
+    count(joined, JOINED);
+    inTitle.add(joined);
+    if (isRequest) names.add(joined);
+  });
+
+  const identifiers = all.filter((word) => partsOf(word).length > 1);
+  const sought =
+    isRequest && !all.some(isUnspaced) ? [all.join("_"), ...identifiers].map(wholeTerm).filter(Boolean) : [];
+  for (const name of sought) {
+    if (!counts.has(name)) count(name, JOINED);
+    for (const set of [names, inTitle]) set.add(name);
+  }
+
+  const weighted = [...counts].map(([term, times]): [string, number] => [
+    term,
+    (times < 1 ? times : 1 + REPEAT_WEIGHT * Math.log(times)) * (inTitle.has(term) ? 1 : BELOW_TITLE),
+  ]);
+  const asking = isRequest ? all.flatMap(requestIn) : [];
+  return {
+    terms: new Map(weighted.sort((a, b) => b[1] - a[1]).slice(0, maxTerms)),
+    names,
+    sought: new Set(sought),
+    words: new Set(words).size,
+    paths: pathEndsIn(text),
+    wanted: new Set(REQUESTS.flatMap(([request, kind]) => (asking.some((word) => request.test(word)) ? kind : []))),
+    wantedNames: new Set(isRequest ? text.toLowerCase().split(/[\s/]+/) : []),
+  };
+}
+
+/** TestLogin and login_test ask for tests, but parseJson does not ask for data. */
+function requestIn(word: string): string[] {
+  const parts = partsOf(word);
+  return parts.length === 1 ? parts : [parts[0], parts.at(-1)].filter((part) => part === "test");
+}
+
+/** Each two neighbouring steps of a path or a dotted name, joined by a slash and by a dot. */
+function pathEndsIn(text: string): Set<string> {
+  const chains = text.toLowerCase().split(/[^\w./\\:-]+/);
+  return new Set(
+    chains.flatMap((chain) => {
+      const steps = chain.split(/[./\\]|::?/);
+      return steps.slice(1).flatMap((step, at) => [`${steps[at]}/${step}`, `${steps[at]}.${step}`]);
+    }),
+  );
+}
