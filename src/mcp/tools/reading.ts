@@ -5,7 +5,7 @@ import * as fullread from "../../ops/fullread.ts";
 import * as reading from "../../ops/reading.ts";
 import { printNext, printPlan, printStatus, printVerdict } from "../../printing/fullread-text.ts";
 import { lines, paragraphs } from "../../printing/layout.ts";
-import { printHit } from "../../printing/reports.ts";
+import { printHit, printNoteHit } from "../../printing/reports.ts";
 import { aboveFooter, fits, pageOfRows, pageOfText } from "../bounds.ts";
 import { type Call, tool } from "../tool.ts";
 
@@ -91,18 +91,20 @@ export const tools = [
   }),
   tool({
     name: "search",
-    description: "Find chunks of source in all repositories",
+    description: "Find source, findings and decisions in all repositories",
     operation: reading.workspaceSearch,
     role: "reader",
     effect: "reads",
-    fields: { query: "Words or identifiers", limit: "" },
+    fields: { query: "Words, a report, or a quoted phrase", limit: "", repo: "", path: "Globs", regex: "" },
     own: { cursor: "" },
-    print: ({ hits }, { own, bounds }) =>
-      pageOfRows({ noun: "hit", items: hits, print: printHit }, own.cursor ?? 0, bounds),
+    print: ({ hits, notes }, { own, bounds }) => {
+      const items = [...hits.map(printHit), ...notes.map(printNoteHit)];
+      return pageOfRows({ noun: "hit", items, print: String }, own.cursor ?? 0, bounds);
+    },
   }),
   tool({
     name: "map",
-    description: "Outline folders, files and chunks",
+    description: "Outline files and their most used definitions",
     operation: reading.workspaceMap,
     role: "reader",
     effect: "reads",
