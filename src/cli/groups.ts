@@ -46,8 +46,11 @@ export function isAloneVerb(word: string): boolean {
   return !Object.hasOwn(LOADERS, word);
 }
 
-/** Those that may start with `word`; all of them when none does. */
-export async function loadCommands(word = ""): Promise<Command[]> {
+/** Those that may start with these words; all of them when none does. */
+export async function loadCommands(word = "", second = ""): Promise<Command[]> {
+  // Agents search and read hundreds of times, so those commands do not wait for the rest of their group.
+  const first = word === "workspace" ? (await import("./commands/reading.ts")).commands : [];
+  if (first.some(({ operation }) => operation.name === `${word}.${second}`)) return first;
   if (!isAloneVerb(word)) return LOADERS[word]?.() ?? [];
   const verbs = (await reading()).map(aloneCommand);
   if (verbs.some(({ operation }) => operation.name.split(".")[0] === word)) return verbs;

@@ -53,7 +53,7 @@ async function execute(command: Command, input: Record<string, unknown>, json: b
 
 async function main(typed: readonly string[]): Promise<number> {
   const args = typed[0] === "--json" ? [...typed.slice(1), "--json"] : typed;
-  const commands = await loadCommands(args[0]);
+  const commands = await loadCommands(args[0], args[1]);
   // Declaring a command's syntax takes time, so the others are left out when the call is plain.
   const called = commands.find((command) => wordsOf(command).every((word, at) => word === args[at]));
   let json = args.includes("--json");
