@@ -2,7 +2,7 @@ import { AuwaiError } from "../base/errors.ts";
 import type { Database } from "../base/sqlite.ts";
 import { digest } from "../base/text.ts";
 import type { Scope } from "../workspace/scope.ts";
-import { openAvailableSources, resolveRef } from "../workspace/sources.ts";
+import { openAvailableSources, resolveRef, type Sources } from "../workspace/sources.ts";
 import { stateOf } from "../workspace/state.ts";
 import { Anchoring } from "./anchors.ts";
 import type { Draft, NoteKind } from "./model.ts";
@@ -22,6 +22,8 @@ export interface Recording {
   entries: ReadonlyArray<{ draft: Draft; place?: string }>;
   author: string | null;
   wasDelivered(chunkId: string): boolean;
+  /** The source as the author has it. A ref to a task's own edits is stale until they are merged. */
+  asAuthorSees(sources: Sources): Promise<Sources>;
   /** A batch may be run twice by accident. One note, said again after its twin was closed or went stale, is news. */
   renew?: boolean;
 }
@@ -29,11 +31,12 @@ export interface Recording {
 /** Records all of the entries or none. Repeating one adds nothing. */
 export async function recordNotes(
   scope: Scope,
-  { kind, entries, author, wasDelivered, renew }: Recording,
+  { kind, entries, author, wasDelivered, asAuthorSees, renew }: Recording,
 ): Promise<Recorded> {
   const db = stateOf(scope);
   const sources = await openAvailableSources(scope, entries.some(({ draft }) => draft.refs?.length) ? scope.repos : []);
   const notes = renew ? await openNotes(scope, sources) : undefined;
+  const seen = await asAuthorSees(sources);
   const anchoring = new Anchoring();
   const recorded: Recorded = { ids: [], added: 0, unread: [] };
 
@@ -47,7 +50,7 @@ export async function recordNotes(
     const replaced = twin?.status === "current" ? twin.id : draft.supersedes;
     const supersedes = replaced === undefined ? null : replaceable(db, kind, replaced);
     const refs = (draft.refs ?? []).map((ref) => {
-      const passage = resolveRef(sources, ref);
+      const passage = resolveRef(seen, ref);
       return { ...anchoring.anchor(passage), unread: !passage.chunks.every(({ id }) => wasDelivered(id)) };
     });
     const id = insertNote(db, { kind, draft, fingerprint, supersedes, author, refs });

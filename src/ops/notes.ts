@@ -13,6 +13,7 @@ import type { Scope } from "../workspace/scope.ts";
 import { refuseIfRemote } from "./access.ts";
 import { type Context, operation } from "./operation.ts";
 import { inWorkspace, scopeOf } from "./subjects.ts";
+import { asCallerSees } from "./task-sources.ts";
 
 type Shared = Omit<Note, "kind" | "body" | "category" | "alternatives">;
 export type Finding = Shared & { content: string; category: string | null };
@@ -36,6 +37,7 @@ function record(
     ...recording,
     author: context.agent?.task?.id ?? context.agent?.session.id ?? (context.env.AUWAI_TASK || null),
     wasDelivered: (id) => served.get(id) === WHOLE,
+    asAuthorSees: asCallerSees,
   });
 }
 
