@@ -17,7 +17,9 @@ export function findWorkspace(host: Host, reference: string | undefined): Worksp
   if (around) return openWorkspace(host, around);
 
   const active = allWorkspaces(host).filter(({ manifest }) => !manifest.archived);
-  const holding = active.filter(({ repos }) => repos.some(({ path }) => isInside(path, cwd)));
+  const holding = active.filter(
+    ({ repos, target }) => isInside(target, cwd) || repos.some(({ path }) => isInside(path, cwd)),
+  );
   const [only, ...others] = holding.length > 0 ? holding : active;
   if (only && others.length === 0) return only;
   return missing(host, only ? "there is more than one workspace" : "there is no workspace yet");
