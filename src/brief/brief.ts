@@ -8,7 +8,7 @@ import { describeStatus, type Task } from "../tasks/model.ts";
 import { titleForAgents } from "../tasks/quoting.ts";
 import type { TaskGraph } from "../tasks/store.ts";
 import type { Scope } from "../workspace/scope.ts";
-import { openAvailableSources } from "../workspace/sources.ts";
+import { openAvailableSources, type Sources } from "../workspace/sources.ts";
 import { layOutBrief, type NoteList } from "./layout.ts";
 
 /** The lists hold what the text shows. */
@@ -29,15 +29,17 @@ export interface BriefRequest {
   graph?: TaskGraph | undefined;
   /** Ranks the notes for this task; otherwise the newest come first. */
   task?: Task | undefined;
+  /** When they are open already. */
+  sources?: Sources | undefined;
 }
 
 export const DEFAULT_BRIEF_TOKENS = 4000;
 
 export async function makeBrief(
   scope: Scope,
-  { maxTokens = DEFAULT_BRIEF_TOKENS, graph, task }: BriefRequest,
+  { maxTokens = DEFAULT_BRIEF_TOKENS, graph, task, sources: open }: BriefRequest,
 ): Promise<Brief> {
-  const sources = await openAvailableSources(scope);
+  const sources = open ?? (await openAvailableSources(scope));
   const status = await readingOverview(sources);
   const notes = await openNotes(scope, sources);
   const current = (kind: NoteKind): NoteList => {
@@ -51,14 +53,16 @@ export async function makeBrief(
     return { length: ids.length, first };
   };
   const [decisions, findings] = [current("decision"), current("finding")];
-  const open = (graph?.all() ?? []).filter(({ status, number }) => status !== "complete" && number !== task?.number);
+  const unfinished = (graph?.all() ?? []).filter(
+    ({ status, number }) => status !== "complete" && number !== task?.number,
+  );
 
   const { text, tokens, shown } = layOutBrief(
     {
       title: `Brief: ${scope.name}`,
       decisions,
       findings,
-      tasks: graph ? open.map((each) => taskLine(graph, each)) : [],
+      tasks: graph ? unfinished.map((each) => taskLine(graph, each)) : [],
       coverage: describeCoverage(status),
       next: status.next,
     },
@@ -69,7 +73,7 @@ export async function makeBrief(
     tokens,
     decisions: decisions.first(shown.decisions),
     findings: findings.first(shown.findings),
-    tasks: open
+    tasks: unfinished
       .slice(0, shown.tasks)
       .map(({ id, title, status, reason }) => ({ id, title: maskSecrets(title), status, reason })),
     coverage: status.coverage,
@@ -77,7 +81,7 @@ export async function makeBrief(
     omitted: {
       decisions: decisions.length - shown.decisions,
       findings: findings.length - shown.findings,
-      tasks: open.length - shown.tasks,
+      tasks: unfinished.length - shown.tasks,
     },
   };
 }
