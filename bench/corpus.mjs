@@ -1,0 +1,55 @@
+// What the benchmarks download: the corpus, the peers and Linux. It needs Debian 12's package lists, and npm.
+import { join } from "node:path";
+import { cached } from "./measure.mjs";
+
+export const REPOS = ["gostd", "django", "effect"];
+
+const GO_PACKAGES =
+  "net go encoding runtime text html database os time sync reflect strings fmt io archive compress math testing debug image regexp strconv bytes log mime";
+const PEERS = `repomix@1.18.1 @colbymchenry/codegraph@1.6.1 node-linux-${process.arch}@22.24.0`;
+
+function commit(repo) {
+  const git = `git -C ${repo} -c user.name=Bench -c user.email=bench@example.invalid -c gc.auto=0`;
+  return `${git} init -q -b main && ${git} add -A && ${git} commit -qm Corpus`;
+}
+
+/** Three repositories with a million lines: part of Go's standard library, Django and effect. */
+export function corpus() {
+  return cached("corpus", (_, shell) =>
+    shell(`
+      mkdir downloads ${REPOS.join(" ")} && top=$PWD && cd downloads
+      apt-get download -qq golang-1.19-src python3-django
+      for deb in *.deb; do dpkg -x "$deb" .; done
+      tar xf "$(npm pack --silent effect@3.22.6)"
+      (cd usr/share/go-1.19/src && find ${GO_PACKAGES} -type f -name '*.go' -not -path '*/testdata/*' |
+        xargs cp --parents -t "$top/gostd")
+      (cd usr/lib/python3/dist-packages && find django -type f -not -name '*.[pm]o' -not -name '*.gz' |
+        xargs -d '\\n' cp --parents -t "$top/django")
+      cp -r package/{src,package.json,README.md} "$top/effect"
+      cd "$top" && rm -r downloads
+      ${REPOS.map(commit).join("\n")}`),
+  );
+}
+
+/** Command lines for the peers. repomix needs Node 22, and codegraph brings a Node of its own. */
+export function peers() {
+  const folder = cached("peers", (_, shell) =>
+    shell(`echo {} > package.json && npm install --ignore-scripts --no-audit --no-fund --loglevel=error ${PEERS}`),
+  );
+  const modules = join(folder, "node_modules");
+  const node = join(modules, `node-linux-${process.arch}/bin/node`);
+  return { repomix: [node, join(modules, ".bin/repomix")], codegraph: [node, join(modules, ".bin/codegraph")] };
+}
+
+/** Unpacks Debian's Linux source into `folder`, as a repository. Only the download is kept. */
+export function unpackLinux(folder, run) {
+  const download = cached("linux", (_, shell) =>
+    shell(
+      "apt-get download -qq linux-source-6.1 && dpkg -x *.deb . && mv usr/src/*source*.tar.xz linux.tar.xz && rm -r usr *.deb",
+    ),
+  );
+  // Debian's own .gitignore ignores everything at the top.
+  const script = `tar xf "$0" && mv linux-source-6.1 linux && sed -i '/^\\/\\*$/d' linux/.gitignore && ${commit("linux")}`;
+  run(["bash", "-ec", script, join(download, "linux.tar.xz")], { cwd: folder });
+  return join(folder, "linux");
+}

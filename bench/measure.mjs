@@ -1,0 +1,88 @@
+// Runs programs in a scratch folder with an empty environment, and times them.
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+
+const CLI = join(import.meta.dirname, "../dist/cli.js");
+const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "auwai-bench");
+
+export const BARE_NODE = [process.execPath, "-e", "0"];
+
+export function auwai(...args) {
+  return [process.execPath, CLI, ...args];
+}
+
+/** A folder that `make` fills once, and later runs find ready. */
+export function cached(name, make) {
+  const folder = join(CACHE, name);
+  if (existsSync(folder)) return folder;
+  console.error(`Making ${folder}`);
+  const staging = `${folder}.${process.pid}`;
+  mkdirSync(staging, { recursive: true });
+  try {
+    make(staging, (script) =>
+      execFileSync("bash", ["-euo", "pipefail", "-c", script], { cwd: staging, stdio: [0, 2, 2] }),
+    );
+    renameSync(staging, folder);
+  } finally {
+    rmSync(staging, { recursive: true, force: true });
+  }
+  return folder;
+}
+
+/** Files written in the last two seconds are always compared by content, which a real checkout is spared. */
+export function settle() {
+  return sleep(2100);
+}
+
+export function median(values) {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+export async function inScratch(work) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "auwai-bench-")));
+  const env = { PATH: process.env.PATH, HOME: folder, AUWAI_HOME: join(folder, "home"), GIT_CONFIG_NOSYSTEM: "1" };
+
+  /** Wall time in ms. */
+  const run = ([program, ...args], options = {}) => {
+    const started = performance.now();
+    const { status, error, stdout, stderr } = spawnSync(program, args, {
+      cwd: options.cwd ?? folder,
+      env: { ...env, ...options.env },
+      encoding: "utf8",
+      maxBuffer: 2 ** 30,
+    });
+    if (status !== 0) throw new Error(`${[program, ...args].join(" ")} failed: ${error ?? status}\n${stdout}${stderr}`);
+    return { ms: performance.now() - started, stdout };
+  };
+
+  /** Commands one after another: seconds of wall time and of CPU, child processes included, and the peak in MB. */
+  const cost = (commands, options) => {
+    const report = join(folder, "time.txt");
+    const total = { wall: 0, cpu: 0, peak: 0 };
+    for (const command of commands) {
+      total.wall += run(["/usr/bin/time", "-o", report, "-f", "%U %S %M", ...command], options).ms / 1000;
+      const [user, system, kilobytes] = readFileSync(report, "utf8").split(" ").map(Number);
+      total.cpu += user + system;
+      total.peak = Math.max(total.peak, kilobytes / 1024);
+    }
+    return total;
+  };
+
+  /** Median ms of a command and of `node -e 0`, taking turns, so that a busy moment slows both. */
+  const besideNode = (command, { runs = 21, before = () => {} } = {}) => {
+    const pairs = Array.from({ length: runs }, (_, turn) => {
+      before(turn);
+      return [run(command).ms, run(BARE_NODE).ms];
+    });
+    return { ms: median(pairs.map(([ms]) => ms)), bare: median(pairs.map(([, ms]) => ms)) };
+  };
+
+  try {
+    return await work({ folder, env, run, cost, besideNode });
+  } finally {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
