@@ -36,7 +36,7 @@ test("the reading commands and then the task commands work as a user types them"
 
   expect(await type("auwai workspace status --workspace demo")).toContain(box.path("workspace/target"));
   expect(await type("auwai workspace brief --workspace demo")).toContain("## Next reads");
-  expect(await type("auwai workspace map repo-a repo-b --workspace demo")).toContain("def sign_in():");
+  expect(await type("auwai workspace map repo-a repo-b --workspace demo")).toContain("def sign_in()");
   const [id] = survey.segments[0].chunks;
   expect(await type('auwai workspace search "session token" --workspace demo')).toContain(id);
   expect(await type(`auwai workspace read ${id} --workspace demo`)).toContain("'abc'");
