@@ -1,4 +1,5 @@
 // The library. Every export here is a promise to later releases, so there are few.
+import { setImmediate } from "node:timers/promises";
 import type * as z from "zod";
 import { AuwaiError } from "./base/errors.ts";
 import { type Catalog, catalog } from "./ops/catalog.ts";
@@ -37,6 +38,8 @@ export function createAuwai({ cwd = process.cwd(), env = process.env, onWarning 
           `there is no operation "${name}"`,
           `use one of: ${[...catalog.keys()].join(", ")}`,
         );
+      // SQLite's files are let go between turns of the event loop, which a loop of calls might never allow.
+      await setImmediate();
       return (await perform(
         operation,
         { cwd, env, format: "json", warn: onWarning },
