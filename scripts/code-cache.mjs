@@ -1,9 +1,10 @@
 // Stores modules with V8's bytecode for each, because compiling is half of a command's start-up.
-// Another version of Node rejects the bytecode and compiles the source as usual. scripts/loader.cjs reads the file.
+// Any other build of Node compiles the source as usual. scripts/loader.cjs reads the file.
+import { statSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 
-/** A table of contents in JSON, behind its length in 32 bits. Then each CommonJS module's source and bytecode. */
+/** The Node that compiled them and a table of contents, in JSON behind its length in 32 bits. Then each CommonJS module's source and bytecode. */
 export function packModules(modules) {
   const contents = {};
   const parts = [];
@@ -15,7 +16,8 @@ export function packModules(modules) {
     parts.push(bytecode, text);
     offset += bytecode.length + text.length;
   }
-  const table = Buffer.from(JSON.stringify(contents));
+  const node = { version: process.version, size: statSync(process.execPath).size };
+  const table = Buffer.from(JSON.stringify({ node, contents }));
   return Buffer.concat([Buffer.from(Uint32Array.of(table.length).buffer), table, ...parts]);
 }
 

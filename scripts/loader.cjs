@@ -1,5 +1,5 @@
 // Ships as dist/loader.js, and runs the modules that scripts/code-cache.mjs packed.
-const { openSync, readSync } = require("node:fs");
+const { openSync, readSync, statSync } = require("node:fs");
 const { dirname, join } = require("node:path");
 const { Script } = require("node:vm");
 
@@ -13,7 +13,10 @@ function read(position, length) {
 }
 
 const start = 4 + read(0, 4).readUInt32LE();
-const contents = JSON.parse(read(4, start - 4).toString());
+const { node, contents } = JSON.parse(read(4, start - 4).toString());
+// V8's own check lets another patch release of Node take the bytecode, which then crashes.
+const isSameNode =
+  node.version === process.version && node.size === statSync(process.execPath, { throwIfNoEntry: false })?.size;
 const loaded = new Map();
 
 /** Stands for a module until one of its exports is first used. */
@@ -26,7 +29,7 @@ function load(name) {
   if (!loaded.has(name)) {
     const [offset, bytecodeLength, sourceLength] = contents[name];
     const bytes = read(start + offset, bytecodeLength + sourceLength);
-    const options = { filename: name, cachedData: bytes.subarray(0, bytecodeLength) };
+    const options = { filename: name, cachedData: isSameNode ? bytes.subarray(0, bytecodeLength) : undefined };
     const run = new Script(bytes.toString("utf8", bytecodeLength), options).runInThisContext();
     const [module, path] = [{ exports: {} }, join(__dirname, "..", name)];
     loaded.set(name, module);
