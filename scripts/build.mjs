@@ -1,4 +1,5 @@
-// Builds dist/: the programs, the library, the web UI, SQLite, the token table, type declarations, and the licences of what was bundled.
+// Builds dist/: the programs, the library, the web UI, SQLite, grammars, the token table, type declarations, and the
+// licences of what was bundled.
 
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
@@ -6,6 +7,7 @@ import { join } from "node:path";
 import { build } from "esbuild";
 import { buildWeb } from "./build-web.mjs";
 import { packModules } from "./code-cache.mjs";
+import { copyGrammars, TREE_SITTER } from "./grammars.mjs";
 import { compileModules } from "./modules.mjs";
 import { buildTokenTable } from "./token-table.mjs";
 
@@ -15,6 +17,7 @@ const PROGRAMS = {
   "supervisor.js": "src/supervisor.ts",
   "git-remote.js": "src/git-remote.ts",
   "thread.js": "src/http/thread.ts",
+  "worker.js": "src/repo/worker.ts",
 };
 /** Spelt out, so that Node finds them when an ES module imports the library. */
 const LIBRARY_EXPORTS = "AuwaiError, createAuwai";
@@ -55,8 +58,9 @@ try {
     filter: (path) => !path.includes("win32"),
   });
 
+  copyGrammars(join(staging, "grammars"));
   write("o200k.bin", buildTokenTable());
-  write("THIRD-PARTY-LICENSES.txt", licences([...inputs, ...webInputs, SQLITE]));
+  write("THIRD-PARTY-LICENSES.txt", licences([...inputs, ...webInputs, SQLITE, TREE_SITTER]));
   const declarations = ["--noEmit", "false", "--noCheck", "--declaration", "--emitDeclarationOnly"];
   execFileSync("node_modules/.bin/tsc", [...declarations, "--outDir", join(staging, "types")], { stdio: "inherit" });
   rmSync("dist", { recursive: true, force: true });
