@@ -2,8 +2,9 @@
 import { groupBy, sum } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
 import { shellWord } from "../base/text.ts";
-import { openFile, tokenCounts } from "../repo/chunk-text.ts";
+import { openFile } from "../repo/chunk-text.ts";
 import { chunksOfFile } from "../repo/index-store.ts";
+import { tokenCounts } from "../repo/token-counts.ts";
 import type { Scope } from "../workspace/scope.ts";
 import type { Passage, SourceChunk, Sources } from "../workspace/sources.ts";
 import { qualify } from "../workspace/sources.ts";

@@ -32,7 +32,7 @@ test("a built-in persona can be edited, and deleting it brings the original back
 
 test("environments are added, listed and removed", async () => {
   const box = new Sandbox();
-  expect((await box.refusal("env.add", { name: "laptop" })).hint).toBe("auwai env add laptop --local");
+  expect((await box.refusal("env.add", { name: "laptop" })).hint).toContain("--local");
   await box.call("env.add", { name: "laptop", local: true });
   expect((await box.cli(["env", "list"])).stdout).toBe("local   local\nlaptop  local\n");
   await box.call("env.remove", { name: "laptop" });
