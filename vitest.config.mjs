@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 // A suite that needs outside programs or the npm registry has a folder of its own, and runs as `npm run test:NAME`.
-const SUITES = ["agents", "browser", "environments", "package"];
+const SUITES = ["agents", "browser", "cluster", "environments", "package"];
 const SERVICES = { environments: "test/environments/services.mjs" };
 const timeouts = { testTimeout: 300_000, hookTimeout: 120_000 };
 

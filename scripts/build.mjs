@@ -16,6 +16,7 @@ const PROGRAMS = {
   "cli.js": "src/cli/main.ts",
   "supervisor.js": "src/supervisor.ts",
   "git-remote.js": "src/git-remote.ts",
+  "keeper.js": "src/keeper.ts",
   "thread.js": "src/http/thread.ts",
   "worker.js": "src/repo/worker.ts",
 };
@@ -43,14 +44,14 @@ try {
   // For Auwai's own git calls, which have this folder on their PATH.
   mkdirSync(join(staging, "bin"));
   write("bin/git-remote-auwai", '#!/bin/sh\nexec "$AUWAI_NODE" "$(dirname "$0")/../git-remote.js" "$@"\n', 0o755);
-  // One file, since it is sent to other machines.
-  const runner = { entryPoints: ["src/runner.ts"], bundle: true, minify: true, platform: "node", target: "node18" };
-  await build({
-    ...runner,
+  const apart = {
+    ...{ bundle: true, platform: "node", target: "node20", absWorkingDir: process.cwd() },
     define: { "import.meta.dirname": "__dirname" },
-    absWorkingDir: process.cwd(),
-    outfile: join(staging, "runner.js"),
-  });
+  };
+  // One file, since it is sent to other machines.
+  await build({ ...apart, entryPoints: ["src/runner.ts"], minify: true, target: "node18", outdir: staging });
+  const entryPoints = ["adapter", "bundle", "workflow"].map((name) => `temporal/${name}.ts`);
+  await build({ ...apart, entryPoints, packages: "external", outdir: join(staging, "temporal") });
 
   // SQLite ships inside the package, as its makers' prebuilt binaries, so that installing runs no script.
   cpSync(`${SQLITE}/prebuilds`, join(staging, "sqlite"), {

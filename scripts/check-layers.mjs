@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, normalize } from "node:path";
 
 const ROWS = [
-  ["cli", "index.ts", "supervisor.ts", "runner.ts", "git-remote.ts"],
+  ["cli", "index.ts", "supervisor.ts", "runner.ts", "keeper.ts", "git-remote.ts"],
   ["http"],
   ["mcp"],
   ["printing"],

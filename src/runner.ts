@@ -1,10 +1,10 @@
 // The program that Auwai sends to a container or an SSH host. With arguments, it is the `auwai` that agents call there.
 import { delimiter, dirname } from "node:path";
 import { forwardCall } from "./environments/runner/forward.ts";
-import { serveLink } from "./environments/runner/server.ts";
+import { type Boot, serveLink } from "./environments/runner/server.ts";
 
-/** Its own text, from the script that received it. */
-declare const runnerSource: Uint8Array;
+/** From the script that received it. */
+declare const runnerBoot: Boot;
 
 const [socket, ...args] = process.argv.slice(2);
 if (socket) {
@@ -19,5 +19,5 @@ if (socket) {
   });
   process.stderr.on("error", () => {});
   const env = { ...process.env, PATH: [process.env.PATH, dirname(process.execPath)].join(delimiter) };
-  void serveLink(process.stdin, process.stdout, env, runnerSource, stop.signal).finally(() => process.exit());
+  void serveLink(process.stdin, process.stdout, env, runnerBoot, stop.signal).finally(() => process.exit());
 }

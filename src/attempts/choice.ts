@@ -6,6 +6,7 @@ import {
   environmentsOf,
   withEnvironment,
 } from "../environments/catalog.ts";
+import { refuseUnlessCoordinated } from "../environments/fleet/berth.ts";
 import { findAgent } from "../personas/agent.ts";
 import { DEFAULT_PERSONA, type Persona, personasOf } from "../personas/catalog.ts";
 import type { Agent } from "../runtimes/runtime.ts";
@@ -29,7 +30,16 @@ export function usualEnvironment({ manifest }: Workspace): string {
 }
 
 /** It reaches the environment, so one that is down fails here, before anything is made. */
-export function agentIn({ host }: Workspace, persona: Persona, definition: EnvironmentDefinition): Promise<Agent> {
+export async function agentIn(
+  { host }: Workspace,
+  persona: Persona,
+  definition: EnvironmentDefinition,
+): Promise<Agent> {
+  if (definition.kind === "temporal") {
+    await refuseUnlessCoordinated(host, definition);
+    // No worker is chosen yet. The supervisor looks again on the one that it gets.
+    return findAgent(host, persona, { has: async () => true });
+  }
   return withEnvironment(host, definition, (environment) => findAgent(host, persona, environment)).catch((error) => {
     if (definition.kind === "local" || !(error instanceof AuwaiError && error.code === "not_found")) throw error;
     throw new AuwaiError("not_found", `in ${definition.name}, ${error.message}`, `auwai env check ${definition.name}`);

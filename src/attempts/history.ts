@@ -9,7 +9,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 export interface Attempt
   extends Pick<
     Session,
-    "id" | "attempt" | "persona" | "env" | "startedAt" | "endedAt" | "outcome" | "summary" | "usage"
+    "id" | "attempt" | "persona" | "env" | "worker" | "startedAt" | "endedAt" | "outcome" | "summary" | "usage"
   > {
   /** The last that ran on its work. */
   check: Check | null;
@@ -22,8 +22,8 @@ export function attemptsOf(workspace: Workspace, task: Task): Attempt[] {
   return db.snapshot(() => {
     const [checks, feedback] = [readChecks(db, task.number), readFeedback(db, task.number)];
     return sessionsOf(workspace, task).map(
-      ({ id, attempt, persona, env, startedAt, endedAt, outcome, summary, usage }) => ({
-        ...{ id, attempt, persona, env, startedAt, endedAt, outcome, summary, usage },
+      ({ id, attempt, persona, env, worker, startedAt, endedAt, outcome, summary, usage }) => ({
+        ...{ id, attempt, persona, env, worker, startedAt, endedAt, outcome, summary, usage },
         check: checks.findLast((each) => each.attempt === attempt) ?? null,
         feedback: feedback.filter((each) => each.attempt === attempt),
       }),

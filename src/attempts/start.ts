@@ -2,6 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import { countTokens } from "../base/tokens.ts";
+import { WorkerLost } from "../environments/environment.ts";
 import { retrieveWork } from "../outposts/retrieval.ts";
 import { checkoutInPlace } from "../sessions/ground.ts";
 import { launchSession } from "../sessions/launch.ts";
@@ -66,7 +67,7 @@ export function startAttempt(workspace: Workspace, found: Task, request: StartRe
     const environment = chooseEnvironment(workspace, task, request.env);
     checkoutInPlace(workspace, task, environment);
     const agent = await agentIn(workspace, persona, environment);
-    await retrieveWork(workspace, task, (env) => env !== environment.name);
+    await retrieveWork(workspace, task, (env, cause) => env !== environment.name || cause instanceof WorkerLost);
     const attempt = latestAttempt(stateOf(workspace), task.number) + 1;
 
     return withWorkplace(graph, task, { resolve }, async (workplace) => {

@@ -3,6 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { AuwaiError } from "../base/errors.ts";
 import { indent } from "../base/text.ts";
+import { WorkerLost } from "../environments/environment.ts";
 import { retrieveWork } from "../outposts/retrieval.ts";
 import { waitForEnd } from "../sessions/control.ts";
 import { postMessage } from "../sessions/inbox.ts";
@@ -94,7 +95,7 @@ async function relaunch(graph: TaskGraph, task: Task, { text, from }: Resumption
   const persona = choosePersona(workspace, task, last.persona);
   const environment = chooseEnvironment(workspace, task, last.env);
   const agent = await agentIn(workspace, persona, environment);
-  await retrieveWork(workspace, task, () => false);
+  await retrieveWork(workspace, task, (_, cause) => cause instanceof WorkerLost);
 
   await withWorkplace(graph, task, { resolve: false }, async (workplace) => {
     if (workplace.inPlace !== last.inPlace) {

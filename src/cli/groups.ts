@@ -28,6 +28,7 @@ const LOADERS: Record<string, () => Promise<Command[]>> = {
   persona: async () => (await import("./commands/persona.ts")).commands,
   mcp: async () => (await import("./commands/mcp.ts")).commands,
   env: async () => (await import("./commands/env.ts")).commands,
+  worker: async () => (await import("./commands/worker.ts")).commands,
   agent: async () => (await import("./commands/agent.ts")).commands,
   doctor: async () => (await import("./commands/doctor.ts")).commands,
 };

@@ -1,9 +1,13 @@
 // Whether agents can run in an environment, and what it lacks.
 import type { Host } from "../base/host.ts";
+import { plural } from "../base/text.ts";
 import { environmentsOf, withEnvironment, withRemote } from "../environments/catalog.ts";
-import type { EnvironmentDefinition, RemoteDefinition } from "../environments/definition.ts";
+import type { EnvironmentDefinition, RemoteDefinition, TemporalDefinition } from "../environments/definition.ts";
 import { containerState, hasImage } from "../environments/docker.ts";
 import type { Environment } from "../environments/environment.ts";
+import { refuseUnlessCoordinated } from "../environments/fleet/berth.ts";
+import { connectionOf, loadTemporal, temporalFailure } from "../environments/fleet/temporal.ts";
+import type { RemoteEnvironment } from "../environments/remote.ts";
 import { candidatePrograms } from "../runtimes/inventory.ts";
 import { PROFILE_NAMES, PROFILES } from "../runtimes/profiles.ts";
 import { type Diagnosis, diagnose, diagnoseEach, ok, problem, warning } from "./diagnosis.ts";
@@ -11,6 +15,7 @@ import { isOlder } from "./versions.ts";
 
 const OLDEST_NODE = "20";
 const OLDEST_GIT = "2.39";
+const WORKERS_TRIED = 16;
 
 /** It starts the container, if there is one. */
 export function tryEnvironment(host: Host, definition: EnvironmentDefinition): Promise<Diagnosis[]> {
@@ -34,30 +39,59 @@ export function checkEnvironments(host: Host): Promise<Diagnosis[]> {
 }
 
 function tryRemote(host: Host, definition: RemoteDefinition): Promise<Diagnosis[]> {
-  const { name, folder, variables } = definition;
-  return withRemote(host, definition, async (remote) => {
-    const { node, git, root, isWritable } = await remote.link.call("describe", { folder });
-    const judge = (program: string, version: string | null, oldest: string): Diagnosis =>
-      version === null || isOlder(version, oldest)
-        ? problem(
-            version === null ? `${program} is missing` : `${program} ${version} is too old`,
-            `install ${program} ${oldest} or newer there`,
-          )
-        : ok(`${program} ${version}`);
+  if (definition.kind === "temporal") return tryFleet(host, definition);
+  return withRemote(host, definition, (remote) => examine(host, remote));
+}
+
+/** Workers come and go, so one that has a fault is only a warning while another is sound. */
+async function tryFleet(host: Host, definition: TemporalDefinition): Promise<Diagnosis[]> {
+  const { address, queue } = definition;
+  const workers = await loadTemporal(host)
+    .workersOn(connectionOf(host, definition), queue)
+    .catch((error) => Promise.reject(temporalFailure(definition, error)));
+  await refuseUnlessCoordinated(host, definition);
+  const reached = ok(`Temporal at ${address} has seen ${plural(workers.length, "worker")} on the queue ${queue}`);
+  if (workers.length === 0)
     return [
-      judge("Node", node, OLDEST_NODE),
-      judge("git", git, OLDEST_GIT),
-      isWritable
-        ? ok(`clones go to ${root}`)
-        : problem(`${root} cannot be written`, `auwai env update ${name} --folder PATH`),
-      ...variables.map((variable) =>
-        host.env[variable]
-          ? ok(`${variable} is passed in`)
-          : warning(`${variable} is not set here, so it is not passed in`, "export it where you start tasks"),
-      ),
-      ...(await findAgents(host, remote)),
+      reached,
+      problem("no worker is waiting", `on each machine: auwai worker --address ${address} --queue ${queue}`),
     ];
-  });
+  const reports = await Promise.all(
+    workers.slice(0, WORKERS_TRIED).map(async (worker) => {
+      const visit = (): Promise<Diagnosis[]> =>
+        withRemote(host, definition, (remote) => examine(host, remote), { worker });
+      return (await diagnose(visit, worker)).map((each) => ({ ...each, message: `${worker}: ${each.message}` }));
+    }),
+  );
+  const isAnySound = reports.some((report) => report.every(({ status }) => status !== "problem"));
+  const soften = (each: Diagnosis): Diagnosis =>
+    isAnySound && each.status === "problem" ? { ...each, status: "warning" } : each;
+  return [reached, ...reports.flat().map(soften)];
+}
+
+async function examine(host: Host, remote: RemoteEnvironment): Promise<Diagnosis[]> {
+  const { name, variables } = remote.definition;
+  const { node, git, root, isWritable } = await remote.link.call("describe", { folder: remote.folder });
+  const judge = (program: string, version: string | null, oldest: string): Diagnosis =>
+    version === null || isOlder(version, oldest)
+      ? problem(
+          version === null ? `${program} is missing` : `${program} ${version} is too old`,
+          `install ${program} ${oldest} or newer there`,
+        )
+      : ok(`${program} ${version}`);
+  return [
+    judge("Node", node, OLDEST_NODE),
+    judge("git", git, OLDEST_GIT),
+    isWritable
+      ? ok(`clones go to ${root}`)
+      : problem(`${root} cannot be written`, `auwai env update ${name} --folder PATH`),
+    ...variables.map((variable) =>
+      host.env[variable]
+        ? ok(`${variable} is passed in`)
+        : warning(`${variable} is not set here, so it is not passed in`, "export it where you start tasks"),
+    ),
+    ...(await findAgents(host, remote)),
+  ];
 }
 
 async function findAgents(host: Host, environment: Environment): Promise<Diagnosis[]> {

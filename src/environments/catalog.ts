@@ -5,6 +5,9 @@ import { Definitions } from "../workspace/definitions.ts";
 import type { EnvironmentDefinition, RemoteDefinition } from "./definition.ts";
 import { linkToContainer } from "./docker.ts";
 import type { Environment } from "./environment.ts";
+import { type Approach, linkToWorker } from "./fleet/berth.ts";
+import type { Placement } from "./fleet/protocol.ts";
+import type { Link } from "./link.ts";
 import { localEnvironment } from "./local.ts";
 import { RemoteEnvironment } from "./remote.ts";
 import { linkOverSsh } from "./ssh.ts";
@@ -32,21 +35,27 @@ export async function withEnvironment<T>(
   return work(environment).finally(() => environment.close());
 }
 
-/** Without `wake`, a container that is not running stays so. */
+/** With `wake: false`, a container that is not running stays so. */
 export async function withRemote<T>(
   host: Host,
   definition: RemoteDefinition,
   work: (environment: RemoteEnvironment) => Promise<T>,
-  { wake = true } = {},
+  options: Approach & { wake?: boolean } = {},
 ): Promise<T> {
-  const { name, kind } = definition;
-  if (kind !== "docker" && kind !== "ssh")
-    throw new AuwaiError(
-      "newer_format",
-      `the environment ${name} is of a kind that this Auwai does not know`,
-      "upgrade Auwai",
-    );
-  const link = kind === "docker" ? await linkToContainer(host, definition, wake) : await linkOverSsh(host, definition);
-  const environment = new RemoteEnvironment(host, definition, link);
+  const { link, placement } = await reach(host, definition, options);
+  const environment = new RemoteEnvironment(host, definition, link, placement);
   return work(environment).finally(() => environment.close());
+}
+
+async function reach(
+  host: Host,
+  definition: RemoteDefinition,
+  { wake = true, ...approach }: Approach & { wake?: boolean },
+): Promise<{ link: Link; placement?: Placement }> {
+  const { name, kind } = definition;
+  if (kind === "docker") return { link: await linkToContainer(host, definition, wake) };
+  if (kind === "ssh") return { link: await linkOverSsh(host, definition) };
+  if (kind === "temporal") return linkToWorker(host, definition, approach);
+  const message = `the environment ${name} is of a kind that this Auwai does not know`;
+  throw new AuwaiError("newer_format", message, "upgrade Auwai");
 }

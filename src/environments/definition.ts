@@ -14,11 +14,14 @@ export interface LocalDefinition extends Common {
 interface Remote extends Common {
   /** The names of the variables that are passed in. Their values are never stored. */
   variables: string[];
+}
+
+interface Machine extends Remote {
   /** Where Auwai keeps its clones there. */
   folder: string | null;
 }
 
-export interface DockerDefinition extends Remote {
+export interface DockerDefinition extends Machine {
   kind: "docker";
   image: string;
   memory: string | null;
@@ -26,7 +29,7 @@ export interface DockerDefinition extends Remote {
   network: string | null;
 }
 
-export interface SshDefinition extends Remote {
+export interface SshDefinition extends Machine {
   kind: "ssh";
   host: string;
   user: string | null;
@@ -35,38 +38,65 @@ export interface SshDefinition extends Remote {
   sshOptions: string[];
 }
 
-export type RemoteDefinition = DockerDefinition | SshDefinition;
+/** What a fleet's coordinator and its workers each need. */
+export interface TemporalSettings {
+  address: string;
+  namespace: string;
+  queue: string;
+  tls: boolean | null;
+  tlsCa: string | null;
+  tlsCert: string | null;
+  tlsKey: string | null;
+  tlsServerName: string | null;
+  apiKeyVariable: string | null;
+}
+
+export interface TemporalDefinition extends Remote, TemporalSettings {
+  kind: "temporal";
+  coordinatorUrl: string | null;
+  /** In seconds. */
+  lostAfter: number;
+}
+
+export type RemoteDefinition = DockerDefinition | SshDefinition | TemporalDefinition;
 export type EnvironmentDefinition = LocalDefinition | RemoteDefinition;
 export type Kind = EnvironmentDefinition["kind"];
 
-/** Every setting of every kind. Null unsets one. */
-export type Settings = {
-  [Field in Exclude<keyof DockerDefinition | keyof SshDefinition, "name" | "kind">]?:
-    | (Omit<DockerDefinition, "kind"> & Omit<SshDefinition, "kind">)[Field]
-    | null;
-};
+type SettingsOf<Of extends Kind> = Omit<Extract<EnvironmentDefinition, { kind: Of }>, "name" | "kind">;
 
-const REMOTE = { maxAgents: null, variables: [], folder: null };
-const KINDS: Record<Kind, { defaults: Settings; required?: "image" | "host" }> = {
-  local: { defaults: { maxAgents: null } },
-  docker: { defaults: { image: null, memory: null, cpus: null, network: null, ...REMOTE }, required: "image" },
-  ssh: {
-    defaults: { host: null, user: null, sshPort: null, identityFile: null, sshOptions: [], ...REMOTE },
-    required: "host",
+const REMOTE = { variables: [], maxAgents: null };
+const TLS = { tls: null, tlsCa: null, tlsCert: null, tlsKey: null, tlsServerName: null, apiKeyVariable: null };
+/** Empty text stands for a setting that must be given. */
+const DEFAULTS: { [Of in Kind]: SettingsOf<Of> } = {
+  local: { maxAgents: null },
+  docker: { image: "", memory: null, cpus: null, network: null, folder: null, ...REMOTE },
+  ssh: { host: "", user: null, sshPort: null, identityFile: null, sshOptions: [], folder: null, ...REMOTE },
+  temporal: {
+    address: "",
+    namespace: "default",
+    queue: "auwai",
+    ...TLS,
+    coordinatorUrl: null,
+    lostAfter: 60,
+    ...REMOTE,
   },
 };
 
-/** `flagOf` names a setting as the user would. */
+/** A null among `settings` asks for the default. `flagOf` names a setting as the user would. */
 export function defineEnvironment(
   name: string,
   kind: Kind,
-  settings: Settings,
+  settings: Record<string, unknown>,
   flagOf: (setting: string) => string,
 ): EnvironmentDefinition {
-  const { defaults, required } = KINDS[kind];
-  const foreign = Object.keys(settings).find((setting) => !(setting in defaults));
-  if (foreign) throw new AuwaiError("usage", `a ${kind} environment has no ${flagOf(foreign)}`, "auwai env add --help");
-  if (required && !settings[required])
-    throw new AuwaiError("usage", `a ${kind} environment needs ${flagOf(required)}`, "auwai env add --help");
-  return { name, kind, ...defaults, ...settings } as EnvironmentDefinition;
+  const wrong = (problem: string): AuwaiError =>
+    new AuwaiError("usage", `a ${kind} environment ${problem}`, "auwai env add --help");
+  const foreign = Object.keys(settings).find((setting) => !(setting in DEFAULTS[kind]));
+  if (foreign) throw wrong(`has no ${flagOf(foreign)}`);
+  const entries = Object.entries(DEFAULTS[kind]).map(([setting, usual]) => [setting, settings[setting] ?? usual]);
+  const [missing] = entries.find(([, value]) => value === "") ?? [];
+  if (missing) throw wrong(`needs ${flagOf(String(missing))}`);
+  if (!settings.tlsCert !== !settings.tlsKey)
+    throw wrong(`needs ${flagOf("tlsCert")} and ${flagOf("tlsKey")} together`);
+  return { name, kind, ...Object.fromEntries(entries) };
 }

@@ -8,7 +8,8 @@ import type { Host } from "../base/host.ts";
 import { withLock } from "../base/lock.ts";
 import { digest, slugify } from "../base/text.ts";
 import type { DockerDefinition } from "./definition.ts";
-import { CONNECT_MS, Link, missingProgram, unreachable } from "./link.ts";
+import { CONNECT_MS, type Link, unreachable } from "./link.ts";
+import { linkThrough, missingProgram } from "./program-link.ts";
 
 /** As the first process, a waiting shell reaps orphans and stops at once. */
 const IDLE = `trap 'exit 0' TERM; { sleep 2147483647 || node -e 'setInterval(() => {}, 1e9)'; } 2>/dev/null & wait`;
@@ -24,7 +25,7 @@ export function containerName({ home }: Host, { name, image, memory, cpus, netwo
 export async function linkToContainer(host: Host, definition: DockerDefinition, wake: boolean): Promise<Link> {
   const container = containerName(host, definition);
   const link = (): Promise<Link> =>
-    Link.open(definition.name, { program: "docker", args: ["exec", "--interactive", container, "sh"] }, host.env);
+    linkThrough(definition.name, { program: "docker", args: ["exec", "--interactive", container, "sh"] }, host.env);
   const started = Date.now();
   return link().catch(async (error) => {
     // An engine that does not answer would only be waited for again.

@@ -29,3 +29,6 @@ export class Unreachable extends AuwaiError {
     super("failed", message, hint);
   }
 }
+
+/** One of a fleet's machines has gone, and another could take its place. */
+export class WorkerLost extends Unreachable {}

@@ -1,14 +1,11 @@
-// A connection to Auwai's runner on another machine, through any program that gives a shell there. The runner is sent
+// A connection to Auwai's runner on another machine, through anything that gives a shell there. The runner is sent
 // anew each time, so nothing is installed and the two ends are never of different releases.
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { type ClientHttp2Session, type ClientHttp2Stream, connect } from "node:http2";
+import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { AuwaiError, messageOf, systemCode } from "../base/errors.ts";
-import type { Variables } from "../base/host.ts";
+import { AuwaiError, messageOf } from "../base/errors.ts";
 import { packageFile } from "../base/package.ts";
-import type { Command } from "../base/processes.ts";
 import { Unreachable } from "./environment.ts";
 import type { Calls } from "./runner/server.ts";
 import { openWire, WIRE_SETTINGS } from "./wire.ts";
@@ -17,19 +14,29 @@ export const CONNECT_MS = 12_000;
 const PATIENCE_MS = 12_000;
 const CLOSE_MS = 6000;
 const MAX_REPLY_BYTES = 2 ** 25;
-const COMPLAINT_LENGTH = 2000;
+const GREETING_LENGTH = 2000;
 const READY = "auwai-runner-ready";
 
 type Input<Name extends keyof Calls> = Parameters<Calls[Name]>[0];
 type Reply<Name extends keyof Calls> = Awaited<ReturnType<Calls[Name]>>;
 
+/** `sh`, running somewhere else. */
+export interface Shell {
+  input: Writable;
+  output: Readable;
+  ended: Promise<unknown>;
+  /** The error for a shell that has gone or does not answer. `observed` is what the link knows of it, if anything. */
+  failure(observed: string, wasOpen: boolean): Unreachable;
+  abandon(): void;
+}
+
 /** It is read by `sh` from its input, so it passes through no login shell's quoting. */
-function bootScript(length: number): string {
+function bootScript(length: number, isWatchful: boolean): string {
   const program = `process.stdin.on("readable", function take() {
     const source = process.stdin.read(${length});
     if (!source) return;
     process.stdin.off("readable", take);
-    globalThis.runnerSource = source;
+    globalThis.runnerBoot = { source, isWatchful: ${isWatchful} };
     new Function("require", source)(require);
   }); console.log("${READY}")`;
   // A shell without a terminal often lacks what the user's profile adds to the PATH.
@@ -44,68 +51,54 @@ export class Link {
   /** It went by falling silent, so another try would only be waited for. */
   timedOut = false;
   readonly name: string;
-  readonly #shell: ChildProcessWithoutNullStreams;
+  readonly #shell: Shell;
   readonly #session: ClientHttp2Session;
-  readonly #closed: Promise<unknown>;
 
-  /** `shell` starts `sh` in the environment `name`. */
-  static async open(name: string, shell: Command, env: Variables, timeoutMs = CONNECT_MS): Promise<Link> {
+  /** With no `timeoutMs` somebody else watches the far side, and both ends bear any silence. */
+  static async over(name: string, shell: Shell, timeoutMs: number | null): Promise<Link> {
     const source = readFileSync(packageFile("dist/runner.js"));
-    // In a group of its own, so that Ctrl-C lets its caller wind down first.
-    const child = spawn(shell.program, shell.args, { env, detached: true });
-    let [greeting, complaint] = ["", ""];
-    child.stderr.setEncoding("utf8").on("data", (text) => {
-      complaint = (complaint + text).slice(-COMPLAINT_LENGTH);
-    });
-    child.stdin.on("error", () => {}).write(bootScript(source.length));
+    shell.input.on("error", () => {}).write(bootScript(source.length, timeoutMs !== null));
+    let greeting = "";
     let timer: NodeJS.Timeout | undefined;
     try {
       await new Promise<void>((ready, fail) => {
-        timer = setTimeout(() => fail(new Error(`no answer in ${Math.round(timeoutMs / 1000)} s`)), timeoutMs);
-        child
-          .once("error", fail)
-          .once("close", (status) => fail(new Error(`${shell.program} exited with status ${status}`)));
+        const silence = `no answer in ${Math.round((timeoutMs ?? 0) / 1000)} s`;
+        if (timeoutMs !== null) timer = setTimeout(() => fail(silence), timeoutMs);
+        void shell.ended.then(() => fail(""));
         // A profile may print anything before the runner does.
-        child.stdout.on("data", function take(bytes) {
-          greeting = (greeting + bytes).slice(-COMPLAINT_LENGTH);
+        shell.output.on("data", function take(bytes) {
+          greeting = (greeting + bytes).slice(-GREETING_LENGTH);
           if (!greeting.endsWith(`${READY}\n`)) return;
-          child.stdout.off("data", take).pause();
+          shell.output.off("data", take).pause();
           ready();
         });
       });
-    } catch (error) {
-      child.kill("SIGKILL");
-      for (const stream of [child.stdout, child.stderr]) stream.destroy();
-      if (systemCode(error) === "ENOENT") throw missingProgram(name, shell.program);
-      throw unreachable(name, complaint.trim() || greeting.trim() || messageOf(error));
+    } catch (observed) {
+      shell.abandon();
+      throw shell.failure(greeting.trim() || String(observed), false);
     } finally {
       clearTimeout(timer);
     }
-    child.stdin.write(source);
-    complaint = "";
-    return new Link(name, child, () => complaint.trim());
+    shell.input.write(source);
+    return new Link(name, shell, timeoutMs === null ? null : PATIENCE_MS);
   }
 
-  private constructor(name: string, shell: ChildProcessWithoutNullStreams, complaint: () => string) {
+  private constructor(name: string, shell: Shell, patienceMs: number | null) {
     this.name = name;
     this.#shell = shell;
-    this.#closed = once(shell, "exit").catch(() => {});
-    const lose = (why: string): void => {
-      this.lost ??= new Unreachable(
-        `the connection to ${name} was lost${why && `: ${why}`}`,
-        `auwai env check ${name}`,
-      );
+    const lose = (observed = ""): void => {
+      this.lost ??= shell.failure(observed, true);
       this.#session.destroy();
-      shell.kill("SIGKILL");
+      shell.abandon();
     };
-    const wire = openWire(shell.stdout, shell.stdin, PATIENCE_MS, () => {
+    const wire = openWire(shell.output, shell.input, patienceMs, () => {
       this.timedOut = true;
       lose(`no answer in ${PATIENCE_MS / 1000} s`);
     });
     this.#session = connect("http://runner", { createConnection: () => wire.socket, settings: WIRE_SETTINGS });
-    this.#session.on("connect", wire.keepAlive).on("error", () => lose(complaint()));
-    shell.stdout.prependOnceListener("end", () => lose(complaint()));
-    shell.once("exit", () => lose(complaint()));
+    this.#session.on("connect", wire.keepAlive).on("error", () => lose());
+    shell.output.prependOnceListener("end", () => lose()).prependOnceListener("close", () => lose());
+    void shell.ended.then(() => lose());
   }
 
   /** An agent can tamper with the runner, so whoever acts on a reply here must check it first. */
@@ -123,7 +116,7 @@ export class Link {
       }
       reply = JSON.parse(String(Buffer.concat(pieces)));
     } catch (error) {
-      await Promise.race([this.#closed, sleep(100)]);
+      await Promise.race([this.#shell.ended, sleep(100)]);
       throw this.lost ?? unreachable(this.name, messageOf(error));
     }
     if (!reply.error) return reply.result;
@@ -139,18 +132,13 @@ export class Link {
 
   /** The runner ends all that it started when its input closes. */
   async close(): Promise<void> {
-    this.#shell.stdin.end();
-    await Promise.race([this.#closed, sleep(CLOSE_MS, undefined, { ref: false })]);
+    this.#shell.input.end();
+    await Promise.race([this.#shell.ended, sleep(CLOSE_MS, undefined, { ref: false })]);
     this.#session.destroy();
-    this.#shell.kill("SIGKILL");
-    for (const stream of [this.#shell.stdout, this.#shell.stderr]) stream.destroy();
+    this.#shell.abandon();
   }
 }
 
 export function unreachable(name: string, cause: string): Unreachable {
   return new Unreachable(`cannot reach the environment ${name}: ${cause}`, `mend that, then: auwai env check ${name}`);
-}
-
-export function missingProgram(name: string, program: string): Unreachable {
-  return new Unreachable(`the environment ${name} needs ${program}, which is not on the PATH`, `install ${program}`);
 }

@@ -5,6 +5,7 @@ import type { Host, Variables } from "../base/host.ts";
 import type { AgentProcess, Exit } from "../base/processes.ts";
 import type { RemoteDefinition } from "./definition.ts";
 import type { Environment, Launch } from "./environment.ts";
+import type { Placement } from "./fleet/protocol.ts";
 import type { Link } from "./link.ts";
 
 const LOST: Exit = { code: null, signal: "a lost connection" };
@@ -13,8 +14,14 @@ export class RemoteEnvironment implements Environment {
   readonly definition: RemoteDefinition;
   readonly link: Link;
   readonly variables: Variables;
+  /** Which of a fleet's machines this is. */
+  readonly worker: string | null;
+  /** Where clones are kept, if not in the usual place. */
+  readonly folder: string | null;
 
-  constructor({ env }: Host, definition: RemoteDefinition, link: Link) {
+  constructor({ env }: Host, definition: RemoteDefinition, link: Link, placement?: Placement) {
+    this.worker = placement?.worker ?? null;
+    this.folder = placement?.folder ?? ("folder" in definition ? definition.folder : null);
     this.definition = definition;
     this.link = link;
     this.variables = Object.fromEntries(

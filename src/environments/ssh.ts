@@ -5,7 +5,8 @@ import type { Host } from "../base/host.ts";
 import { tryLock } from "../base/lock.ts";
 import { digest } from "../base/text.ts";
 import type { SshDefinition } from "./definition.ts";
-import { CONNECT_MS, Link } from "./link.ts";
+import { CONNECT_MS, type Link } from "./link.ts";
+import { linkThrough } from "./program-link.ts";
 
 /** By default sshd begins to drop connections when ten have yet to sign in. */
 const HANDSHAKES = 6;
@@ -33,7 +34,7 @@ export async function linkOverSsh({ home, env }: Host, definition: SshDefinition
   try {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await Link.open(
+        return await linkThrough(
           definition.name,
           { program: "ssh", args: sshArguments(definition) },
           env,

@@ -9,11 +9,11 @@ const WINDOW_BYTES = 2 ** 20;
 /** The default window would hold a distant machine to 64 KB for each round trip. */
 export const WIRE_SETTINGS: Settings = { initialWindowSize: WINDOW_BYTES };
 
-/** Calls `onSilence` when the other end has sent nothing, not even a ping, for `patienceMs`. */
+/** Calls `onSilence` when the other end has sent nothing, not even a ping, for `patienceMs`. Null is for ever. */
 export function openWire(
   input: Readable,
   output: Writable,
-  patienceMs: number,
+  patienceMs: number | null,
   onSilence: () => void,
 ): { socket: Duplex; keepAlive(session: Http2Session): void } {
   // Counted in ticks, so that a process which was busy or asleep does not blame the other end.
@@ -29,6 +29,7 @@ export function openWire(
     socket,
     keepAlive(session) {
       session.setLocalWindowSize(WINDOW_BYTES * 16);
+      if (patienceMs === null) return;
       let isPinging = false;
       const timer = setInterval(() => {
         if (session.destroyed) return clearInterval(timer);

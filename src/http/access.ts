@@ -29,6 +29,14 @@ export function hostnameOf(address: string): string {
   return address.includes(":") && !address.startsWith("[") ? `[${address}]` : address.toLowerCase();
 }
 
+/** The name by which other machines call a server that listens on `host`. */
+export function outwardHostname(host: string): string {
+  const outward = Object.values(networkInterfaces())
+    .flat()
+    .find((each) => each && !each.internal && each.family === "IPv4");
+  return isWildcard(host) ? (outward?.address ?? "localhost") : hostnameOf(host);
+}
+
 /** The names by which a server that listens on `host` may be called. */
 export function hostnamesFor(host: string, others: readonly string[]): Set<string> {
   const own = isWildcard(host)
@@ -38,17 +46,20 @@ export function hostnamesFor(host: string, others: readonly string[]): Set<strin
 }
 
 /** A foreign Host is a name that was rebound to this address. The port is free, so that tunnels work. */
+export function foreignness(hostnames: ReadonlySet<string>, given = "", origin?: string): Refusal | undefined {
+  const host = given.toLowerCase();
+  if (!hostnames.has(host.replace(/:\d+$/, ""))) {
+    const hint = "use the address that auwai serve printed, or start it with --allow-host NAME";
+    return new Refusal(403, "refused", "this server does not answer to that host name", hint);
+  }
+  if (origin === undefined || [`http://${host}`, `https://${host}`].includes(origin.toLowerCase())) return undefined;
+  return new Refusal(403, "refused", "requests from other sites are refused", "call it from a program, not a page");
+}
+
 export function ownSiteOnly(hostnames: ReadonlySet<string>): MiddlewareHandler {
   return (c, next) => {
-    const host = c.req.header("host")?.toLowerCase() ?? "";
-    if (!hostnames.has(host.replace(/:\d+$/, ""))) {
-      const hint = "use the address that auwai serve printed, or start it with --allow-host NAME";
-      throw new Refusal(403, "refused", "this server does not answer to that host name", hint);
-    }
-    const origin = c.req.header("origin")?.toLowerCase();
-    if (origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`) {
-      throw new Refusal(403, "refused", "requests from other sites are refused", "call it from a program, not a page");
-    }
+    const refusal = foreignness(hostnames, c.req.header("host"), c.req.header("origin"));
+    if (refusal) throw refusal;
     return next();
   };
 }

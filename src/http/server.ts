@@ -4,12 +4,14 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { AuwaiError, messageOf, systemCode } from "../base/errors.ts";
-import type { Host } from "../base/host.ts";
-import { hostnameOf, hostnamesFor, isLoopback, isWildcard, newSecret, Ticket } from "./access.ts";
+import { createHost, type Host } from "../base/host.ts";
+import { coordinate } from "../environments/fleet/coordinator.ts";
+import { hostnameOf, hostnamesFor, isLoopback, isWildcard, newSecret, outwardHostname, Ticket } from "./access.ts";
 import { Feed } from "./feed.ts";
 import { Jobs } from "./jobs.ts";
 import { routes } from "./routes.ts";
 import { Threads } from "./threads.ts";
+import { acceptWorkers } from "./workers.ts";
 
 export interface ServerOptions {
   host?: string | undefined;
@@ -48,8 +50,11 @@ export async function startServer(
   const site = { cwd, env: { ...env, AUWAI_HOME: home, [TOKEN_VARIABLE]: undefined } };
   const [threads, feed, ticket] = [new Threads(site), new Feed(site), new Ticket()];
   const jobs = new Jobs(threads, feed);
-  const app = routes({ token, ticket, hostnames: hostnamesFor(host, allowHost), threads, feed, jobs });
-  server.on("request", getRequestListener(app.fetch));
+  const hostnames = hostnamesFor(host, allowHost);
+  server.on("request", getRequestListener(routes({ token, ticket, hostnames, threads, feed, jobs }).fetch));
+  acceptWorkers(server, hostnames, stop);
+  const own = createHost({ ...site, warn });
+  void coordinate(own, `http://${outwardHostname(host)}:${bound.port}`, stop).then(() => own.databases.closeAll());
 
   const close = (): void => {
     for (const { id } of jobs.all()) jobs.stop(id);

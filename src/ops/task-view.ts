@@ -35,7 +35,7 @@ export interface TaskView extends Omit<Task, "number" | "parent" | "dependsOn" |
   /** What its agent asks to do, while it is paused for permission. */
   permission: PermissionRequest | null;
   /** Only while it has a supervisor. */
-  session?: Pick<Session, "id" | "supervisorPid">;
+  session?: Pick<Session, "id" | "supervisorPid" | "worker">;
 }
 
 export interface TaskDetail extends TaskView {
@@ -57,7 +57,9 @@ export function viewTasks(graph: TaskGraph, tasks: readonly Task[]): TaskView[] 
   const only = tasks.length === 1 ? tasks[0]?.number : undefined;
   const worktrees = groupBy(worktreePaths(stateOf(workspace), only), ({ task }) => task);
   const usage = usageByTask(workspace, only);
-  const sessions = new Map(liveSessions(workspace).map(({ task, id, supervisorPid }) => [task, { id, supervisorPid }]));
+  const sessions = new Map(
+    liveSessions(workspace).map(({ task, id, supervisorPid, worker }) => [task, { id, supervisorPid, worker }]),
+  );
   return tasks.map((task) => {
     const { number, stem: _stem, ...fields } = task;
     const session = hasAgent(task) && sessions.get(number);

@@ -19,8 +19,8 @@ export class Outpost {
   readonly #root: string;
 
   static async open(workspace: Workspace, task: Task, remote: RemoteEnvironment): Promise<Outpost> {
-    const { name, folder } = remote.definition;
-    const { root, git, isWritable } = await remote.link.call("describe", { folder });
+    const { name } = remote.definition;
+    const { root, git, isWritable } = await remote.link.call("describe", { folder: remote.folder });
     if (git === null || !isWritable) {
       const message = git === null ? `the environment ${name} has no git` : `${root} cannot be written in ${name}`;
       throw new AuwaiError("failed", message, `auwai env check ${name}`);
@@ -42,7 +42,7 @@ export class Outpost {
   }
 
   get record(): OutpostRecord {
-    return outpostFor(this.workspace, this.task, this.remote.definition.name);
+    return outpostFor(this.workspace, this.task, this.remote.definition.name, this.remote.worker ?? "");
   }
 
   save(change: Partial<OutpostRecord>): void {

@@ -3,20 +3,21 @@ import { AuwaiError } from "../base/errors.ts";
 import { someOf } from "../base/text.ts";
 import { environmentsOf, withRemote } from "../environments/catalog.ts";
 import { Unreachable } from "../environments/environment.ts";
+import type { RemoteEnvironment } from "../environments/remote.ts";
 import { hasAgent, type Task } from "../tasks/model.ts";
 import { worktreesOf } from "../tasks/worktree-store.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { fetchWork } from "./fetching.ts";
 import { Outpost } from "./outpost.ts";
 import { sendWork } from "./sending.ts";
-import { forgetOutpost, type OutpostRecord, outpostsOf, saveOutpost } from "./store.ts";
+import { forgetOutpost, type OutpostRecord, outpostsOf, placeOf, saveOutpost } from "./store.ts";
 
 // All of these are for a caller that holds the task's lock.
 
 async function visit<T>(
   workspace: Workspace,
   task: Task,
-  { env }: OutpostRecord,
+  { env, worker }: OutpostRecord,
   work: (outpost: Outpost) => Promise<T>,
   wake = true,
 ): Promise<T> {
@@ -24,9 +25,8 @@ async function visit<T>(
   const definition = environments.has(env) ? environments.get(env) : undefined;
   if (!definition || definition.kind === "local")
     throw new Unreachable(`the environment ${env} is gone`, "add it again");
-  return withRemote(workspace.host, definition, async (remote) => work(await Outpost.open(workspace, task, remote)), {
-    wake,
-  });
+  const open = async (remote: RemoteEnvironment): Promise<T> => work(await Outpost.open(workspace, task, remote));
+  return withRemote(workspace.host, definition, open, { wake, worker: worker || null });
 }
 
 /** Ends whatever a lost session left running there, then fetches. */
@@ -43,13 +43,13 @@ export function aheadOf(workspace: Workspace, task: Task): OutpostRecord[] {
 export async function retrieveWork(
   workspace: Workspace,
   task: Task,
-  mayBypass: (env: string) => boolean,
+  mayBypass: (env: string, cause: Unreachable) => boolean,
 ): Promise<void> {
   for (const record of aheadOf(workspace, task)) {
     await visit(workspace, task, record, collect).catch((error) => {
       if (!(error instanceof Unreachable)) throw error;
-      const missing = `${task.id} may have work in ${record.env} that has not been fetched`;
-      if (!mayBypass(record.env))
+      const missing = `${task.id} may have work in ${placeOf(record)} that has not been fetched`;
+      if (!mayBypass(record.env, error))
         throw new Unreachable(
           `${error.message}\n${missing}`,
           `${error.hint}; or go on without that work: auwai task start ${task.id} --env OTHER`,
@@ -103,7 +103,7 @@ export function refuseIfStrandedAfar(workspace: Workspace, task: Task): void {
   if (!record) return;
   throw new AuwaiError(
     "refused",
-    `${task.id} has work in ${record.env} that its branch cannot carry, in ${someOf(record.stranded, 20)}`,
+    `${task.id} has work in ${placeOf(record)} that its branch cannot carry, in ${someOf(record.stranded, 20)}`,
     `have its agent push that, or move it out of the nested repository; or approve it anyway: auwai task complete ${task.id} --force`,
   );
 }
@@ -123,12 +123,12 @@ export async function clearOutposts(
     const problem = await visit(workspace, task, record, async (outpost) => {
       await collect(outpost, true);
       const { stranded } = outpost.record;
-      if (stranded.length > 0) return `${outpost.folder} in ${record.env} has work in ${someOf(stranded, 20)}`;
+      if (stranded.length > 0) return `${outpost.folder} in ${placeOf(record)} has work in ${someOf(stranded, 20)}`;
       const names = worktreesOf(workspace, task).map(({ repo }) => repo);
       return outpost.remote.link.call("removeClones", { folder: outpost.folder, names });
     }).catch((error) => {
       if (!(error instanceof AuwaiError)) throw error;
-      return `its folder ${record.name} in ${record.env} could not be examined (${error.message})`;
+      return `its folder ${record.name} in ${placeOf(record)} could not be examined (${error.message})`;
     });
     if (problem) kept.push(problem);
     if (force || !problem) forgetOutpost(workspace, record);

@@ -71,7 +71,7 @@ async function deliver(outpost: Outpost, name: string, parcel: Parcel): Promise<
     config: Object.fromEntries(identity.map((entry) => entry.split("\n", 2))),
   };
   // One at a time, so that of many tasks which start together only the first sends the history.
-  const lock = join(workspace.host.home, "locks", `store-${digest(`${remote.link.name} ${store}`)}`);
+  const lock = join(workspace.host.home, "locks", `store-${digest(`${remote.link.name} ${remote.worker} ${store}`)}`);
   const { isEmpty, stored, setUpFor } = await withLock(lock, async () => {
     const found = await remote.link.call("openClone", request);
     if (found.isEmpty && !found.stored.includes(state.head)) {

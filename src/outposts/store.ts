@@ -9,6 +9,8 @@ import type { Workspace } from "../workspace/workspace.ts";
 export interface OutpostRecord {
   task: number;
   env: string;
+  /** In a fleet, the machine that has it. Otherwise empty. */
+  worker: string;
   /** Its folder's name there. */
   name: string;
   /**
@@ -22,7 +24,14 @@ export interface OutpostRecord {
   stranded: string[];
 }
 
-const RECORD = `'task', task, 'env', env, 'name', name, 'standing', standing, 'shared', json(shared), 'stranded', json(stranded)`;
+const RECORD = `'task', task, 'env', env, 'worker', worker, 'name', name, 'standing', standing,
+  'shared', json(shared), 'stranded', json(stranded)`;
+const KEY = "task = ? AND env = ? AND worker = ?";
+
+/** Where it is, in words. */
+export function placeOf({ env, worker }: OutpostRecord): string {
+  return worker ? `${env} (on ${worker})` : env;
+}
 
 export function outpostsOf(workspace: Workspace, { number }: Pick<Task, "number">): OutpostRecord[] {
   return stateOf(workspace).objects(RECORD, "FROM outposts WHERE task = ?", number);
@@ -33,25 +42,29 @@ export function outpostsIn(workspace: Workspace, env: string): OutpostRecord[] {
 }
 
 /** Made if it is not there. The name is random, since several machines may share one account. */
-export function outpostFor(workspace: Workspace, task: Task, env: string): OutpostRecord {
+export function outpostFor(workspace: Workspace, task: Task, env: string, worker: string): OutpostRecord {
   const db = stateOf(workspace);
   const find = (): OutpostRecord | undefined =>
-    db.objects<OutpostRecord>(RECORD, "FROM outposts WHERE task = ? AND env = ?", task.number, env)[0];
+    db.objects<OutpostRecord>(RECORD, `FROM outposts WHERE ${KEY}`, task.number, env, worker)[0];
   return (
     find() ??
     db.transaction(() => {
       const name = `${task.id}-${randomBytes(4).toString("hex")}`;
       if (!find())
-        db.insert("outposts", { task: task.number, env, name, standing: "fetched", shared: [], stranded: [] });
+        db.insert("outposts", { task: task.number, env, worker, name, standing: "fetched", shared: [], stranded: [] });
       return find() as OutpostRecord;
     })
   );
 }
 
-export function saveOutpost(workspace: Workspace, { task, env }: OutpostRecord, change: Partial<OutpostRecord>): void {
-  stateOf(workspace).update("outposts", { task, env }, change);
+export function saveOutpost(
+  workspace: Workspace,
+  { task, env, worker }: OutpostRecord,
+  change: Partial<OutpostRecord>,
+): void {
+  stateOf(workspace).update("outposts", { task, env, worker }, change);
 }
 
-export function forgetOutpost(workspace: Workspace, { task, env }: OutpostRecord): void {
-  stateOf(workspace).run("DELETE FROM outposts WHERE task = ? AND env = ?", task, env);
+export function forgetOutpost(workspace: Workspace, { task, env, worker }: OutpostRecord): void {
+  stateOf(workspace).run(`DELETE FROM outposts WHERE ${KEY}`, task, env, worker);
 }

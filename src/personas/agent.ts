@@ -8,8 +8,9 @@ import type { Agent } from "../runtimes/runtime.ts";
 import type { Persona } from "./catalog.ts";
 
 type Choice = Pick<Persona, "name" | "runtime" | "command" | "model">;
+type Programs = Pick<Environment, "has">;
 
-export async function findAgent(host: Host, persona: Choice, environment: Environment): Promise<Agent> {
+export async function findAgent(host: Host, persona: Choice, environment: Programs): Promise<Agent> {
   const { name, runtime, command } = persona;
   if (runtime === "command") return { protocol: "command", program: "/bin/sh", args: ["-c", command ?? ""] };
 
@@ -29,7 +30,7 @@ export async function findAgent(host: Host, persona: Choice, environment: Enviro
   throw await noAgent(name, candidates, environment);
 }
 
-async function noAgent(persona: string, names: readonly ProfileName[], environment: Environment): Promise<AuwaiError> {
+async function noAgent(persona: string, names: readonly ProfileName[], environment: Programs): Promise<AuwaiError> {
   const missing = (why: string, hint: string): AuwaiError =>
     new AuwaiError("not_found", `no agent is installed for the persona ${persona}: ${why}`, hint);
   for (const name of names) {

@@ -52,9 +52,20 @@ export function printFeedback({ kind, text, place }: Feedback): string {
 }
 
 export function printAttempts(attempts: readonly Attempt[]): string {
-  const print = ({ attempt, persona, env, startedAt, outcome, summary, usage, check, feedback }: Attempt): string =>
+  const print = ({
+    attempt,
+    persona,
+    env,
+    worker,
+    startedAt,
+    outcome,
+    summary,
+    usage,
+    check,
+    feedback,
+  }: Attempt): string =>
     lines(
-      `Attempt ${attempt}, by ${persona} in ${env}, started ${startedAt}`,
+      `Attempt ${attempt}, by ${persona} in ${env}${worker ? `, on ${worker}` : ""}, started ${startedAt}`,
       indent(
         fields({
           Outcome: outcome === "review" ? "ended its turn" : (outcome ?? "still working"),

@@ -45,6 +45,8 @@ export function printEvent(event: TranscriptEvent): string | undefined {
       return `[asks to be allowed] ${printRequest(event)}`;
     case "permission":
       return `[${event.allowed ? "allowed" : "denied"}] ${event.title}`;
+    case "placed":
+      return `[on the worker ${event.worker}]`;
     case "waiting":
       return `[waiting for ${event.tasks.join(", ")}]`;
     case "warning":

@@ -72,7 +72,10 @@ export function printTask(task: TaskDetail, next = nextStep(task)): string {
       Notes: lines(task.notes.map(printFeedback)),
       Attempt:
         lastAttempt &&
-        lines(`${lastAttempt.attempt}, by ${lastAttempt.persona} in ${lastAttempt.env}`, lastAttempt.summary),
+        lines(
+          `${lastAttempt.attempt}, by ${lastAttempt.persona} in ${lastAttempt.env}${lastAttempt.worker ? `, on ${lastAttempt.worker}` : ""}`,
+          lastAttempt.summary,
+        ),
       Used: lastAttempt && printUsage(task.usage),
       "Asks to": task.permission && printRequest(task.permission),
       Check: lastCheck ? printCheck(lastCheck) : task.check,

@@ -21,7 +21,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { withBridge } from "./bridge.ts";
 import { CONTEXT_FILE, PROGRAMS_FOLDER } from "./orders.ts";
 import type { SiteOptions } from "./site.ts";
-import { sessionFolder } from "./store.ts";
+import { saveProgress, sessionFolder } from "./store.ts";
 import { identityOf } from "./tools.ts";
 
 export interface Ground {
@@ -68,7 +68,9 @@ export async function withRemoteGround<T>(
   work: (ground: Ground) => Promise<T>,
 ): Promise<T> {
   const { workspace, task, orders, marker, environment } = options;
-  const { link } = remote;
+  const { link, worker } = remote;
+  if (worker) options.record({ type: "placed", worker });
+  if (worker && orders) saveProgress(workspace, orders.session, { worker });
   const outpost = task && (await Outpost.open(workspace, task, remote));
   if (outpost) await link.call("claim", { folder: outpost.folder, marker });
   const { folder: desk, contextFile, programs } = await link.call("openDesk", { context: orders?.context ?? "" });
@@ -85,7 +87,7 @@ export async function withRemoteGround<T>(
   try {
     return await withBridge(remote, { workspace, variables, conceal }, () => work(ground));
   } finally {
-    if (task && link.lost && !link.timedOut)
+    if (task && link.lost && !link.timedOut && !worker)
       await withTask(workspace, task, (current) => salvageWork(workspace, current));
   }
 }
@@ -104,6 +106,10 @@ export function checkoutInPlace(
   { name, kind }: EnvironmentDefinition,
 ): string | undefined {
   if (kind === "local" || !worksInPlace(workspace, task)) return undefined;
+  if (kind === "temporal") {
+    const message = `without worktrees an agent works in place, which it cannot do on the workers of ${name}`;
+    throw new AuwaiError("refused", message, commandFor(workspace, "update", "--worktrees"));
+  }
   const checkout = remoteCheckoutOf(workspace.host, workspace.manifest);
   if (checkout?.env === name) return checkout.path;
   throw new AuwaiError(

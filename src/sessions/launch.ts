@@ -19,8 +19,7 @@ import { writeOwnProgram } from "./tools.ts";
 /** `alongside` runs in the transaction that records the session. */
 export async function launchSession(workspace: Workspace, orders: Orders, alongside?: () => void): Promise<void> {
   const folder = sessionFolder(workspace, orders.session.id);
-  writeOwnProgram(workspace, orders.session);
-  writeFileSync(join(folder, CONTEXT_FILE), orders.context);
+  writeSessionFiles(workspace, orders);
 
   const log = join(folder, "supervisor.log");
   const supervisor = spawnSupervisor(workspace, orders.session.id, log);
@@ -50,6 +49,11 @@ export async function launchSession(workspace: Workspace, orders: Orders, alongs
     if (supervisor.connected) supervisor.disconnect();
     supervisor.unref();
   }
+}
+
+export function writeSessionFiles(workspace: Workspace, { session, context }: Orders): void {
+  writeOwnProgram(workspace, session);
+  writeFileSync(join(sessionFolder(workspace, session.id), CONTEXT_FILE), context);
 }
 
 function spawnSupervisor({ host, root }: Workspace, id: string, logPath: string): ChildProcess {

@@ -7,11 +7,14 @@ import { withEnvironment, withRemote } from "../environments/catalog.ts";
 import { type Conceal, concealerFor } from "../environments/concealment.ts";
 import type { EnvironmentDefinition } from "../environments/definition.ts";
 import type { Environment } from "../environments/environment.ts";
+import type { Approach } from "../environments/fleet/berth.ts";
+import type { RemoteEnvironment } from "../environments/remote.ts";
 import { recordStream } from "../runtimes/output.ts";
 import type { Task } from "../tasks/model.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Ground, localGround, withRemoteGround } from "./ground.ts";
 import type { Orders } from "./orders.ts";
+import { findSession } from "./store.ts";
 import type { SessionEvent } from "./transcript.ts";
 
 const OUTPUT_LENGTH = 8000;
@@ -39,6 +42,7 @@ export interface Site extends SiteOptions, Ground {
   /** The variables of this machine that its programs get. */
   inherited: Variables;
   conceal: Conceal;
+  has: Environment["has"];
   /** Runs a program for as long as `use` takes. Throws the reason of `stop` when that cut it short. */
   run<T>(program: Program, cwd: string, use: (process: AgentProcess) => Promise<T>): Promise<T>;
 }
@@ -53,9 +57,15 @@ export function withSite<T>(options: SiteOptions, work: (site: Site) => Promise<
     return withEnvironment(workspace.host, definition, async (here) =>
       work(await openSite(options, here, localGround(options))),
     );
-  return withRemote(workspace.host, definition, (remote) =>
-    withRemoteGround(options, remote, async (ground) => work(await openSite(options, remote, ground))),
-  );
+  const open = (remote: RemoteEnvironment): Promise<T> =>
+    withRemoteGround(options, remote, async (ground) => work(await openSite(options, remote, ground)));
+  return withRemote(workspace.host, definition, open, approachOf(options));
+}
+
+/** In a fleet, a resumed session goes back to the worker that has its agent's history. */
+function approachOf({ workspace, task, orders, stop }: SiteOptions): Approach {
+  const label = `${workspace.manifest.slug}/${orders?.session.id ?? `${task?.id}.check`}`;
+  return { stay: { label, stop }, worker: orders && findSession(workspace, orders.session.id)?.worker };
 }
 
 async function openSite(options: SiteOptions, environment: Environment, ground: Ground): Promise<Site> {
@@ -67,6 +77,7 @@ async function openSite(options: SiteOptions, environment: Environment, ground: 
     ...ground,
     inherited: environment.variables,
     conceal: concealerFor(options.environment, workspace.host.env),
+    has: (program) => environment.has(program),
     async run({ program, args, graceMs = 0, ...own }, cwd, use) {
       stop.throwIfAborted();
       ground.outpost?.save({ standing: "ahead" });

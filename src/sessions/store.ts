@@ -29,6 +29,8 @@ export interface NewSession {
 
 export interface Session extends NewSession {
   supervisorPid: number;
+  /** In a fleet, the machine that took it. Null while it waits for one, and in other environments. */
+  worker: string | null;
   /** The agent's own id for the conversation. */
   conversation: string | null;
   usage: Usage;
@@ -44,7 +46,7 @@ export interface Ending {
 }
 
 const SESSION = `'id', id, 'task', task, 'segment', segment, 'attempt', attempt, 'persona', persona, 'env', env,
-  'inPlace', ${asBoolean("in_place")}, 'startedBy', started_by, 'marker', marker, 'supervisorPid', supervisor_pid,
+  'worker', worker, 'inPlace', ${asBoolean("in_place")}, 'startedBy', started_by, 'marker', marker, 'supervisorPid', supervisor_pid,
   'conversation', conversation, 'usage', json_object('tokens', tokens, 'cost', cost), 'startedAt', started_at,
   'endedAt', ended_at, 'outcome', outcome, 'summary', summary`;
 
@@ -112,7 +114,7 @@ export function beginSession(workspace: Workspace, session: NewSession, supervis
 export function saveProgress(
   workspace: Workspace,
   { id, marker }: NewSession,
-  progress: Partial<Usage & Pick<Session, "conversation">>,
+  progress: Partial<Usage & Pick<Session, "conversation" | "worker">>,
 ): void {
   stateOf(workspace).update("sessions", { id, marker }, progress);
 }
@@ -124,5 +126,16 @@ export function endSession(workspace: Workspace, session: NewSession, { outcome,
     const endedAt = new Date().toISOString();
     db.update("sessions", { id: session.id }, { outcome, summary: summary.replaceAll("\0", ""), endedAt });
     if (session.task !== null) applyEvent(workspace, session.task, outcome);
+  });
+}
+
+/** Ends a session and records the next attempt in its place. The task's status does not change. */
+export function replaceSession(workspace: Workspace, session: NewSession, ending: Ending, next: NewSession): void {
+  changeTasks(workspace, (_, db) => {
+    const now = new Date().toISOString();
+    db.update("sessions", { id: session.id }, { ...ending, endedAt: now });
+    const { id, task, attempt, persona, env, inPlace, startedBy, marker } = next;
+    const row = { id, task, attempt, persona, env, inPlace, startedBy, marker };
+    db.insert("sessions", { ...row, reported: false, supervisorPid: process.pid, startedAt: now });
   });
 }

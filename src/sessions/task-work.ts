@@ -7,6 +7,7 @@ import { commitLeftovers, refuseIfUnresolved, unresolvedIn } from "../tasks/left
 import { withTask } from "../tasks/lifecycle.ts";
 import { TaskGraph } from "../tasks/store.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
+import { withCheckpoints } from "./checkpoints.ts";
 import { awaitedBy, takeResults } from "./children.ts";
 import { settleSessions } from "./control.ts";
 import type { Conversation } from "./conversation.ts";
@@ -32,7 +33,8 @@ export async function workOnTask(
 
   for (let prompt = firstPrompt; ; ) {
     await setUpWorktrees(site);
-    const turn = await conversation.turn(prompt, news).catch(endingOf);
+    const turn = await withCheckpoints(site, () => conversation.turn(prompt, news)).catch(endingOf);
+    if (site.link?.lost) throw site.link.lost;
     await fetchFrom(site);
     let tips = await keepWork(site, orders);
     const lost = orders.workplace.tips.find(({ repo }) => !tips.some((tip) => tip.repo === repo));

@@ -16,6 +16,8 @@ const NEWLINE = 0x0a;
 export type SessionEvent =
   | AgentEvent
   | { type: "start"; prompt: string; persona: string; env: string; cwd: string }
+  /** In a fleet: the machine that has taken the session. */
+  | { type: "placed"; worker: string }
   /** Every prompt after the first: a message, a resume, or the results of children. */
   | { type: "prompt"; text: string }
   | ({ type: "request" } & PermissionRequest)

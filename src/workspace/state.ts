@@ -137,11 +137,12 @@ const MIGRATIONS: Migrations = [
    CREATE TABLE outposts (
      task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
      env TEXT NOT NULL COLLATE NOCASE,
+     worker TEXT NOT NULL,
      name TEXT NOT NULL,
      standing TEXT NOT NULL,
      shared TEXT NOT NULL,
      stranded TEXT NOT NULL,
-     PRIMARY KEY (task, env)
+     PRIMARY KEY (task, env, worker)
    ) STRICT;
    CREATE TABLE messages (
      id INTEGER PRIMARY KEY,
@@ -155,6 +156,7 @@ const MIGRATIONS: Migrations = [
      attempt INTEGER NOT NULL,
      persona TEXT NOT NULL,
      env TEXT NOT NULL,
+     worker TEXT,
      in_place INTEGER NOT NULL,
      started_by INTEGER,
      reported INTEGER NOT NULL,

@@ -14,27 +14,31 @@ export class Place extends TaskSandbox {
   scratch = "";
 
   static async open(kind: string, repos: object = { api: undefined }, settings = {}, environment = {}) {
-    const box = new Place();
-    const { ssh, docker } = inject("services");
+    const box = new this();
     box.kind = kind;
     box.scratch = kind === "docker" ? "/tmp" : box.path("scratch");
     mkdirSync(box.path("scratch"));
-    Object.assign(box.env, { DOCKER_HOST: docker.host, SCRATCH: box.scratch });
-    symlinkSync(docker.program, box.path("bin/docker"));
-    // ssh finds its configuration by the account, not by HOME.
-    chmodSync(box.write("bin/ssh", `#!/bin/sh\nexec /usr/bin/ssh -F ${box.path("ssh_config")} "$@"\n`), 0o755);
-    box.write("known_hosts", `test-host ${readFileSync(ssh.hostKey, "utf8")}`);
-    const config = [`Port ${ssh.port}`, `IdentityFile ${ssh.key}`, `UserKnownHostsFile ${box.path("known_hosts")}`];
-    box.write(
-      "ssh_config",
-      ["HostName 127.0.0.1", "HostKeyAlias test-host", "IdentitiesOnly yes", ...config].join("\n"),
-    );
-
+    box.env.SCRATCH = box.scratch;
+    await box.prepare();
     await box.call("persona.create", { name: "shell", command: "sh" });
     await box.call("persona.create", { name: "agent", runtime: "acp", command: `HOME=$SCRATCH; ${SCRIPTED_AGENT}` });
     await box.addEnvironment("far", kind, environment);
     await box.workspace(repos, { persona: "shell", env: "far", ...settings });
     return box;
+  }
+
+  async prepare() {
+    const { ssh, docker } = inject("services");
+    this.env.DOCKER_HOST = docker.host;
+    symlinkSync(docker.program, this.path("bin/docker"));
+    // ssh finds its configuration by the account, not by HOME.
+    chmodSync(this.write("bin/ssh", `#!/bin/sh\nexec /usr/bin/ssh -F ${this.path("ssh_config")} "$@"\n`), 0o755);
+    this.write("known_hosts", `test-host ${readFileSync(ssh.hostKey, "utf8")}`);
+    const config = [`Port ${ssh.port}`, `IdentityFile ${ssh.key}`, `UserKnownHostsFile ${this.path("known_hosts")}`];
+    this.write(
+      "ssh_config",
+      ["HostName 127.0.0.1", "HostKeyAlias test-host", "IdentitiesOnly yes", ...config].join("\n"),
+    );
   }
 
   async addEnvironment(name: string, kind: string, settings = {}) {

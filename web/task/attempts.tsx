@@ -38,7 +38,7 @@ export function Attempts({ task }: { task: TaskDetail }): ReactElement {
 }
 
 function AttemptCard({ task, attempt }: { task: TaskDetail; attempt: Attempt }): ReactElement {
-  const { persona, env, startedAt, endedAt, outcome, summary, usage, check, feedback } = attempt;
+  const { persona, env, worker, startedAt, endedAt, outcome, summary, usage, check, feedback } = attempt;
   const { tokens, cost } = describeUsage(usage);
   const used = [
     usage.tokens === null ? "tokens unknown" : `${tokens} tokens`,
@@ -59,7 +59,9 @@ function AttemptCard({ task, attempt }: { task: TaskDetail; attempt: Attempt }):
           </Link>
         </div>
         <p className="muted small">
-          {[`${persona} in ${env}`, endedAt && duration(startedAt, endedAt), ...used].filter(Boolean).join(" · ")}
+          {[`${persona} in ${env}`, worker, endedAt && duration(startedAt, endedAt), ...used]
+            .filter(Boolean)
+            .join(" · ")}
         </p>
         {summary && <Prose text={summary} />}
       </div>

@@ -8,6 +8,7 @@ import {
   DotFillIcon,
   type Icon,
   PersonIcon,
+  ServerIcon,
   ShieldCheckIcon,
   ShieldLockIcon,
   ShieldXIcon,
@@ -71,6 +72,12 @@ export function Entry({ entry, ...state }: { entry: TranscriptEvent } & CallStat
       ) : (
         <Remark icon={ShieldXIcon} tone="danger" words="Denied">
           {entry.title}
+        </Remark>
+      );
+    case "placed":
+      return (
+        <Remark icon={ServerIcon} tone="neutral" words="Runs on the worker">
+          {entry.worker}
         </Remark>
       );
     case "waiting":

@@ -1,9 +1,11 @@
+import { formatDuration } from "../../base/text.ts";
 import type { EnvironmentDefinition } from "../../environments/definition.ts";
 import * as ops from "../../ops/env.ts";
 import { fields, lines, table } from "../../printing/layout.ts";
 import { command } from "../command.ts";
 
 function placeOf(environment: EnvironmentDefinition): string {
+  if (environment.kind === "temporal") return `${environment.address}, queue ${environment.queue}`;
   if (environment.kind !== "ssh") return environment.kind === "docker" ? environment.image : "";
   const { user, host, sshPort } = environment;
   return `${user ? `${user}@` : ""}${host}${sshPort ? `, port ${sshPort}` : ""}`;
@@ -26,7 +28,21 @@ function print(environment: EnvironmentDefinition & { container?: string | null;
       Identity: environment.identityFile,
       Options: lines(environment.sshOptions),
     }),
-    ...(kind !== "local" && { Variables: environment.variables.join(", ") || "none", Folder: environment.folder }),
+    ...(kind === "temporal" && {
+      Temporal: placeOf(environment),
+      Namespace: environment.namespace,
+      TLS: lines(
+        environment.tls !== null && (environment.tls ? "on" : "off"),
+        environment.tlsServerName,
+        environment.tlsCa,
+        environment.tlsCert,
+      ),
+      "API key": environment.apiKeyVariable && `in ${environment.apiKeyVariable}`,
+      Coordinator: environment.coordinatorUrl,
+      "Lost after": formatDuration(environment.lostAfter),
+    }),
+    Variables: kind !== "local" && (environment.variables.join(", ") || "none"),
+    Folder: "folder" in environment && environment.folder,
     Agents: maxAgents !== null && `up to ${maxAgents} in a run`,
     Sessions: sessions?.join(", "),
   });
@@ -39,6 +55,7 @@ export const commands = [
     examples: [
       "my-docker --docker --image auwai-agents --memory 8g --cpus 4 --variable ANTHROPIC_API_KEY",
       "builder --ssh --host build.example.com --user agent --max-agents 8",
+      "pool --temporal --address temporal.example.com:7233 --queue agents",
       "laptop --local",
     ],
     print: ({ name, kind }) =>

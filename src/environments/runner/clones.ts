@@ -10,8 +10,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { AuwaiError } from "../../base/errors.ts";
-import { isFolder, statsOf } from "../../base/files.ts";
+import { fingerprint, isFolder, statsOf } from "../../base/files.ts";
 import type { Variables } from "../../base/host.ts";
 import { type CheckoutState, captureState, restoreFiles } from "../../git/checkout-state.ts";
 import { withSpareIndex } from "../../git/commits.ts";
@@ -62,6 +63,8 @@ interface CloneCalls {
   noteStored(input: { store: string; commit: string }): Promise<void>;
   /** Null when there is no clone. With `everything`, as before it is removed. */
   capture(input: At & { everything: boolean }): Promise<Capture | null>;
+  /** Returns once a HEAD has moved since `seen`, or the time is up. Gives the next `seen`. */
+  awaitCommit(input: { paths: string[]; seen: string; timeoutMs: number }): Promise<string>;
   restore(input: At & { branch: string | null; from: string | null; state: CheckoutState }): Promise<void>;
   copyIn(
     input: At & { file: string; mode: number; base64: string; offset: number; link: string | null },
@@ -73,6 +76,7 @@ interface CloneCalls {
 }
 
 const STORED_TIPS = 64;
+const LOOK_MS = 500;
 
 export function cloneCalls(env: Variables): CloneCalls {
   const at = (path: string): GitFolder => ({ path, env });
@@ -89,6 +93,11 @@ export function cloneCalls(env: Variables): CloneCalls {
     },
     noteStored: async ({ store, commit }) => void (await git(at(store), ["update-ref", `refs/sent/${commit}`, commit])),
     capture: ({ path, everything }) => capture(at(path), everything),
+    async awaitCommit({ paths, seen, timeoutMs }) {
+      const now = (): string => paths.map((path) => fingerprint(join(path, ".git/logs/HEAD"))).join();
+      for (const started = Date.now(); now() === seen && Date.now() - started < timeoutMs; ) await sleep(LOOK_MS);
+      return now();
+    },
     restore: ({ path, branch, from, state }) => restore(at(path), branch, from, state),
     async copyIn({ path, file, mode, base64, offset, link }) {
       const destination = join(path, file);

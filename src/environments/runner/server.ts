@@ -13,12 +13,19 @@ const PATIENCE_MS = 20_000;
 
 export type Calls = ReturnType<typeof cloneCalls> & Processes["calls"] & Desk["calls"];
 
+export interface Boot {
+  /** The runner's own text. */
+  source: Uint8Array;
+  /** It ends when the other end falls silent. */
+  isWatchful: boolean;
+}
+
 /** Returns when the link has gone, and all that was started through it has ended. */
 export async function serveLink(
   input: Readable,
   output: Writable,
   env: Variables,
-  source: Uint8Array,
+  { source, isWatchful }: Boot,
   stop: AbortSignal,
 ): Promise<void> {
   const [processes, desk] = [new Processes(env), new Desk(env, source)];
@@ -40,7 +47,7 @@ export async function serveLink(
   };
 
   await new Promise<void>((over) => {
-    const wire = openWire(input, output, PATIENCE_MS, over);
+    const wire = openWire(input, output, isWatchful ? PATIENCE_MS : null, over);
     stop.addEventListener("abort", () => over());
     input.once("end", over).once("error", over);
     createServer({ settings: WIRE_SETTINGS })

@@ -1,0 +1,140 @@
+// A link to a runner on one of a fleet's workers. The worker calls back through the coordinator, and only the one
+// that Temporal placed the job on is let in. Once the berth has closed, nothing that a worker sends goes anywhere.
+import { createHash, randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { mkdirSync, rmSync } from "node:fs";
+import { createServer, type Server } from "node:http";
+import { dirname } from "node:path";
+import { json } from "node:stream/consumers";
+import { WebSocketServer } from "ws";
+import type { Host } from "../../base/host.ts";
+import { waitUntil } from "../../base/processes.ts";
+import type { TemporalDefinition } from "../definition.ts";
+import { Unreachable, WorkerLost } from "../environment.ts";
+import { CONNECT_MS, Link, type Shell, unreachable } from "../link.ts";
+import { Channel, SOCKET_SETTINGS } from "./channel.ts";
+import { berthSocket, coordinatorSeenWithin, type News, postNotice, removeNotice } from "./harbour.ts";
+import type { Job, Placement } from "./protocol.ts";
+import { missingSdk } from "./temporal.ts";
+
+/** A coordinator that was there this recently is taken to be restarting, and work waits for it. */
+const RESTART_MS = 120_000;
+/** One that has just been started gets this long to show itself. */
+const STARTING_MS = 3000;
+/** After a stop, a worker that says nothing is not waited for any longer than this. */
+const STOP_MS = 10_000;
+
+/** Work that waits its turn, and holds one of a worker's places. */
+export interface Stay {
+  /** For people who look at Temporal. */
+  label: string;
+  stop: AbortSignal;
+}
+
+export interface Approach {
+  /** A stay asks for this worker first. A visit needs it. */
+  worker?: string | null | undefined;
+  stay?: Stay | undefined;
+}
+
+export function hashCredential(credential: string): string {
+  return createHash("sha256").update(credential).digest("hex");
+}
+
+export async function refuseUnlessCoordinated(host: Host, { name }: TemporalDefinition): Promise<void> {
+  if (await waitUntil(() => coordinatorSeenWithin(host, RESTART_MS), STARTING_MS)) return;
+  const message = `the environment ${name} needs a coordinator on this machine`;
+  throw missingSdk(host) ?? new Unreachable(message, "keep this running: auwai serve");
+}
+
+export async function linkToWorker(
+  host: Host,
+  definition: TemporalDefinition,
+  { worker = null, stay }: Approach,
+): Promise<{ link: Link; placement: Placement }> {
+  await refuseUnlessCoordinated(host, definition);
+  const { name, queue, coordinatorUrl, lostAfter } = definition;
+  const berth = new Berth(host, name, stay);
+  const kind = stay ? "attempt" : "visit";
+  const job: Job = { berth: berth.id, queue, kind, worker, coordinatorUrl, lostAfterMs: lostAfter * 1000 };
+  try {
+    await berth.listen();
+    postNotice(host, { workflowId: `auwai/${stay?.label ?? kind}/${berth.id}`, job, definition });
+    const link = await Link.over(name, berth, stay ? null : CONNECT_MS);
+    return { link, placement: berth.placement as Placement };
+  } catch (error) {
+    berth.abandon();
+    stay?.stop.throwIfAborted();
+    throw error;
+  }
+}
+
+class Berth implements Shell {
+  readonly id = randomUUID();
+  readonly input = new Channel().on("error", () => {});
+  readonly output = this.input;
+  readonly ended = once(this.input, "close").catch(() => {});
+  placement: Placement | undefined;
+  readonly #host: Host;
+  readonly #name: string;
+  readonly #server: Server;
+  #failure: Unreachable | undefined;
+  #delay = "";
+
+  constructor(host: Host, name: string, stay: Stay | undefined) {
+    [this.#host, this.#name] = [host, name];
+    const sockets = new WebSocketServer({ noServer: true, clientTracking: false, ...SOCKET_SETTINGS });
+    this.#server = createServer((request, response) => {
+      json(request).then(
+        (news) => response.end(this.#hear(news as News)),
+        () => response.destroy(),
+      );
+    }).on("upgrade", (request, socket, head) => {
+      const credential = request.headers.authorization?.replace(/^Bearer /, "") ?? "";
+      if (hashCredential(credential) === this.placement?.credentialHash && !this.input.destroyed)
+        sockets.handleUpgrade(request, socket, head, (accepted) => this.input.attach(accepted));
+      else socket.on("error", () => {}).end("HTTP/1.1 401 Unauthorized\r\nConnection: close\r\n\r\n");
+    });
+
+    const onStop = (): void => void setTimeout(() => this.abandon(), this.placement ? STOP_MS : 0).unref();
+    if (stay?.stop.aborted) onStop();
+    stay?.stop.addEventListener("abort", onStop);
+    void this.ended.then(() => stay?.stop.removeEventListener("abort", onStop));
+  }
+
+  async listen(): Promise<void> {
+    mkdirSync(dirname(berthSocket(this.id)), { mode: 0o700 });
+    await once(this.#server.listen(berthSocket(this.id)), "listening");
+  }
+
+  failure(observed: string): Unreachable {
+    if (this.#failure) return this.#failure;
+    if (this.placement) return this.#loss(observed || "its runner ended");
+    return unreachable(this.#name, this.#delay || `no worker took the call (${observed})`);
+  }
+
+  abandon(): void {
+    removeNotice(this.#host, this.id);
+    this.#server.close();
+    rmSync(dirname(berthSocket(this.id)), { recursive: true, force: true });
+    this.input.destroy();
+  }
+
+  #hear(news: News): undefined {
+    if (news.type === "placed") {
+      this.placement ??= news.placement;
+      removeNotice(this.#host, this.id);
+    } else if (news.type === "delayed") {
+      if (!this.#delay) this.#host.warn(`waiting: ${news.cause}`);
+      this.#delay = news.cause;
+    } else if (news.type !== "roll call") {
+      this.#failure ??= news.type === "lost" ? this.#loss(news.cause) : new Unreachable(news.message, news.hint);
+      this.abandon();
+    }
+  }
+
+  #loss(cause: string): WorkerLost {
+    const worker = this.placement ? `the worker ${this.placement.worker}` : "a worker";
+    return new WorkerLost(`${worker} of ${this.#name} was lost: ${cause}`, `auwai env check ${this.#name}`);
+  }
+}

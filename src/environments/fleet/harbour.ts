@@ -1,0 +1,86 @@
+// How the processes on the coordinator's machine find each other. One that wants a worker opens a berth, which is a
+// private socket, and posts a notice until it has one. The coordinator keeps nothing, so it can restart at any moment.
+import { once } from "node:events";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { request } from "node:http";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { systemCode } from "../../base/errors.ts";
+import { statsOf } from "../../base/files.ts";
+import type { Host } from "../../base/host.ts";
+import type { TemporalDefinition } from "../definition.ts";
+import type { Job, Placement } from "./protocol.ts";
+
+export const BERTH_ID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
+/** A worker calls this path, followed by the berth's id. */
+export const WORKERS_PATH = "/workers/";
+
+export interface Notice {
+  workflowId: string;
+  job: Job;
+  definition: TemporalDefinition;
+}
+
+/** What the coordinator tells a berth. */
+export type News =
+  | { type: "placed"; placement: Placement }
+  | { type: "lost"; cause: string }
+  | { type: "delayed"; cause: string }
+  | { type: "failed"; message: string; hint: string }
+  | { type: "roll call" };
+
+export function harbourFolder({ home }: Host, name = ""): string {
+  mkdirSync(join(home, "fleet", "notices"), { recursive: true });
+  return join(home, "fleet", name);
+}
+
+/** Not under the home, since a socket's path may hold only about 100 bytes. */
+export function berthSocket(id: string): string {
+  return `/tmp/auwai-berth-${id}/socket`;
+}
+
+export function isGone(error: unknown): boolean {
+  return systemCode(error) === "ENOENT" || systemCode(error) === "ECONNREFUSED";
+}
+
+export function postNotice(host: Host, notice: Notice): void {
+  writeFileAtomic.sync(harbourFolder(host, `notices/${notice.job.berth}`), JSON.stringify(notice), { fsync: false });
+}
+
+export function removeNotice(host: Host, id: string): void {
+  rmSync(harbourFolder(host, `notices/${id}`), { force: true });
+}
+
+export function postedIds(host: Host): string[] {
+  return readdirSync(harbourFolder(host, "notices")).filter((name) => BERTH_ID.test(name));
+}
+
+export function readNotice(host: Host, id: string): Notice | undefined {
+  try {
+    return JSON.parse(readFileSync(harbourFolder(host, `notices/${id}`), "utf8"));
+  } catch {
+    // It has just been taken down, or a power cut has left it empty.
+    return undefined;
+  }
+}
+
+/** False when the berth has closed. */
+export async function tell(id: string, news: News): Promise<boolean> {
+  const call = request({ socketPath: berthSocket(id), method: "POST", agent: false }).end(JSON.stringify(news));
+  try {
+    (await once(call, "response"))[0].resume();
+    return true;
+  } catch (error) {
+    if (isGone(error)) return false;
+    throw error;
+  }
+}
+
+export function markCoordinator(host: Host): void {
+  writeFileSync(harbourFolder(host, "seen"), "");
+}
+
+export function coordinatorSeenWithin({ home }: Host, ms: number): boolean {
+  const path = join(home, "fleet", "seen");
+  return existsSync(path) && Date.now() - (statsOf(path)?.mtimeMs ?? 0) < ms;
+}

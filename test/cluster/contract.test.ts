@@ -1,0 +1,4 @@
+import { testContract } from "../environments/contract.ts";
+import { Fleet } from "./fleet.ts";
+
+testContract("temporal", Fleet);

@@ -1,0 +1,59 @@
+// A sandbox whose environment "far" is a fleet.
+import { expect, onTestFailed, onTestFinished } from "vitest";
+import { Place } from "../environments/places.ts";
+import { Cluster } from "./cluster.mjs";
+
+export const WORKERS = ["worker-1", "worker-2", "worker-3"];
+
+export class Fleet extends Place {
+  cluster = new Cluster(this.root, this.env);
+
+  override async prepare() {
+    onTestFailed(() => console.error(this.cluster.log));
+    onTestFinished(() => this.cluster.stop());
+    await this.cluster.startTemporal();
+  }
+
+  /** `workers` and `capacity` are for the test, and the rest for the environment. */
+  override async addEnvironment(name: string, _kind: string, { workers = WORKERS, capacity = 4, ...settings } = {}) {
+    await this.call("env.add", {
+      name,
+      temporal: true,
+      address: this.cluster.address,
+      variable: ["SCRATCH"],
+      ...settings,
+    });
+    await Promise.all([
+      this.cluster.startCoordinator(),
+      ...workers.map((worker) => this.cluster.startWorker(worker, { capacity })),
+    ]);
+    onTestFinished(async () => {
+      const { tasks } = await this.call("task.list", {});
+      await Promise.allSettled(tasks.filter(({ session }) => session).map(({ id }) => this.call("task.stop", { id })));
+    });
+  }
+
+  /** Starts a task whose script prints "on $WORKER as $$", and waits for that. */
+  async begin(script: string, fields = {}) {
+    const id = await this.task(script, fields);
+    await this.call("task.start", { id });
+    const [, worker, pid] = await this.printed(id, /on (\S+) as (\d+)\n/);
+    return { id, worker, pid };
+  }
+
+  async attempts(id: string) {
+    return (await this.call("task.attempts", { id })).attempts;
+  }
+
+  /** Until the task's branch here has a commit with this subject. */
+  async received(id: string, subject: string) {
+    const { branch } = await this.show(id);
+    await expect.poll(() => this.git("api", "log", "--format=%s", branch)).toContain(subject);
+  }
+
+  go() {
+    this.write("scratch/go", "");
+  }
+}
+
+export const ANNOUNCE = "echo on $WORKER as $$";
