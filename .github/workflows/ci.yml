@@ -11,7 +11,7 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 60
     strategy:
       matrix:
         node: [20, 24]
@@ -21,6 +21,5 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           cache: npm
-      # The real agents run in a network namespace, which Ubuntu otherwise keeps from users.
-      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - run: .ci/run
+      - uses: mamba-org/setup-micromamba@v2
+      - run: sudo env "PATH=$PATH" .ci/run

@@ -1,9 +1,13 @@
 // A sandbox whose environment "far" is a fleet.
+import { readdirSync } from "node:fs";
 import { expect, onTestFailed, onTestFinished } from "vitest";
 import { Place } from "../environments/places.ts";
 import { Cluster } from "./cluster.mjs";
 
 export const WORKERS = ["worker-1", "worker-2", "worker-3"];
+
+/** The workflow, as the first coordinator bundled it. That takes seconds, so the others find it ready. */
+let bundle: { name: string; code: string } | undefined;
 
 export class Fleet extends Place {
   cluster = new Cluster(this.root, this.env);
@@ -23,14 +27,21 @@ export class Fleet extends Place {
       variable: ["SCRATCH"],
       ...settings,
     });
+    if (bundle) this.write(`home/fleet/${bundle.name}`, bundle.code);
     await Promise.all([
-      this.cluster.startCoordinator(),
+      this.cluster.startCoordinator().then(() => this.#keepBundle()),
       ...workers.map((worker) => this.cluster.startWorker(worker, { capacity })),
     ]);
     onTestFinished(async () => {
       const { tasks } = await this.call("task.list", {});
       await Promise.allSettled(tasks.filter(({ session }) => session).map(({ id }) => this.call("task.stop", { id })));
     });
+  }
+
+  async #keepBundle() {
+    const find = () => readdirSync(this.path("home/fleet")).find((name) => name.endsWith(".js"));
+    await expect.poll(find, { timeout: 120_000 }).toBeDefined();
+    bundle = { name: find(), code: this.read("home/fleet", find()) };
   }
 
   /** Starts a task whose script prints "on $WORKER as $$", and waits for that. */

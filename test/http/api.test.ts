@@ -13,6 +13,8 @@ test("the API is the command line's operations, with their results, errors and w
   expect(JSON.parse(decodeURIComponent(made.headers["auwai-warnings"]))).toEqual([expect.stringContaining("nöbody")]);
   expect((await call("workspace.fullread.plan", { contextWindow: 4096 })).contextWindow).toBe(4096);
   expect((await send("POST", "/api/task.list", "", { "content-type": null })).body.tasks).toHaveLength(1);
+  const offer = { connection: "Upgrade", upgrade: "h2c" };
+  expect((await send("POST", "/api/task.show", { id: "demo-1" }, offer)).body).toEqual(made.body);
 
   const failures = [
     ["POST", "task.create", {}, 400, "usage", '"title" is required'],

@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { Sandbox } from "../support/sandbox.ts";
+import { PROFILES } from "../../src/runtimes/profiles.ts";
+import { PROJECT, Sandbox } from "../support/sandbox.ts";
 
 test("personas are created, edited, shown and deleted", async () => {
   const box = new Sandbox();
@@ -68,4 +70,28 @@ test.each([
   const box = new Sandbox();
   expect((await box.refusal("persona.create", { name: "odd", ...fields })).message).toMatch(message);
   expect((await box.refusal("persona.show", { name: "odd" })).code).toBe("not_found");
+});
+
+test("an environment takes only its own kind's settings, and an unset one goes back to its default", async () => {
+  const box = new Sandbox();
+  const wrong = async (settings: object) => (await box.refusal("env.add", { name: "far", ...settings })).message;
+  const fleet = { temporal: true, address: "localhost:7233" };
+  expect(await wrong({ docker: true })).toContain("needs --image");
+  expect(await wrong({ docker: true, image: "node", sshOption: ["A=b"] })).toContain("has no --ssh-option");
+  expect(await wrong({ ssh: true, host: "-oProxyCommand=x" })).toContain("may not start with a dash");
+  expect(await wrong({ ssh: true, host: "builder", identityFile: "absent" })).toContain("there is no file");
+  expect(await wrong({ ...fleet, address: "http://localhost" })).toContain("HOST:PORT");
+  expect(await wrong({ ...fleet, tlsCert: box.write("own.pem", "") })).toContain("--tls-cert and --tls-key together");
+  expect(await wrong({ ...fleet, apiKeyVariable: "eyJ.a.key" })).toContain("not the key");
+
+  const added = await box.call("env.add", { name: "far", ...fleet, queue: "own", tls: false, lostAfter: "2m" });
+  expect(added).toMatchObject({ namespace: "default", queue: "own", tls: false, lostAfter: 120 });
+  const updated = await box.call("env.update", { name: "far", queue: "", lostAfter: 0 });
+  expect(updated).toEqual({ ...added, queue: "auwai", lostAfter: 60 });
+});
+
+test("the Dockerfile installs the agents that the tests drive", () => {
+  const dockerfile = readFileSync(`${PROJECT}/docker/Dockerfile`, "utf8");
+  for (const profile of Object.values(PROFILES))
+    expect(dockerfile).toContain(` ${profile.package}@${profile.version} `);
 });
