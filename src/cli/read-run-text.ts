@@ -20,9 +20,9 @@ export function showReadEvent(event: ReadEvent): Update {
     const heading = `── ${event.closed} of ${plural(event.total, "segment")} closed`;
     return { panel: () => lines(heading, table(event.active.map(({ id, since }) => [id, elapsed(since)]))) };
   }
-  const { id, status, usage, problem } = event;
+  const { id, status, usage, worker, problem } = event;
   const used = usage && (usage.tokens ?? usage.cost) !== null ? ` (${printUsage(usage)})` : "";
-  return logEntry(`${id}  ${status}${used}`, problem?.message);
+  return logEntry(`${id}  ${status}${worker ? ` on ${worker}` : ""}${used}`, problem?.message);
 }
 
 export function printReadRun({ verify, brief, failures, interrupted }: ReadResult): string {

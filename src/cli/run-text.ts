@@ -10,9 +10,10 @@ import type { Update } from "./command.ts";
 const PROBLEM_LINES = 8;
 
 function describeState(task: TaskState): string {
-  const { status, attempt, check, problem } = task;
+  const { status, attempt, worker, check, problem } = task;
   if (problem?.hint) return status === "not_started" ? "cannot start" : "held up";
-  if (status === "working") return attempt > 1 ? `working, attempt ${attempt}` : "working";
+  if (status === "working")
+    return `working${worker ? ` on ${worker}` : ""}${attempt > 1 ? `, attempt ${attempt}` : ""}`;
   if (status === "failed" && !problem) return "rejected";
   return `${describeStatus(task)}${check && status === "paused" ? `, check ${check}` : ""}`;
 }

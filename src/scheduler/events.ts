@@ -10,6 +10,8 @@ export interface TaskState extends Pick<Task, "id" | "title" | "status" | "reaso
   /** When its status, or the task itself, last changed. */
   since: string;
   attempt: number;
+  /** In a fleet, the machine that has that attempt. */
+  worker: string | null;
   check: "passed" | "failed" | null;
   /** Why it failed, or why the runner could not go on with it. */
   problem: (Pick<AuwaiError, "message"> & Partial<Pick<AuwaiError, "hint">>) | null;
@@ -79,6 +81,7 @@ function stateOfTask(graph: TaskGraph, task: Task, refusal: AuwaiError | undefin
     reason,
     since: updatedAt,
     attempt: last?.attempt ?? 0,
+    worker: last?.worker ?? null,
     check: check && status !== "working" ? (check.passed ? "passed" : "failed") : null,
     problem: refusal ? { message: refusal.message, hint: refusal.hint } : outdated || failure,
   };

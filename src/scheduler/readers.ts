@@ -52,6 +52,8 @@ export interface SegmentState {
   status: "reading" | "closed" | "failed";
   since: string;
   usage: Usage | null;
+  /** In a fleet, the machine that its reader ran on. Both are known once that has ended. */
+  worker: string | null;
   /** Why its reader failed, and that reader's transcript. */
   problem: { message: string; transcript: string } | null;
 }
@@ -212,6 +214,7 @@ class ReadRun {
       status: "reading",
       since: new Date().toISOString(),
       usage: null,
+      worker: null,
       problem: null,
     };
     this.#running.set(segment.id, {
@@ -243,6 +246,7 @@ class ReadRun {
       status: isClosed ? "closed" : "failed",
       since: ended.endedAt,
       usage: ended.usage,
+      worker: ended.worker,
       problem: isClosed ? null : problem,
     };
     if (isClosed) this.failures.delete(id);

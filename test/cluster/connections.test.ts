@@ -68,6 +68,7 @@ async function guard(box: Fleet, apiKey: string) {
   const tls = { key: box.read("server.key"), cert: box.read("server.pem"), ca: box.read("ca.pem"), requestCert: true };
   const server = createSecureServer(tls).on("stream", (stream, headers) => {
     stream.on("error", () => {});
+    if (behind.destroyed) return stream.close();
     if (headers.authorization !== `Bearer ${apiKey}`)
       return stream.respond(
         { "content-type": "application/grpc", "grpc-status": 16, "grpc-message": "wrong key" },

@@ -40,7 +40,7 @@ test.each(["SIGKILL", "SIGINT"])("a worker restarted after %s keeps its agent, a
 test("a lost worker's task goes on elsewhere as a new attempt, from its last commit", async () => {
   const box = await open();
   const { id, worker } = await box.begin(
-    `if [ -e a.txt ]; then grep -c 'was cut short' $AUWAI_CONTEXT_FILE > told.txt; else echo one >> a.txt; ${COMMIT}; ${ANNOUNCE}; sleep 600; fi`,
+    `if [ -e a.txt ]; then grep -c '^# Attempt 1 was cut short' $AUWAI_CONTEXT_FILE > told.txt; else echo one >> a.txt; ${COMMIT}; ${ANNOUNCE}; sleep 600; fi`,
   );
   await box.received(id, "Work");
   box.cluster.strike(worker, "SIGKILL");
