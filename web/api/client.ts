@@ -1,5 +1,5 @@
 import { token } from "./session.ts";
-import type { Failure, Input, Name, Result } from "./types.ts";
+import type { Failure, Input, Job, Name, Result } from "./types.ts";
 
 export class ApiError extends Error implements Failure {
   readonly code: Failure["code"];
@@ -8,10 +8,12 @@ export class ApiError extends Error implements Failure {
   constructor({ code, message, hint }: Failure) {
     super(message);
     this.code = code;
-    this.hint = hint;
+    // A pointer to a reference is no help to somebody who is filling in a form.
+    this.hint = /(?: --help|openapi\.json)$/.test(hint) ? "" : hint;
   }
 }
 
+const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [40, 400];
 const UNREACHABLE: Failure = { code: "failed", message: "the server cannot be reached", hint: "auwai serve" };
 
 /** Rejects with an ApiError, unless it was aborted. */
@@ -39,6 +41,22 @@ export async function call<N extends Name>(
   const warnings: string[] = JSON.parse(decodeURIComponent(response.headers.get("Auwai-Warnings") ?? "[]"));
   for (const warning of warnings) onWarning(warning);
   return response.json();
+}
+
+/** The same as `call`, but it holds no connection while it waits, and the operation outlives the page. */
+export async function callAsJob<N extends Name>(
+  operation: N,
+  input: Input<N>,
+  onWarning: (message: string) => void,
+): Promise<Result<N>> {
+  let job: Job = await (await request("POST", "jobs", { operation, input })).json();
+  for (let pause = FIRST_PAUSE_MS; job.endedAt === null; pause = Math.min(1.5 * pause, LONGEST_PAUSE_MS)) {
+    await new Promise((rested) => setTimeout(rested, pause));
+    job = await (await request("GET", `jobs/${job.id}`)).json();
+  }
+  for (const warning of job.warnings) onWarning(warning);
+  if (job.error) throw new ApiError(job.error);
+  return job.result as Result<N>;
 }
 
 export function failureOf(error: unknown): Failure {

@@ -13,13 +13,20 @@ const PROGRESS_LIFE_MS = 1200;
 const AFFECTED: Record<Exclude<Change["subject"], "settings">, readonly Name[]> = {
   state: [
     ...(["attention", "task.list", "task.show", "task.attempts", "task.diff", "task.logs", "workspace.path"] as const),
-    ...(["finding.list", "decision.list", "workspace.brief"] as const),
+    ...(["finding.list", "decision.list", "workspace.brief", "workspace.search", "env.show"] as const),
   ],
   reading: ["workspace.fullread.status", "workspace.coverage", "workspace.view", "workspace.brief"],
   transcript: ["task.logs"],
 };
 
-const ON_FILES: readonly Name[] = [...AFFECTED.reading, "task.diff", "finding.list", "decision.list"];
+const ON_FILES: readonly Name[] = [
+  ...AFFECTED.reading,
+  "workspace.search",
+  "workspace.map",
+  "task.diff",
+  "finding.list",
+  "decision.list",
+];
 
 export const connection = createStore<"connecting" | "live" | "lost">("connecting");
 /** What the server is busy with, such as indexing. */

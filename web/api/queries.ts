@@ -1,7 +1,7 @@
 // Operations as cached queries and as actions. A query's key is the operation's name and its input.
 import { keepPreviousData, type Query, QueryClient, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { toast } from "../ui/toasts.tsx";
-import { call, request } from "./client.ts";
+import { call, callAsJob, request } from "./client.ts";
 import type { Input, Name, Result } from "./types.ts";
 
 export const queries = new QueryClient({
@@ -37,9 +37,19 @@ export function useOperation<N extends Name>(
   });
 }
 
+/**
+ * These may take minutes. A browser allows six connections to one server, so a few such calls would freeze the page,
+ * and a reload would interrupt them.
+ */
+const SLOW: readonly Name[] = [
+  ...(["task.start", "task.resume", "task.check", "task.complete", "task.merge", "task.pr", "import.github"] as const),
+  ...(["env.check", "env.stop", "env.update", "env.remove", "agent.install"] as const),
+  ...(["workspace.create", "workspace.add", "workspace.sync"] as const),
+];
+
 /** Resolves once the lists that it may have changed are current, so that no page shows the state before it. */
 export async function act<N extends Name>(name: N, input: Input<N>): Promise<Result<N>> {
-  const result = await call(name, input, warn);
+  const result = await (SLOW.includes(name) ? callAsJob : call)(name, input, warn);
   const [noun] = name.split(".");
   await refresh((each) => each === `${noun}.list` || each === `${noun}.show`);
   return result;

@@ -1,7 +1,14 @@
-// The token. It arrives in the address once, and is then kept for this origin, whose port no other server shares.
+// The token. It arrives in the address once, and is then kept for this origin: unlike a cookie, for this port alone.
 import { storedText } from "../ui/store.ts";
 
 export const token = storedText("auwai.token");
+
+/** Keeps a token only if the server takes it, so that an old link signs nobody out. */
+export async function signIn(candidate: string): Promise<boolean> {
+  const { ok } = await fetch("/api/jobs", { headers: { Authorization: `Bearer ${encodeURI(candidate)}` } });
+  if (ok) token.set(candidate);
+  return ok;
+}
 
 export async function signInFromAddress(): Promise<void> {
   const url = new URL(location.href);
@@ -12,7 +19,10 @@ export async function signInFromAddress(): Promise<void> {
   url.hash = "";
   url.searchParams.delete("token");
   history.replaceState(null, "", url);
-  if (given) return token.set(given);
+  if (given) {
+    await signIn(given).catch(() => {});
+    return;
+  }
 
   const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(ticket) };
   const response = await fetch("/ticket", request).catch(() => undefined);

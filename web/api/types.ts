@@ -16,6 +16,7 @@ export type TaskDetail = Result<"task.show">;
 export type Status = Task["status"];
 export type Attempt = Result<"task.attempts">["attempts"][number];
 export type Persona = Result<"persona.list">["personas"][number];
+export type Environment = Result<"env.list">["environments"][number];
 export type Finding = Result<"finding.list">["findings"][number];
 export type Decision = Result<"decision.list">["decisions"][number];
 export type Reading = Result<"workspace.fullread.status">;

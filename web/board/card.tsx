@@ -4,13 +4,13 @@ import { memo, type ReactElement, type ReactNode, useEffect } from "react";
 import { Link } from "wouter";
 import type { Task } from "../api/types.ts";
 import { taskUrl } from "../shell/addresses.ts";
-import { pending } from "../tasks/actions.tsx";
+import { useIsBusy } from "../tasks/actions.tsx";
 import { TaskMenu } from "../tasks/controls.tsx";
 import { StatusIcon, TaskBadges } from "../tasks/status.tsx";
 import { Button, Spinner } from "../ui/button.tsx";
 import { plural } from "../ui/format.ts";
 import { Badge } from "../ui/marks.tsx";
-import { createStore, useStore } from "../ui/store.ts";
+import { createStore } from "../ui/store.ts";
 
 /** The card that the keyboard last moved. It is drawn anew in each column, and takes the focus along. */
 export const carried = createStore<string | null>(null);
@@ -51,7 +51,7 @@ export const Card = memo(function Card({ task }: { task: Task }): ReactElement {
 });
 
 export function CardFace({ task, children }: { task: Task; children?: ReactNode }): ReactElement {
-  const isBusy = useStore(pending).has(task.id);
+  const isBusy = useIsBusy(task.id);
   return (
     <>
       <header className="row">

@@ -59,7 +59,7 @@ export default function NotesPage(): ReactElement {
   ];
   return (
     <Page title="Findings and decisions" actions={add}>
-      <div className="toolbar row notes-bar">
+      <div className="toolbar row tabbed">
         <Tabs label="Kind" tabs={tabs} />
         <span className="grow" />
         {id ? (

@@ -5,7 +5,7 @@ import { Link, useSearch } from "wouter";
 import { useOperation } from "../api/queries.ts";
 import type { Result } from "../api/types.ts";
 import { fileUrl, noteUrl, useParam } from "../shell/addresses.ts";
-import { Filter } from "../shell/filters.tsx";
+import { Filter, RepoFilter } from "../shell/filters.tsx";
 import { Column, Page, Section } from "../shell/page.tsx";
 import { useWorkspace } from "../shell/workspace.ts";
 import { Button, Spinner } from "../ui/button.tsx";
@@ -29,11 +29,11 @@ function useSettled(value: string): string {
 }
 
 export default function SearchPage(): ReactElement {
-  const { slug: workspace, repos } = useWorkspace();
+  const { slug: workspace } = useWorkspace();
   const [typed, setTyped] = useParam("q");
   const [typedPath, setPath] = useParam("path");
   const [limit, setLimit] = useState(FIRST_HITS);
-  const { q: query = "", repo, path, match } = Object.fromEntries(new URLSearchParams(useSettled(useSearch())));
+  const { q: query = "", repo, path, match, only } = Object.fromEntries(new URLSearchParams(useSettled(useSearch())));
   const input = {
     workspace,
     query,
@@ -42,6 +42,7 @@ export default function SearchPage(): ReactElement {
     path: path ? [path] : [],
     exact: match === "exact",
     regex: match === "regex",
+    only: (["source", "notes"] as const).find((each) => each === only),
   };
   const isAsked = query.trim() !== "";
   const search = useOperation("workspace.search", input, { enabled: isAsked, keepPrevious: true });
@@ -63,9 +64,16 @@ export default function SearchPage(): ReactElement {
             ["regex", "Regular expression"],
           ]}
         />
-        {repos.length > 1 && (
-          <Filter name="repo" label="Repository" any="Any repository" options={repos.map(({ name }) => [name, name])} />
-        )}
+        <Filter
+          name="only"
+          label="Look in"
+          any="Source and notes"
+          options={[
+            ["source", "Source only"],
+            ["notes", "Notes only"],
+          ]}
+        />
+        <RepoFilter />
         <input
           className="input"
           aria-label="Folder or glob"

@@ -1,14 +1,24 @@
-import { PlusIcon, ServerIcon, TrashIcon } from "@primer/octicons-react";
-import type { ReactElement } from "react";
+import { ChecklistIcon, PencilIcon, PlusIcon, SquareFillIcon, TrashIcon } from "@primer/octicons-react";
+import { type ReactElement, useState } from "react";
 import { act, useOperation } from "../api/queries.ts";
+import type { Environment, Result } from "../api/types.ts";
 import { Column, Page, Section } from "../shell/page.tsx";
+import { ActionButton } from "../ui/action-button.tsx";
 import { Button } from "../ui/button.tsx";
 import { showDialog } from "../ui/dialog.tsx";
-import { useDraft } from "../ui/draft.ts";
-import { TextField } from "../ui/fields.tsx";
+import { useForce } from "../ui/force.tsx";
 import { FormDialog } from "../ui/form.tsx";
+import { plural } from "../ui/format.ts";
 import { Badge } from "../ui/marks.tsx";
-import { Loaded } from "../ui/states.tsx";
+import { Menu } from "../ui/menu.tsx";
+import { Loaded, Remark } from "../ui/states.tsx";
+import { toast } from "../ui/toasts.tsx";
+import { EnvironmentForm } from "./environment-form.tsx";
+import { KINDS, placeOf } from "./environment-kinds.ts";
+
+type Props = { environment: Environment };
+
+const TONES = { ok: "success", warning: "warning", problem: "danger" } as const;
 
 export default function EnvironmentsPage(): ReactElement {
   const add = (
@@ -16,12 +26,6 @@ export default function EnvironmentsPage(): ReactElement {
       New environment
     </Button>
   );
-  const remove = (name: string): void =>
-    showDialog(
-      <FormDialog title={`Remove ${name}?`} action="Remove" isDangerous send={() => act("env.remove", { name })}>
-        <p>Tasks that name it cannot start until they have another.</p>
-      </FormDialog>,
-    );
   return (
     <Page title="Environments" actions={add}>
       <Loaded query={useOperation("env.list", {})}>
@@ -31,16 +35,10 @@ export default function EnvironmentsPage(): ReactElement {
               title="Where agents run"
               help="A worktree is not a sandbox: a local agent has your permissions. All workspaces share these."
             >
-              <ul className="card rows">
-                {environments.map(({ name, kind }) => (
-                  <li key={name} className="row">
-                    <ServerIcon className="muted" />
-                    <strong className="grow clip">{name}</strong>
-                    <Badge>{kind}</Badge>
-                    <Button variant="quiet" icon={TrashIcon} label={`Remove ${name}`} onClick={() => remove(name)} />
-                  </li>
-                ))}
-              </ul>
+              {environments.map((environment) => (
+                // A check's result holds only for the settings that it tried.
+                <EnvironmentCard key={JSON.stringify(environment)} environment={environment} />
+              ))}
             </Section>
           </Column>
         )}
@@ -49,16 +47,73 @@ export default function EnvironmentsPage(): ReactElement {
   );
 }
 
-function EnvironmentForm(): ReactElement {
-  const draft = useDraft("environment.new", { name: "" });
+function EnvironmentCard({ environment }: Props): ReactElement {
+  const { name, kind } = environment;
+  const { label, icon: Glyph } = KINDS[kind];
+  const { sessions = [], container } = useOperation("env.show", { name }).data ?? {};
+  const [tried, setTried] = useState<Result<"env.check">>();
+  const open = (Dialog: (props: Props) => ReactElement) => (): void => showDialog(<Dialog environment={environment} />);
+  const edit = open(EnvironmentForm);
   return (
-    <FormDialog
-      title="New environment"
-      action="Add environment"
-      draft={draft}
-      send={() => act("env.add", { ...draft.values, local: true })}
-    >
-      <TextField label="Name" required help="Its agents run on the server's machine." {...draft.text("name")} />
+    <section className="card rows" aria-label={name}>
+      <div className="row">
+        <Glyph className="muted" />
+        <div className="grow">
+          <button type="button" className="covers" onClick={edit}>
+            <strong>{name}</strong>
+          </button>
+          <p className="clip muted">{[label, placeOf(environment), container].filter(Boolean).join(" · ")}</p>
+        </div>
+        {sessions.length > 0 && <Badge tone="accent">{plural(sessions.length, "agent")} at work</Badge>}
+        <ActionButton compact icon={ChecklistIcon} action={() => act("env.check", { name }).then(setTried)}>
+          Check
+        </ActionButton>
+        <Menu
+          label={`Actions for ${name}`}
+          items={[
+            { label: "Edit…", icon: PencilIcon, run: edit },
+            { label: "Stop…", icon: SquareFillIcon, run: open(StopDialog) },
+            { label: "Remove…", icon: TrashIcon, isDangerous: true, run: open(RemoveDialog) },
+          ]}
+        />
+      </div>
+      {tried && (
+        <div className="stack tight" role="status">
+          <strong>{tried.ok ? "Tasks can run here" : "Tasks cannot run here"}</strong>
+          {tried.checks.map(({ status, message, fix }) => (
+            <Remark key={message} tone={TONES[status]} message={message} hint={fix ?? undefined} />
+          ))}
+        </div>
+      )}
+    </section>
+  );
+}
+
+function StopDialog({ environment: { name, kind } }: Props): ReactElement {
+  const send = async (): Promise<void> => {
+    const { stopped } = await act("env.stop", { name });
+    toast({ tone: "success", message: `Stopped ${name}, and ${plural(stopped.length, "agent")} in it.` });
+  };
+  return (
+    <FormDialog title={`Stop ${name}?`} action="Stop" isDangerous send={send}>
+      <p>
+        Its agents stop, in every workspace{kind === "docker" && ", and so does its container"}. Their work is kept, and
+        their tasks can be resumed.
+      </p>
+    </FormDialog>
+  );
+}
+
+function RemoveDialog({ environment: { name, kind } }: Props): ReactElement {
+  const forcing = useForce("Remove anyway", "Work that cannot be fetched is left where it is.");
+  const send = (): Promise<unknown> => forcing.send((force) => act("env.remove", { name, force }));
+  return (
+    <FormDialog title={`Remove ${name}?`} action="Remove" isDangerous send={send}>
+      <p>
+        {kind !== "local" && "The work that it holds is fetched, and then its clones are removed. "}
+        Tasks that name it cannot start until they have another.
+      </p>
+      {forcing.box}
     </FormDialog>
   );
 }

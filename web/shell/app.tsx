@@ -24,6 +24,7 @@ const PAGES = {
   "tasks/:id/:tab?": lazy(() => import("../task/task-page.tsx")),
   reading: lazy(() => import("../reading/reading-page.tsx")),
   file: lazy(() => import("../reading/file-page.tsx")),
+  map: lazy(() => import("../reading/map-page.tsx")),
   search: lazy(() => import("../reading/search-page.tsx")),
   findings: lazy(() => import("../notes/notes-page.tsx")),
   decisions: lazy(() => import("../notes/notes-page.tsx")),

@@ -1,7 +1,8 @@
 // Controls whose value is a parameter of the URL.
-import type { ReactElement } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { type Option, SearchBox, Select } from "../ui/fields.tsx";
 import { useParam } from "./addresses.ts";
+import { useWorkspace } from "./workspace.ts";
 
 export function TextFilter({ label }: { label: string }): ReactElement {
   const [query, setQuery] = useParam("q");
@@ -26,4 +27,10 @@ export function Filter({ name, label, any, options }: Props): ReactElement {
       onChange={({ target }) => setValue(target.value)}
     />
   );
+}
+
+/** Nothing, where there is only one. */
+export function RepoFilter(): ReactNode {
+  const options = useWorkspace().repos.map(({ name }): Option => [name, name]);
+  return options.length > 1 && <Filter name="repo" label="Repository" any="Any repository" options={options} />;
 }

@@ -1,6 +1,7 @@
 // The pages of a workspace, for the sidebar, the command palette and the keyboard alike.
 import {
   BookIcon,
+  FileDirectoryIcon,
   GearIcon,
   type Icon,
   LightBulbIcon,
@@ -29,6 +30,7 @@ export const SECTIONS: Record<"Work" | "Knowledge" | "Workspace", readonly Secti
   ],
   Knowledge: [
     { page: "reading", label: "Reading", icon: BookIcon, key: "r", also: "file" },
+    { page: "map", label: "Map", icon: FileDirectoryIcon, key: "m" },
     { page: "search", label: "Search", icon: SearchIcon, key: "s" },
     { page: "findings", label: "Findings and decisions", icon: LightBulbIcon, key: "f", also: "decisions" },
     { page: "brief", label: "Brief", icon: NoteIcon, key: "i" },

@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from "react";
 import { ApiError } from "../api/client.ts";
-import { token } from "../api/session.ts";
+import { signIn } from "../api/session.ts";
 import { Button } from "../ui/button.tsx";
 import { TextField } from "../ui/fields.tsx";
 import { useSubmission } from "../ui/form.tsx";
@@ -10,9 +10,7 @@ import logo from "./logo.svg";
 export function SignIn(): ReactElement {
   const [typed, setTyped] = useState("");
   const { busy, error, props } = useSubmission(async () => {
-    const candidate = typed.trim().replace(/^.*[#?]token=/, "");
-    const response = await fetch("/api/jobs", { headers: { Authorization: `Bearer ${encodeURI(candidate)}` } });
-    if (response.ok) return token.set(candidate);
+    if (await signIn(typed.trim().replace(/^.*[#?]token=/, ""))) return;
     throw new ApiError({
       code: "refused",
       message: "that is not this server's token",

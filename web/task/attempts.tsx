@@ -5,14 +5,13 @@ import { useOperation } from "../api/queries.ts";
 import type { Attempt, TaskDetail } from "../api/types.ts";
 import { taskUrl } from "../shell/addresses.ts";
 import { Column } from "../shell/page.tsx";
-import { actions, pending } from "../tasks/actions.tsx";
+import { actions, useIsBusy } from "../tasks/actions.tsx";
 import { REASONS } from "../tasks/status.tsx";
 import { Button } from "../ui/button.tsx";
 import { duration } from "../ui/format.ts";
 import { Badge, Time } from "../ui/marks.tsx";
 import { Prose } from "../ui/prose.tsx";
 import { Loaded } from "../ui/states.tsx";
-import { useStore } from "../ui/store.ts";
 import { describeUsage } from "./details.tsx";
 
 const FEEDBACK: Record<Attempt["feedback"][number]["kind"], string> = {
@@ -85,7 +84,7 @@ function AttemptCard({ task, attempt }: { task: TaskDetail; attempt: Attempt }):
 /** With `task`, it offers to run the check again. */
 export function CheckResult({ check, task }: { check: NonNullable<Attempt["check"]>; task?: TaskDetail }): ReactNode {
   const { passed, command, output } = check;
-  const isBusy = useStore(pending).has(task?.id ?? "");
+  const isBusy = useIsBusy(task?.id);
   return (
     <div className="remark" data-tone={passed ? "success" : "danger"}>
       {passed ? <CheckCircleIcon className="toned" /> : <XCircleIcon className="toned" />}

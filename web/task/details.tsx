@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from "react";
 import { useOperation } from "../api/queries.ts";
 import type { Attempt, TaskDetail } from "../api/types.ts";
+import { GitHubLinks } from "../github/links.tsx";
 import { useWorkspace } from "../shell/workspace.ts";
 import { Relations } from "../tasks/relations.tsx";
 import { compact, dollars } from "../ui/format.ts";
@@ -77,6 +78,7 @@ export function Details({ task }: { task: TaskDetail }): ReactElement {
           ))}
         </section>
       )}
+      <GitHubLinks task={task} />
       <Relations task={task} tasks={tasks} />
     </aside>
   );

@@ -57,6 +57,11 @@ function Body({ task, tab }: { task: TaskDetail; tab: keyof typeof VIEWS }): Rea
             </span>
           </div>
         </header>
+        {task.merging && (
+          <p className="strip" data-tone="warning" role="status">
+            A merge is under way, or was cut off. Merging again finishes it.
+          </p>
+        )}
         {task.lastAttempt || (tab === "changes" && task.branch) ? (
           <View task={task} />
         ) : (

@@ -12,21 +12,26 @@ interface Following {
     totalListHeightChanged(): void;
     onScroll(event: UIEvent): void;
     onWheel(event: WheelEvent): void;
-  };
+  } & Record<"onPointerDown" | "onPointerUp" | "onTouchMove" | "onKeyDown", () => void>;
 }
 
 const NEAR_PX = 4;
+/** A key or a finger goes on scrolling for this long. */
+const GLIDE_MS = 1000;
 
 export function useFollowing(): Following {
   const [isFollowing, setFollowing] = useState(true);
   // Read between renders, where the state would lag.
-  const { current: list } = useRef({ element: null as Element | null, isFollowing, top: 0, height: 0 });
+  const { current: list } = useRef({ element: null as Element | null, isFollowing, top: 0, handledUntil: 0 });
   const set = (value: boolean): void => {
     list.isFollowing = value;
     setFollowing(value);
   };
   const distance = ({ scrollHeight, scrollTop, clientHeight }: Element): number =>
     scrollHeight - scrollTop - clientHeight;
+  const handle = (ms: number) => (): void => {
+    list.handledUntil = performance.now() + ms;
+  };
   const catchUp = (): void => {
     requestAnimationFrame(() => {
       if (!list.element) return;
@@ -54,13 +59,17 @@ export function useFollowing(): Following {
       scrollerRef,
       totalListHeightChanged: catchUp,
       onWheel: ({ deltaY, currentTarget }) => deltaY < 0 && currentTarget.scrollTop > 0 && set(false),
+      onPointerDown: handle(Number.POSITIVE_INFINITY),
+      onPointerUp: handle(GLIDE_MS),
+      onTouchMove: handle(GLIDE_MS),
+      onKeyDown: handle(GLIDE_MS),
       onScroll({ currentTarget: element }) {
-        const { scrollTop, scrollHeight } = element;
-        const isUp = scrollTop < list.top && scrollHeight === list.height;
+        // The browser also moves it up, when the list or its frame changes size. That is not the reader leaving.
+        const isUp = element.scrollTop < list.top && (!list.isFollowing || performance.now() < list.handledUntil);
         if (distance(element) < NEAR_PX && !isUp) set(true);
         else if (distance(element) >= NEAR_PX && isUp) set(false);
         else if (list.isFollowing) catchUp();
-        Object.assign(list, { top: scrollTop, height: scrollHeight });
+        list.top = element.scrollTop;
       },
     },
   };

@@ -1,10 +1,11 @@
 // What a person can do to a task, the same from every page. The server decides what is allowed; a refusal is shown.
 import { lazy } from "react";
 import { failureOf } from "../api/client.ts";
+import { isRunning, useJobs } from "../api/jobs.ts";
 import { act } from "../api/queries.ts";
 import type { Input, Task } from "../api/types.ts";
 import { showDialog } from "../ui/dialog.tsx";
-import { createStore } from "../ui/store.ts";
+import { createStore, useStore } from "../ui/store.ts";
 import { type Toast, toast, toastFailure } from "../ui/toasts.tsx";
 import { DeleteDialog, ForceDialog, MergeDialog, RejectDialog, StartDialog } from "./dialogs.tsx";
 import type { TaskFormProps } from "./task-form.tsx";
@@ -12,9 +13,16 @@ import type { TaskFormProps } from "./task-form.tsx";
 type Verb = "start" | "stop" | "resume" | "complete" | "check";
 
 const TaskForm = lazy(() => import("./task-form.tsx"));
+const PullRequestDialog = lazy(() => import("../github/pull-request-dialog.tsx"));
 
 /** The ids of the tasks that an action is under way for. */
-export const pending = createStore<ReadonlySet<string>>(new Set());
+const pending = createStore<ReadonlySet<string>>(new Set());
+
+/** Also when the action began in another tab, or before a reload. */
+export function useIsBusy(id: string | undefined): boolean {
+  const hasJob = useJobs().some((job) => isRunning(job) && job.operation.startsWith("task.") && job.input.id === id);
+  return useStore(pending).has(id ?? "") || hasJob;
+}
 
 export function showTaskForm(props: TaskFormProps): void {
   showDialog(<TaskForm {...props} />);
@@ -58,6 +66,7 @@ export const actions = {
   startWith: (task: Task) => showDialog(<StartDialog task={task} />),
   reject: (task: Task) => showDialog(<RejectDialog task={task} />),
   merge: (task: Task) => showDialog(<MergeDialog task={task} />),
+  publish: (task: Task) => showDialog(<PullRequestDialog task={task} />),
   remove: (task: Task) => showDialog(<DeleteDialog task={task} />),
   edit: (task: Task) => showTaskForm({ workspace: task.workspace, task }),
   addChild: (task: Task) => showTaskForm({ workspace: task.workspace, parent: task.id }),

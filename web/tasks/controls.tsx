@@ -2,6 +2,7 @@
 import {
   CheckIcon,
   GitMergeIcon,
+  GitPullRequestIcon,
   type Icon,
   PencilIcon,
   PlayIcon,
@@ -16,8 +17,7 @@ import type { ReactElement } from "react";
 import type { Task } from "../api/types.ts";
 import { Button } from "../ui/button.tsx";
 import { Menu } from "../ui/menu.tsx";
-import { useStore } from "../ui/store.ts";
-import { actions, pending } from "./actions.tsx";
+import { actions, useIsBusy } from "./actions.tsx";
 
 interface Step {
   label: string;
@@ -34,6 +34,7 @@ const STEPS = {
   complete: { label: "Mark complete", icon: CheckIcon, run: actions.approve },
   reject: { label: "Reject", icon: XIcon, run: actions.reject },
   merge: { label: "Merge", icon: GitMergeIcon, run: actions.merge },
+  publish: { label: "Pull request…", icon: GitPullRequestIcon, run: actions.publish },
   startWith: { label: "Start with notes…", icon: SlidersIcon, run: actions.startWith },
 } satisfies Record<string, Step>;
 
@@ -42,19 +43,20 @@ function stepsFor({ status, reason, ready, branch, mergedAt, outdated }: Task): 
   second?: Step;
   more: Step[];
 } {
-  const { start, retry, resume, stop, approve, complete, reject, merge, startWith } = STEPS;
+  const { start, retry, resume, stop, approve, complete, reject, merge, publish, startWith } = STEPS;
+  const sending = branch === null ? [] : [publish];
   if (status === "not_started") return { [ready ? "main" : "second"]: start, more: [startWith, complete] };
   if (status === "working" || reason === "permission") return { second: stop, more: [] };
   if (status === "failed") return { main: retry, more: [startWith, complete] };
   if (reason === "review" || outdated)
-    return { main: approve, second: reject, more: status === "paused" ? [startWith] : [] };
+    return { main: approve, second: reject, more: status === "paused" ? [...sending, startWith] : [] };
   if (status === "paused") return { main: resume, more: [startWith, approve, reject] };
-  return branch !== null && mergedAt === null ? { main: merge, more: [reject] } : { more: [reject] };
+  return branch !== null && mergedAt === null ? { main: merge, more: [publish, reject] } : { more: [reject] };
 }
 
 export function TaskButtons({ task }: { task: Task }): ReactElement {
   const { main, second, more } = stepsFor(task);
-  const busy = useStore(pending).has(task.id);
+  const busy = useIsBusy(task.id);
   return (
     <>
       {second && (

@@ -1,13 +1,13 @@
 // The actions on a task that first ask something.
-import { type ReactElement, type ReactNode, useState } from "react";
+import { type ReactElement, useState } from "react";
 import { navigate } from "wouter/use-browser-location";
-import { failureOf } from "../api/client.ts";
 import { act } from "../api/queries.ts";
 import type { Task } from "../api/types.ts";
 import { EnvironmentField, PersonaField } from "../settings/choices.tsx";
 import { taskUrl, workspaceUrl } from "../shell/addresses.ts";
 import { useDraft } from "../ui/draft.ts";
 import { Checkbox, TextArea } from "../ui/fields.tsx";
+import { useForce } from "../ui/force.tsx";
 import { FormDialog } from "../ui/form.tsx";
 import { Notice, Problem } from "../ui/states.tsx";
 import { toast } from "../ui/toasts.tsx";
@@ -69,24 +69,6 @@ export function ForceDialog({ task, problem }: Props & { problem: string }): Rea
       <p>Tasks that depend on it will start from its work as it is.</p>
     </FormDialog>
   );
-}
-
-/** Offers force only once the server has refused and named it as the way on. */
-function useForce(
-  label: string,
-  help: string,
-): { box: ReactNode; send<T>(call: (force: boolean) => Promise<T>): Promise<T> } {
-  const [force, setForce] = useState<boolean>();
-  return {
-    box: force !== undefined && (
-      <Checkbox label={label} help={help} checked={force} onChange={() => setForce(!force)} />
-    ),
-    send: (call) =>
-      call(force === true).catch((error) => {
-        if (failureOf(error).hint.includes("--force")) setForce(force ?? false);
-        throw error;
-      }),
-  };
 }
 
 export function MergeDialog({ task }: Props): ReactElement {

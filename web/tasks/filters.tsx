@@ -2,7 +2,7 @@
 import type { ReactElement } from "react";
 import { useSearchParams } from "wouter";
 import type { Task } from "../api/types.ts";
-import { Filter, TextFilter } from "../shell/filters.tsx";
+import { Filter, RepoFilter, TextFilter } from "../shell/filters.tsx";
 import { useWorkspace } from "../shell/workspace.ts";
 import { Button } from "../ui/button.tsx";
 import type { Option } from "../ui/fields.tsx";
@@ -28,7 +28,7 @@ export function useTaskFilter(): (task: Task) => boolean {
 }
 
 export function TaskFilters({ tasks }: { tasks: readonly Task[] }): ReactElement {
-  const { repos, defaults } = useWorkspace();
+  const { defaults } = useWorkspace();
   const [params, setParams] = useSearchParams();
   const shown = tasks.filter(useTaskFilter()).length;
   const personas = [...new Set(tasks.flatMap(({ persona }) => persona ?? defaults.persona ?? []))].sort();
@@ -42,9 +42,7 @@ export function TaskFilters({ tasks }: { tasks: readonly Task[] }): ReactElement
         any="All tasks"
         options={Object.entries(KINDS).map(([kind, { label }]) => [kind, label])}
       />
-      {repos.length > 1 && (
-        <Filter name="repo" label="Repository" any="Any repository" options={repos.map(({ name }) => same(name))} />
-      )}
+      <RepoFilter />
       {personas.length > 0 && <Filter name="persona" label="Persona" any="Any persona" options={personas.map(same)} />}
       {params.size > 0 && (
         <Button variant="quiet" onClick={() => setParams({}, { replace: true })}>

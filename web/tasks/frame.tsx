@@ -1,6 +1,6 @@
 // What the board, the graph and the tree have in common: the tasks, the way to add one, and the runner.
-import { PlayIcon, PlusIcon, TasklistIcon } from "@primer/octicons-react";
-import type { ReactElement, ReactNode } from "react";
+import { MarkGithubIcon, PlayIcon, PlusIcon, TasklistIcon } from "@primer/octicons-react";
+import { lazy, type ReactElement, type ReactNode } from "react";
 import { isRunning, useRun } from "../api/jobs.ts";
 import { useOperation } from "../api/queries.ts";
 import type { Task } from "../api/types.ts";
@@ -11,6 +11,8 @@ import { showDialog } from "../ui/dialog.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { showTaskForm } from "./actions.tsx";
 import { RunDialog, RunStrip } from "./run.tsx";
+
+const ImportDialog = lazy(() => import("../github/import-dialog.tsx"));
 
 export function TasksFrame({ title, children }: { title: string; children(tasks: Task[]): ReactNode }): ReactElement {
   const { slug: workspace } = useWorkspace();
@@ -24,6 +26,11 @@ export function TasksFrame({ title, children }: { title: string; children(tasks:
   );
   const actions = (
     <>
+      <Button
+        icon={MarkGithubIcon}
+        label="Import GitHub issues"
+        onClick={() => showDialog(<ImportDialog workspace={workspace} />)}
+      />
       {hasWork && !isRunning(run) && (
         <Button icon={PlayIcon} onClick={() => showDialog(<RunDialog workspace={workspace} />)}>
           Run all

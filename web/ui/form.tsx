@@ -36,6 +36,9 @@ export function useSubmission(send: () => Promise<unknown>): Submission {
   };
 }
 
+/** What `send` gives when it has only shown something, such as a preview. */
+export const STAY_OPEN = Symbol();
+
 interface Props {
   title: string;
   /** The button's words. */
@@ -52,7 +55,7 @@ export function FormDialog({ title, action, isDangerous, draft, send, children }
     // It may be closed, and another opened, while a slow action runs.
     const own = currentDialog();
     try {
-      await send();
+      if ((await send()) === STAY_OPEN) return;
     } catch (thrown) {
       if (currentDialog() !== own) toastFailure(thrown);
       throw thrown;

@@ -2,7 +2,7 @@
 import "./feedback.css";
 import { AlertIcon, CheckCircleIcon, type Icon, InfoIcon, QuestionIcon, StopIcon } from "@primer/octicons-react";
 import type { UseQueryResult } from "@tanstack/react-query";
-import type { ReactElement, ReactNode } from "react";
+import type { ComponentProps, ReactElement, ReactNode } from "react";
 import { failureOf } from "../api/client.ts";
 import type { Failure } from "../api/types.ts";
 import { Button } from "./button.tsx";
@@ -71,6 +71,19 @@ export function Problem({ message, hint }: Pick<Failure, "message"> & Partial<Fa
       {output.length > 0 && <pre className="output">{output.join("\n")}</pre>}
       {hint && <Hint text={hint} />}
     </>
+  );
+}
+
+/** One line of a report, where a notice for each would be too loud. */
+export function Remark({ tone, ...problem }: ComponentProps<typeof Problem> & { tone: Tone }): ReactElement {
+  const Glyph = NOTICE_ICONS[tone] ?? InfoIcon;
+  return (
+    <div className="remark" data-tone={tone}>
+      <Glyph className="toned" />
+      <div className="grow stack tight">
+        <Problem {...problem} />
+      </div>
+    </div>
   );
 }
 

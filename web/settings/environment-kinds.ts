@@ -1,0 +1,75 @@
+// What the editor knows of each kind of environment. A new kind or setting is a row here.
+import { ContainerIcon, DeviceDesktopIcon, type Icon, ServerIcon } from "@primer/octicons-react";
+import type { Environment, Input } from "../api/types.ts";
+
+export type Kind = Environment["kind"];
+export type SettingName = Exclude<keyof Input<"env.update">, "name" | "force">;
+
+export interface Setting {
+  label: string;
+  /** By default one line of text. */
+  type?: "number" | "lines";
+  /** Its name in a stored environment, where that differs from the input's. */
+  stored?: string;
+  placeholder?: string;
+  help?: string;
+  required?: boolean;
+}
+
+export const SETTINGS: Record<SettingName, Setting> = {
+  image: { label: "Image", required: true, help: "It needs git, a shell and Node." },
+  memory: { label: "Memory", placeholder: "Such as 4g" },
+  cpus: { label: "CPUs", type: "number" },
+  network: { label: "Network", placeholder: "Such as none" },
+  host: { label: "Host", required: true, help: "Or its name in your ssh config." },
+  user: { label: "User" },
+  sshPort: { label: "Port", type: "number" },
+  identityFile: { label: "Private key file", help: "On the server's machine." },
+  sshOption: { label: "SSH options", type: "lines", stored: "sshOptions", help: "One a line, as KEY=VALUE." },
+  variable: {
+    label: "Variables to pass in",
+    type: "lines",
+    stored: "variables",
+    help: "One name a line. Their values are the server's, and are never stored.",
+  },
+  folder: { label: "Folder for clones", placeholder: "~/.local/share/auwai-runner" },
+  maxAgents: { label: "Most agents in a run", type: "number" },
+};
+
+interface Description<Own extends Kind> {
+  label: string;
+  icon: Icon;
+  help: string;
+  /** The form's rows. */
+  rows: ReadonlyArray<readonly SettingName[]>;
+  /** Where it is, in a few words. */
+  place(environment: Extract<Environment, { kind: Own }>): string;
+}
+
+export const KINDS: { [Own in Kind]: Description<Own> } = {
+  local: {
+    label: "Local",
+    icon: DeviceDesktopIcon,
+    help: "Agents run on the server's machine, with your permissions.",
+    rows: [["maxAgents"]],
+    place: () => "The server's machine",
+  },
+  docker: {
+    label: "Docker",
+    icon: ContainerIcon,
+    help: "Agents run in a container, on clones of the repositories.",
+    rows: [["image"], ["memory", "cpus", "network"], ["variable"], ["folder", "maxAgents"]],
+    place: ({ image }) => image,
+  },
+  ssh: {
+    label: "SSH",
+    icon: ServerIcon,
+    help: "Agents run on another machine, on clones of the repositories.",
+    rows: [["host", "user", "sshPort"], ["identityFile"], ["sshOption", "variable"], ["folder", "maxAgents"]],
+    place: ({ user, host, sshPort }) => `${user ? `${user}@` : ""}${host}${sshPort ? `:${sshPort}` : ""}`,
+  },
+};
+
+export function placeOf<Own extends Kind>(environment: Extract<Environment, { kind: Own }>): string {
+  return KINDS[environment.kind as Own].place(environment);
+}

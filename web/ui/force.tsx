@@ -1,0 +1,23 @@
+import { type ReactNode, useState } from "react";
+import { failureOf } from "../api/client.ts";
+import { Checkbox } from "./fields.tsx";
+
+interface Forcing {
+  box: ReactNode;
+  send<T>(call: (force: boolean) => Promise<T>): Promise<T>;
+}
+
+/** Offers force only once the server has refused and named it as the way on. */
+export function useForce(label: string, help: string): Forcing {
+  const [force, setForce] = useState<boolean>();
+  return {
+    box: force !== undefined && (
+      <Checkbox label={label} help={help} checked={force} onChange={() => setForce(!force)} />
+    ),
+    send: (call) =>
+      call(force === true).catch((error) => {
+        if (failureOf(error).hint.includes("--force")) setForce(force ?? false);
+        throw error;
+      }),
+  };
+}
