@@ -14,6 +14,8 @@ export class Jobs {
   readonly #threads: Threads;
   readonly #feed: Feed;
   readonly #jobs = new Map<string, { job: Job; stop: AbortController }>();
+  /** In the order of their ends, so that a long job is not forgotten as soon as it has a result. */
+  readonly #ended: string[] = [];
 
   constructor(threads: Threads, feed: Feed) {
     this.#threads = threads;
@@ -32,7 +34,7 @@ export class Jobs {
   }
 
   start(operation: string, input: Job["input"]): Job {
-    if (this.all().filter(({ endedAt }) => endedAt === null).length >= MAX_RUNNING) {
+    if (this.#jobs.size - this.#ended.length >= MAX_RUNNING) {
       throw new Refusal(503, "refused", `${MAX_RUNNING} jobs are running`, "stop some, or let them end");
     }
     const job: Job = {
@@ -75,8 +77,8 @@ export class Jobs {
 
   #end(job: Job, error: Job["error"]): void {
     Object.assign(job, { status: error ? "failed" : "done", error, endedAt: new Date().toISOString() });
-    const earlier = this.all().filter((each) => each.endedAt !== null && each !== job);
-    for (const { id } of earlier.slice(0, 1 - KEPT_JOBS)) this.#jobs.delete(id);
+    this.#ended.push(job.id);
+    for (const id of this.#ended.splice(0, this.#ended.length - KEPT_JOBS)) this.#jobs.delete(id);
     this.#announce(job, null);
   }
 

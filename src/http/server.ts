@@ -27,6 +27,8 @@ export interface Served {
 }
 
 const DEFAULT_PORT = 7420;
+/** A search is kept in the address, and may be a whole bug report. */
+const MAX_HEADER_BYTES = 2 ** 20;
 const TOKEN_VARIABLE = "AUWAI_TOKEN";
 
 /** Resolves once it listens. When `stop` fires it interrupts what is under way; agents have supervisors, and go on. */
@@ -40,7 +42,7 @@ export async function startServer(
     const message = `${TOKEN_VARIABLE} must be 16 to 512 letters, digits or any of . _ ~ + / = -`;
     throw new AuwaiError("usage", message, "unset it for a random token");
   }
-  const server = createServer();
+  const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES });
   const bound = await listen(server, host, port);
   if (!isLoopback(bound.address)) {
     warn("other machines can reach this server, and its traffic is not encrypted; an SSH tunnel is safer");

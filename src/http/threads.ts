@@ -1,11 +1,13 @@
 // Gives each call a thread of its own where it can, so that a slow one holds up neither the server nor other calls.
+import type { EventLoopUtilization } from "node:perf_hooks";
 import { Worker } from "node:worker_threads";
 import { AuwaiError } from "../base/errors.ts";
 import { packageFile } from "../base/package.ts";
 import { failureOf, Refusal } from "./refusals.ts";
 import type { Call, News, Order, Reply, Site } from "./thread.ts";
 
-const MAX_THREADS = 4;
+/** Each costs about 20 MB, and more while it works. */
+const MAX_THREADS = 3;
 const MAX_CALLS = 1000;
 /** Most calls end sooner than a thread starts, so a call first waits this long for each one that is busy. */
 const PATIENCE_MS = 50;
@@ -26,6 +28,17 @@ interface Thread {
   calls: Map<number, (news: News) => void>;
   /** Runs while it has no call. */
   idling?: NodeJS.Timeout;
+  /** Its calls up to `lastId` were seen to be only waiting, as for a check or an agent, from `since` on. */
+  quiet?: { lastId: number; since: EventLoopUtilization | undefined };
+}
+
+function isIdleSince({ worker }: Thread, since: EventLoopUtilization | undefined): boolean {
+  return worker.performance.eventLoopUtilization(since).utilization < SHARED_BELOW_UTILIZATION;
+}
+
+function isQuiet(thread: Thread): boolean {
+  const { calls, quiet } = thread;
+  return quiet !== undefined && [...calls.keys()].every((id) => id <= quiet.lastId) && isIdleSince(thread, quiet.since);
 }
 
 export class Threads {
@@ -82,6 +95,7 @@ export class Threads {
           signal.removeEventListener("abort", interrupt);
           thread.calls.delete(id);
           if (thread.calls.size === 0) this.#rest(thread);
+          this.#dispatch();
           if (news.error) reject(new AuwaiError(news.error.code, news.error.message, news.error.hint));
           else resolve();
         }
@@ -94,6 +108,9 @@ export class Threads {
     for (const thread of this.#threads) {
       while (thread.calls.size === 0 && this.#waiting.length > 0) this.#waiting.shift()?.(thread);
     }
+    if (this.#threads.size === MAX_THREADS) {
+      for (const thread of this.#threads) if (isQuiet(thread)) this.#waiting.shift()?.(thread);
+    }
     if (this.#waiting.length > 0) this.#impatience ??= this.#makeRoomSoon();
   }
 
@@ -104,8 +121,8 @@ export class Threads {
       if (this.#threads.size < MAX_THREADS) this.#start();
       else {
         for (const thread of this.#threads) {
-          const { utilization } = thread.worker.performance.eventLoopUtilization(before.get(thread));
-          if (utilization < SHARED_BELOW_UTILIZATION) this.#waiting.shift()?.(thread);
+          const since = before.get(thread);
+          if (isIdleSince(thread, since)) thread.quiet = { lastId: this.#lastId, since };
         }
       }
       this.#dispatch();
@@ -132,7 +149,6 @@ export class Threads {
     // The queue is moving, so it needs no more threads yet.
     clearTimeout(this.#impatience);
     this.#impatience = undefined;
-    this.#dispatch();
   }
 
   async #retire(thread: Thread): Promise<void> {

@@ -12,7 +12,8 @@ test("the stream tells of what other processes change, a killed supervisor too, 
   await next({ subject: "state", workspace: "demo" });
   await Promise.all([call("task.list"), call("attention"), call("workspace.coverage"), call("workspace.brief")]);
   await box.call("workspace.read", { refs: ["api:README.md"] });
-  expect(await next({ subject: "reading" })).toEqual([{ type: "change", subject: "reading", workspace: "demo" }]);
+  const changes = (await next({ subject: "reading" })).filter(({ type }) => type !== "progress");
+  expect(changes).toEqual([{ type: "change", subject: "reading", workspace: "demo" }]);
 
   await box.call("workspace.create", { name: "Later" });
   await next({ subject: "settings" });
@@ -60,8 +61,12 @@ test("a run is a job that can be watched, found again and stopped, and that wind
   await next({ id: second.id, status: "failed" });
   expect((await send("GET", `/api/jobs/${second.id}`)).body.error.message).toContain("already");
 
+  const quickJob = async () => next({ id: (await call("jobs", { operation: "env.list" })).id, status: "done" });
+  for (let count = 0; count < 20; count++) await quickJob();
   await send("DELETE", `/api/jobs/${job.id}`);
   await next({ id: job.id, status: "done" });
+  await quickJob();
+  expect((await send("GET", `/api/jobs/${second.id}`)).status).toBe(404);
   expect((await send("GET", `/api/jobs/${job.id}`)).body).toMatchObject({ error: null, result: { interrupted: true } });
 
   const third = await call("jobs", run);

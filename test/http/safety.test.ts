@@ -69,6 +69,7 @@ test("bodies are limited, the page has a policy and needs nothing from elsewhere
   }
   expect(await call("workspace.list")).toEqual({ workspaces: [] });
 
+  expect((await send("GET", `/w/demo/search?q=${"x".repeat(100_000)}`)).status).toBe(200);
   const page = await send("GET", "/w/demo/tasks/demo-1", undefined, { authorization: null });
   expect(page.headers["content-security-policy"]).toMatch(
     /script-src 'self';.*default-src 'none'.*frame-ancestors 'none'/,
