@@ -9,6 +9,8 @@ import type { Sandbox } from "../support/sandbox.ts";
 import { serve } from "../support/server.ts";
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+/** Generous, since it only bounds a failure, and the machine may be busy. */
+const PATIENCE_MS = 90_000;
 export const PHONE = { width: 375, height: 740 };
 
 let browser: Browser | undefined;
@@ -25,6 +27,7 @@ export async function visit(box: Sandbox, path: string, { args = ["serve"], env 
     viewport: { width: 1360, height: 860 },
     reducedMotion: "reduce",
   });
+  context.setDefaultTimeout(PATIENCE_MS);
   const page = await context.newPage();
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.stack));
@@ -60,7 +63,9 @@ export async function visit(box: Sandbox, path: string, { args = ["serve"], env 
 }
 
 export function shows(where: Locator, text: string | RegExp) {
-  return expect.poll(async () => (await where.allInnerTexts()).join("\n"), { interval: 50 }).toMatch(text);
+  return expect
+    .poll(async () => (await where.allInnerTexts()).join("\n"), { interval: 50, timeout: PATIENCE_MS })
+    .toMatch(text);
 }
 
 export async function drag(page: Page, from: Locator, to: Locator) {

@@ -1,4 +1,5 @@
 // The whole job, without a terminal.
+import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { AgentSandbox } from "../support/agents.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -164,6 +165,37 @@ test("a transcript follows its end until the reader scrolls up, and again on req
   await button("Latest").click();
   await shows(scroller, /Last.*The agent ended its turn/s);
   await expect.poll(async () => (await place()).left).toBeLessThan(2);
+
+  // As the browser does when the list or its frame changes size.
+  await scroller.evaluate((list) => list.scrollBy(0, -200));
+  await expect.poll(async () => (await place()).left).toBeLessThan(2);
+  await scroller.press("PageUp");
+  await button("Latest").waitFor();
+});
+
+test("slow checks neither freeze the page nor end with it", async () => {
+  const box = await TaskSandbox.create();
+  const ids: string[] = [];
+  // More than a browser's connections to one server.
+  while (ids.length < 7) {
+    const id = await box.task("true");
+    await box.run(id);
+    await box.call("task.update", { id, check: `touch ~/began-${id}; ${AWAIT_GO}` });
+    ids.push(id);
+  }
+  const { page, button } = await visit(box, "/w/demo/tasks");
+  for (const id of ids) {
+    await button(`Actions for ${id}`).click();
+    await page.getByRole("menuitem", { name: "Approve" }).click();
+    await expect.poll(() => existsSync(box.path(`began-${id}`))).toBe(true);
+  }
+  await box.task("Made meanwhile");
+  await shows(page.getByRole("main"), "Made meanwhile");
+
+  await page.goto(`/w/demo/tasks/${ids[0]}`);
+  await expect.poll(() => button("Approve").getAttribute("aria-busy")).toBe("true");
+  box.write("go", "");
+  await expect.poll(async () => (await box.call("task.list", { status: "complete" })).tasks.length).toBe(ids.length);
 });
 
 test("a read is planned and run to its end, and looking at files adds nothing to it", async () => {

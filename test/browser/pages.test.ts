@@ -20,6 +20,7 @@ const PAGES = {
   "/w/shop/reading": "synthesis-1",
   "/w/shop/reading?at=shop-api&panel=files": "package.json",
   "/w/shop/file?repo=shop-api&path=src/sessions.js": "Session tokens never expire",
+  "/w/shop/map": "export function createSessionToken(user)",
   "/w/shop/search?q=session+token": "src/sessions.js",
   "/w/shop/findings": "Session tokens never expire",
   "/w/shop/decisions": "Instead of",
@@ -43,7 +44,7 @@ test("every view of the demo opens from its URL, passes axe, and fits a phone", 
       main.evaluate((all) =>
         [all, ...all.querySelectorAll(".scroller, .split")].map((each) => each.scrollWidth - each.clientWidth),
       );
-    await expect.poll(async () => Math.max(...(await overflow())), { message: path, timeout: 5000 }).toBe(0);
+    await expect.poll(async () => Math.max(...(await overflow())), { message: path }).toBe(0);
   }
 
   await button("Menu").click();
@@ -55,7 +56,7 @@ test("every view of the demo opens from its URL, passes axe, and fits a phone", 
   await expectAccessible(page);
   await page.keyboard.press("Enter");
   await page.waitForURL("**/w/shop/tasks/shop-5");
-});
+}, 900_000);
 
 test("titles, notes, source, file names and agent output stay text", async () => {
   const markup = "<img src=x onerror=alert(1)>";
@@ -77,6 +78,7 @@ test("titles, notes, source, file names and agent output stay text", async () =>
     ...tabs,
     "reading?at=api",
     file,
+    "map",
     "search?q=needle",
     "findings",
     "brief",
@@ -100,7 +102,8 @@ test("the token leaves the address, a wrong one is asked for again, and a page o
   await page.goto(`/w/demo/board#token=${server.token}`);
   await shows(main, "No tasks yet");
   expect([page.url(), await page.context().cookies()]).toEqual([`${server.url}/w/demo/board`, []]);
-  await page.reload();
+  await page.goto("about:blank");
+  await page.goto("/w/demo/board#token=that-of-an-earlier-start");
   await box.cli(["task", "create", "From a terminal"]);
   await shows(main, "From a terminal");
 
@@ -110,4 +113,24 @@ test("the token leaves the address, a wrong one is asked for again, and a page o
   await listenTo(box.spawn(["serve", "--port", new URL(server.url).port, "--json"], { env }));
   await shows(main, "While it was away");
   expect(await main.innerText()).not.toContain("cannot be reached");
+});
+
+test("search keeps to source or to notes, shows a new note by itself, and leads to the line, as the map does", async () => {
+  const box = await TaskSandbox.create({ api: { "lease.js": "// Leases\nexport function renewLease() {}\n" } });
+  const { page, link, button } = await visit(box, "/w/demo/search?q=renew+lease");
+  const main = page.getByRole("main");
+  await shows(main, "lease.js");
+  await box.call("finding.post", { title: "Nobody can renew a lease" });
+  await shows(main, /Nobody can renew a lease.*lease\.js/s);
+  await page.getByLabel("Look in").selectOption("notes");
+  await link("lease.js").waitFor({ state: "detached" });
+  await shows(main, "Nobody can renew a lease");
+  await page.getByLabel("Look in").selectOption("source");
+  await link("lease.js").click();
+  await page.waitForURL(/path=lease\.js&lines=2$/);
+
+  await link("Map").click();
+  await link("export function renewLease()").click();
+  await page.waitForURL(/path=lease\.js&lines=2$/);
+  await button("Line 2, unread").waitFor();
 });

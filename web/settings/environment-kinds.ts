@@ -21,7 +21,7 @@ export const SETTINGS: Record<SettingName, Setting> = {
   memory: { label: "Memory", placeholder: "Such as 4g" },
   cpus: { label: "CPUs", type: "number" },
   network: { label: "Network", placeholder: "Such as none" },
-  host: { label: "Host", required: true, help: "Or its name in your ssh config." },
+  host: { label: "Host", required: true, placeholder: "Or its ssh alias" },
   user: { label: "User" },
   sshPort: { label: "Port", type: "number" },
   identityFile: { label: "Private key file", help: "On the server's machine." },

@@ -36,7 +36,7 @@ export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactEle
   );
 }
 
-export function Details({ task }: { task: TaskDetail }): ReactElement {
+export function Details({ task, withDescription }: { task: TaskDetail; withDescription: boolean }): ReactElement {
   const { defaults, repos } = useWorkspace();
   const tasks = useOperation("task.list", { workspace: task.workspace }).data?.tasks ?? [];
   const { lastAttempt, lastCheck, bases, branch } = task;
@@ -44,7 +44,7 @@ export function Details({ task }: { task: TaskDetail }): ReactElement {
   const check = task.check ?? defaults.check;
   return (
     <aside className="stack task-details" aria-label="Details">
-      {task.description && (
+      {withDescription && task.description && (
         <section>
           <h3 className="label">Description</h3>
           <Prose text={task.description} />

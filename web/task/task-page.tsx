@@ -5,11 +5,12 @@ import { useParams } from "wouter";
 import { useOperation } from "../api/queries.ts";
 import type { TaskDetail } from "../api/types.ts";
 import { taskUrl, workspaceUrl } from "../shell/addresses.ts";
-import { Page } from "../shell/page.tsx";
+import { Column, Page } from "../shell/page.tsx";
 import { useWorkspace } from "../shell/workspace.ts";
 import { TaskButtons } from "../tasks/controls.tsx";
 import { isBlocked, STATUSES, StatusIcon, TaskBadges } from "../tasks/status.tsx";
 import { Tabs } from "../ui/marks.tsx";
+import { Prose } from "../ui/prose.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Attempts } from "./attempts.tsx";
 import { Changes } from "./changes.tsx";
@@ -37,6 +38,7 @@ export default function TaskPage(): ReactElement {
 
 function Body({ task, tab }: { task: TaskDetail; tab: keyof typeof VIEWS }): ReactElement {
   const View = VIEWS[tab];
+  const hasWork = task.lastAttempt !== null || (tab === "changes" && task.branch !== null);
   const tabs = [
     { href: taskUrl(task), label: "Transcript", icon: CommentDiscussionIcon },
     { href: taskUrl(task, "changes"), label: "Changes", icon: FileDiffIcon },
@@ -50,10 +52,12 @@ function Body({ task, tab }: { task: TaskDetail; tab: keyof typeof VIEWS }): Rea
           <div className="row wrap">
             <Tabs label="Task" tabs={tabs} />
             <span className="grow" />
-            <TaskBadges task={task} />
-            <span className="row task-status">
-              <StatusIcon task={task} />
-              {STATUSES[task.status].label}
+            <span className="row wrap">
+              <TaskBadges task={task} />
+              <span className="row task-status">
+                <StatusIcon task={task} />
+                {STATUSES[task.status].label}
+              </span>
             </span>
           </div>
         </header>
@@ -62,17 +66,29 @@ function Body({ task, tab }: { task: TaskDetail; tab: keyof typeof VIEWS }): Rea
             A merge is under way, or was cut off. Merging again finishes it.
           </p>
         )}
-        {task.lastAttempt || (tab === "changes" && task.branch) ? (
-          <View task={task} />
-        ) : (
-          <Empty icon={PlayIcon} title="No agent has worked on this yet">
-            {isBlocked(task)
-              ? `It can start once ${task.blockedBy.join(" and ")} ${task.blockedBy.length > 1 ? "are" : "is"} complete.`
-              : "Once it starts, you can follow its agent here and review what it changes."}
-          </Empty>
-        )}
+        {hasWork ? <View task={task} /> : <Unstarted task={task} />}
       </div>
-      <Details task={task} />
+      <Details task={task} withDescription={hasWork} />
     </div>
+  );
+}
+
+/** Until there is work to show, the description has the room. */
+function Unstarted({ task }: { task: TaskDetail }): ReactElement {
+  const empty = (
+    <Empty icon={PlayIcon} title="No agent has worked on this yet">
+      {isBlocked(task)
+        ? `It can start once ${task.blockedBy.join(" and ")} ${task.blockedBy.length > 1 ? "are" : "is"} complete.`
+        : "Once it starts, you can follow its agent here and review what it changes."}
+    </Empty>
+  );
+  if (!task.description) return empty;
+  return (
+    <Column>
+      <section className="card padded" aria-label="Description">
+        <Prose text={task.description} />
+      </section>
+      {empty}
+    </Column>
   );
 }
