@@ -2,7 +2,16 @@
 // The repositories are copied, and indexed while changes are timed. The exit status is 1 if a target is missed.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, cpSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { availableParallelism, loadavg, tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -12,7 +21,7 @@ import which from "which";
 import { createAuwai } from "../dist/index.js";
 
 const CLI = join(import.meta.dirname, "../dist/cli.js");
-const [TASKS, EVENTS, LOADS] = [1000, 50_000, 5];
+const [TASKS, EVENTS, LOADS, CHECKS] = [1000, 50_000, 5, 8];
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), "auwai-bench-")));
 const env = { PATH: process.env.PATH, HOME: root, AUWAI_HOME: join(root, "home"), GIT_CONFIG_NOSYSTEM: "1" };
@@ -141,10 +150,54 @@ function scroll() {
   });
 }
 
+async function post({ url, token }, route, body) {
+  const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+  const response = await fetch(`${url}/api/${route}`, { method: "POST", headers, body: JSON.stringify(body) });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+/** More calls that only wait than the server has threads. */
+async function whileChecksRun(server, measure) {
+  const ids = [];
+  for (let made = 0; made < CHECKS; made++) {
+    const { id } = await call("task.create", { workspace: "checks", title: "Wait" });
+    await call("task.start", { id, wait: true });
+    await call("task.update", { id, check: "touch ~/began-$$; while [ -e ~/hold ]; do sleep 0.5; done" });
+    ids.push(id);
+  }
+  writeFileSync(join(root, "hold"), "");
+  const checks = Promise.all(ids.map((id) => post(server, "task.check", { id })));
+  while (readdirSync(root).filter((name) => name.startsWith("began-")).length < CHECKS)
+    await Promise.race([checks, sleep(100)]);
+  await measure();
+  rmSync(join(root, "hold"));
+  await checks;
+}
+
 const peakOf = ({ pid }) => Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1024;
 
 await makeGraph();
 await makeTranscript();
+execFileSync("git", ["init", "--quiet", "small"], { cwd: root, env });
+execFileSync(
+  "git",
+  [
+    "-C",
+    "small",
+    "-c",
+    "user.name=bench",
+    "-c",
+    "user.email=bench@localhost",
+    "commit",
+    "-q",
+    "--allow-empty",
+    "-m",
+    "Start",
+  ],
+  { cwd: root, env },
+);
+await call("workspace.create", { name: "checks", repo: ["small"], persona: "instant" });
 const child = spawn(process.execPath, [CLI, "serve", "--port", "0", "--json"], {
   cwd: root,
   env,
@@ -183,6 +236,9 @@ try {
   });
   report("All of it is loaded", await transcript.evaluate(() => performance.now()), "ms");
   await sleep(500);
+  // Only the reader's own input stops it from following its end.
+  await transcript.locator("[data-virtuoso-scroller]").hover();
+  await transcript.mouse.wheel(0, -100);
   const { gaps, left } = await transcript.evaluate(scroll);
   if (left < 10_000) throw new Error("the transcript did not scroll");
   report("Scrolling it: median frame", at(0.5, gaps), "ms", 20);
@@ -191,6 +247,7 @@ try {
 
   const board = await measureLoad(browser, server, `Board of ${TASKS} tasks`, "/w/graph/board", ".board-card", 2000);
   await measureChanges(board, "when idle", (count) => count === 30);
+  await whileChecksRun(server, () => measureChanges(board, `while ${CHECKS} checks run`, (count) => count === 30));
   report("The server's peak memory so far", peakOf(child), "MB", 200);
 
   const repo = process.argv.slice(2).map((source) => {
@@ -200,20 +257,19 @@ try {
   if (repo.length > 0) {
     await call("workspace.create", { name: "large", repo });
     let isIndexed = false;
-    const request = {
-      method: "POST",
-      headers: { Authorization: `Bearer ${server.token}`, "Content-Type": "application/json" },
-    };
-    const indexing = fetch(`${server.url}/api/workspace.coverage`, {
-      ...request,
-      body: '{"workspace": "large"}',
-    }).finally(() => {
+    const indexing = post(server, "workspace.coverage", { workspace: "large" }).finally(() => {
       isIndexed = true;
     });
     await measureChanges(board, "during indexing", (count) => isIndexed && count > 0);
-    const { files } = await (await indexing).json();
-    await measureLoad(browser, server, `Treemap of ${files.length} files`, "/w/large/reading", ".treemap text");
-    report("The server's peak memory, with indexing", peakOf(child), "MB", 200);
+    const { files } = await indexing;
+    await board.close();
+    for (const [name, path, selector] of [
+      [`Treemap of ${files.length} files`, "reading", ".treemap text"],
+      ["Search", "search?q=read+deadline", ".hit"],
+      ["Map", "map", ".definition"],
+    ])
+      await (await measureLoad(browser, server, name, `/w/large/${path}`, selector)).close();
+    report("The server's peak memory, with all of that", peakOf(child), "MB", 200);
   }
 } finally {
   await browser.close();
