@@ -3,6 +3,16 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 
+/** Each icon has a second drawing for 24 pixels and up. The UI shows none so large, and they are half of the icons' bytes. */
+const smallIconsOnly = {
+  name: "small-icons-only",
+  setup({ onLoad }) {
+    onLoad({ filter: /octicons-react\/dist\/icons\/\w+\.mjs$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(/,\s*"24"(\];.*?),\n\t"24": \{.*?\n\t\}/s, "$1"),
+    }));
+  },
+};
+
 const OPTIONS = {
   absWorkingDir: join(import.meta.dirname, ".."),
   bundle: true,
@@ -26,6 +36,7 @@ export async function buildWeb(folder) {
     ...options,
     entryPoints: ["web/main.tsx"],
     splitting: true,
+    plugins: [smallIconsOnly],
     define: { LAYOUT_WORKER_URL: JSON.stringify(address(worker.outputFiles[0].path)) },
   });
 
