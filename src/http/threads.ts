@@ -5,6 +5,7 @@ import { AuwaiError } from "../base/errors.ts";
 import { packageFile } from "../base/package.ts";
 import { failureOf, Refusal } from "./refusals.ts";
 import type { Call, News, Order, Reply, Site } from "./thread.ts";
+import { tidyIfDue } from "./tidying.ts";
 
 /** Each costs about 20 MB, and more while it works. */
 const MAX_THREADS = 3;
@@ -96,6 +97,8 @@ export class Threads {
           thread.calls.delete(id);
           if (thread.calls.size === 0) this.#rest(thread);
           this.#dispatch();
+          // Every reply passes through this thread too.
+          tidyIfDue();
           if (news.error) reject(new AuwaiError(news.error.code, news.error.message, news.error.hint));
           else resolve();
         }
