@@ -33,6 +33,17 @@ test("each kind of environment is added and edited with its own settings, and ch
   await card("far").waitFor({ state: "detached" });
 
   await button("New environment").click();
+  await dialog.getByLabel("Kind").selectOption("temporal");
+  await dialog.getByLabel("Use TLS").selectOption("No");
+  await submit("Add environment", {
+    Name: "fleet",
+    "Temporal's address": "temporal.invalid:7233",
+    "A silent worker is lost after": "2m",
+  });
+  await shows(card("fleet"), "Temporal · auwai at temporal.invalid:7233");
+  expect(await box.call("env.show", { name: "fleet" })).toMatchObject({ tls: false, lostAfter: 120 });
+
+  await button("New environment").click();
   await dialog.getByLabel("Kind").selectOption("docker");
   for (const [label, text] of Object.entries({ Name: "box", Image: "node:22", Memory: "much" }))
     await dialog.getByLabel(label, { exact: true }).fill(text);

@@ -5,7 +5,7 @@ import { useDraft } from "../ui/draft.ts";
 import { Checkbox, SelectField, TextField } from "../ui/fields.tsx";
 import { FormDialog, STAY_OPEN } from "../ui/form.tsx";
 import { plural, whole } from "../ui/format.ts";
-import { Notice, Remark } from "../ui/states.tsx";
+import { Notice, ReportLine } from "../ui/states.tsx";
 import { toast } from "../ui/toasts.tsx";
 import { ApiField } from "./api-field.tsx";
 import { usePreview } from "./use-preview.ts";
@@ -91,7 +91,7 @@ function Preview({ report }: { report: Report }): ReactElement {
         </p>
       </Notice>
       {remarks.slice(0, MAX_REMARKS).map((message) => (
-        <Remark key={message} tone="warning" message={message} />
+        <ReportLine key={message} tone="warning" message={message} />
       ))}
       {remarks.length > MAX_REMARKS && <p className="muted">and {whole(remarks.length - MAX_REMARKS)} more</p>}
     </>

@@ -2,12 +2,18 @@ import type { ReactElement } from "react";
 import { act } from "../api/queries.ts";
 import type { Environment } from "../api/types.ts";
 import { useDraft } from "../ui/draft.ts";
-import { linesOf, SelectField, TextArea, TextField } from "../ui/fields.tsx";
+import { linesOf, type Option, SelectField, TextArea, TextField } from "../ui/fields.tsx";
 import { useForce } from "../ui/force.tsx";
 import { FormDialog } from "../ui/form.tsx";
 import { KINDS, type Kind, SETTINGS, type SettingName } from "./environment-kinds.ts";
 
 type Texts = Record<SettingName, string>;
+
+const VALUES = { number: Number, lines: linesOf, "yes or no": (text: string): boolean => text === "true" };
+const ANSWERS: readonly Option[] = [
+  ["true", "Yes"],
+  ["false", "No"],
+];
 
 function textsOf(environment: Partial<Record<string, unknown>>): Texts {
   const entries = Object.entries(SETTINGS).map(([name, { stored = name }]) => [
@@ -22,16 +28,17 @@ function inputOf(kind: Kind, changes: Partial<Texts>): object {
   const entries = KINDS[kind].rows.flat().flatMap((name) => {
     const [text, { type }] = [changes[name], SETTINGS[name]];
     if (text === undefined) return [];
-    return [[name, type === "lines" ? linesOf(text) : type === "number" ? Number(text) : text.trim()]];
+    return [[name, type ? VALUES[type](text) : text.trim()]];
   });
   return Object.fromEntries(entries);
 }
 
 export function EnvironmentForm({ environment }: { environment?: Environment }): ReactElement {
+  const saved = textsOf({ ...environment });
   const draft = useDraft(environment ? `environment.edit.${environment.name}` : "environment.new", {
     name: environment?.name ?? "",
     kind: (environment?.kind ?? "local") as string,
-    ...textsOf({ ...environment }),
+    ...saved,
   });
   const forcing = useForce("Save anyway", "Work that cannot be fetched is left where it is.");
   const [name, kind] = [draft.values.name, draft.values.kind as Kind];
@@ -45,6 +52,13 @@ export function EnvironmentForm({ environment }: { environment?: Environment }):
     const { type, stored: _stored, ...words } = SETTINGS[setting];
     const props = { ...words, ...draft.text(setting) };
     if (type === "lines") return <TextArea key={setting} mono rows={2} {...props} />;
+    if (type === "yes or no") {
+      // Once it is answered, the operation has no way to unset it.
+      const unset: Option[] = saved[setting] ? [] : [["", words.placeholder ?? ""]];
+      return (
+        <SelectField key={setting} label={words.label} options={[...unset, ...ANSWERS]} {...draft.text(setting)} />
+      );
+    }
     return <TextField key={setting} {...(type ? { type, min: 0, step: "any" } : { mono: true })} {...props} />;
   };
   return (

@@ -1,5 +1,5 @@
 // What the editor knows of each kind of environment. A new kind or setting is a row here.
-import { ContainerIcon, DeviceDesktopIcon, type Icon, ServerIcon } from "@primer/octicons-react";
+import { ContainerIcon, DeviceDesktopIcon, type Icon, ServerIcon, StackIcon } from "@primer/octicons-react";
 import type { Environment, Input } from "../api/types.ts";
 
 export type Kind = Environment["kind"];
@@ -8,7 +8,7 @@ export type SettingName = Exclude<keyof Input<"env.update">, "name" | "force">;
 export interface Setting {
   label: string;
   /** By default one line of text. */
-  type?: "number" | "lines";
+  type?: "number" | "lines" | "yes or no";
   /** Its name in a stored environment, where that differs from the input's. */
   stored?: string;
   placeholder?: string;
@@ -26,6 +26,17 @@ export const SETTINGS: Record<SettingName, Setting> = {
   sshPort: { label: "Port", type: "number" },
   identityFile: { label: "Private key file", help: "On the server's machine." },
   sshOption: { label: "SSH options", type: "lines", stored: "sshOptions", help: "One a line, as KEY=VALUE." },
+  address: { label: "Temporal's address", required: true, placeholder: "HOST:PORT" },
+  namespace: { label: "Namespace", placeholder: "default" },
+  queue: { label: "Queue", placeholder: "auwai" },
+  coordinatorUrl: { label: "Where workers reach this server", placeholder: "Where it listens" },
+  lostAfter: { label: "A silent worker is lost after", placeholder: "60s" },
+  tls: { label: "Use TLS", type: "yes or no", placeholder: "With a certificate or an API key" },
+  tlsServerName: { label: "Name in its certificate", placeholder: "That of the address" },
+  tlsCa: { label: "Authority's file" },
+  tlsCert: { label: "Certificate file" },
+  tlsKey: { label: "Key file" },
+  apiKeyVariable: { label: "Variable with the API key", placeholder: "TEMPORAL_API_KEY" },
   variable: {
     label: "Variables to pass in",
     type: "lines",
@@ -67,6 +78,20 @@ export const KINDS: { [Own in Kind]: Description<Own> } = {
     help: "Agents run on another machine, on clones of the repositories.",
     rows: [["host", "user", "sshPort"], ["identityFile"], ["sshOption", "variable"], ["folder", "maxAgents"]],
     place: ({ user, host, sshPort }) => `${user ? `${user}@` : ""}${host}${sshPort ? `:${sshPort}` : ""}`,
+  },
+  temporal: {
+    label: "Temporal",
+    icon: StackIcon,
+    help: "Agents run on a fleet of workers, which Temporal hands the tasks to.",
+    rows: [
+      ["address", "namespace", "queue"],
+      ["coordinatorUrl", "lostAfter"],
+      ["tls", "tlsServerName"],
+      ["tlsCa", "tlsCert", "tlsKey"],
+      ["apiKeyVariable", "maxAgents"],
+      ["variable"],
+    ],
+    place: ({ queue, address }) => `${queue} at ${address}`,
   },
 };
 

@@ -11,7 +11,7 @@ import { FormDialog } from "../ui/form.tsx";
 import { plural } from "../ui/format.ts";
 import { Badge } from "../ui/marks.tsx";
 import { Menu } from "../ui/menu.tsx";
-import { Loaded, Remark } from "../ui/states.tsx";
+import { Loaded, ReportLine } from "../ui/states.tsx";
 import { toast } from "../ui/toasts.tsx";
 import { EnvironmentForm } from "./environment-form.tsx";
 import { KINDS, placeOf } from "./environment-kinds.ts";
@@ -81,7 +81,7 @@ function EnvironmentCard({ environment }: Props): ReactElement {
         <div className="stack tight" role="status">
           <strong>{tried.ok ? "Tasks can run here" : "Tasks cannot run here"}</strong>
           {tried.checks.map(({ status, message, fix }) => (
-            <Remark key={message} tone={TONES[status]} message={message} hint={fix ?? undefined} />
+            <ReportLine key={message} tone={TONES[status]} message={message} hint={fix ?? undefined} />
           ))}
         </div>
       )}

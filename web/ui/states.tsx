@@ -75,7 +75,7 @@ export function Problem({ message, hint }: Pick<Failure, "message"> & Partial<Fa
 }
 
 /** One line of a report, where a notice for each would be too loud. */
-export function Remark({ tone, ...problem }: ComponentProps<typeof Problem> & { tone: Tone }): ReactElement {
+export function ReportLine({ tone, ...problem }: ComponentProps<typeof Problem> & { tone: Tone }): ReactElement {
   const Glyph = NOTICE_ICONS[tone] ?? InfoIcon;
   return (
     <div className="remark" data-tone={tone}>
