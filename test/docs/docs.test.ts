@@ -10,7 +10,8 @@ import { PROJECT } from "../support/sandbox.ts";
 import { printReference } from "./reference.ts";
 
 const commands = await loadCommands();
-const pages = ["README.md", ...readdirSync(join(PROJECT, "docs")).map((name) => `docs/${name}`)].map((path) => ({
+const names = readdirSync(join(PROJECT, "docs")).filter((name) => name.endsWith(".md"));
+const pages = ["README.md", ...names.map((name) => `docs/${name}`)].map((path) => ({
   path: join(PROJECT, path),
   text: readFileSync(join(PROJECT, path), "utf8"),
 }));
