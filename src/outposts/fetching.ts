@@ -8,11 +8,12 @@ import { displayPath } from "../base/text.ts";
 import type { Capture } from "../environments/runner/clones.ts";
 import { type CheckoutState, captureState, isSameState, objectsOf, restoreFiles } from "../git/checkout-state.ts";
 import { commitTree, withSpareIndex } from "../git/commits.ts";
-import { advanceCheckout, combine } from "../git/merging.ts";
-import { type GitFolder, git, splitNul, tryGit } from "../git/run.ts";
+import { mergeTrees } from "../git/merging.ts";
+import { isAncestor } from "../git/refs.ts";
+import { askGit, type GitFolder, git, splitNul, tryGit } from "../git/run.ts";
 import { type Head, worktreeHead } from "../git/worktrees.ts";
 import { byproductsOf, makeWayFor } from "../tasks/byproducts.ts";
-import { commitLeftovers, selectWork } from "../tasks/leftovers.ts";
+import { selectWork } from "../tasks/leftovers.ts";
 import { rescueCommit } from "../tasks/removal.ts";
 import { type Located, locatedWorktrees } from "../tasks/repos.ts";
 import { isPresent, saveWorktree, type Worktree } from "../tasks/worktree-store.ts";
@@ -112,29 +113,43 @@ async function take(
 
 /** False when the worktree has changed too, and the two do not merge. */
 async function apply(outpost: Outpost, worktree: Worktree, head: Head, state: CheckoutState): Promise<boolean> {
-  const { workspace, task, remote } = outpost;
+  const { workspace, remote } = outpost;
   const ours = await stateOfWorktree(worktree, head);
   if (isSameState(ours, state)) return true;
-  if (isSameState(ours, outpost.sharedState(worktree.repo))) {
-    await makeWayFor(worktree, state.tree);
-    await restoreFiles(worktree, head.gitDir, ours.tree, state);
-    // Its submodules and packages are now behind its files.
-    saveWorktree(workspace, worktree, { stage: "bare" });
-    await git(worktree, ["update-ref", "-m", `Fetch from ${remote.link.name}`, "HEAD", state.head, ours.head]);
-    return true;
-  }
-  if (ours.merging || state.merging) return false;
-  const tips = await commitLeftovers(workspace, task, `Keep uncommitted edits to ${task.id}`);
-  const source = { commit: await commitOf(worktree, state), label: `the work done in ${remote.link.name}` };
-  const { commit, conflicts } = await combine(
-    worktree,
-    tips.find(({ repo }) => repo === worktree.repo)?.commit ?? ours.head,
-    [source],
-  );
-  if (conflicts.length > 0) return false;
-  await makeWayFor(worktree, commit);
-  await advanceCheckout(worktree, commit);
+  const [shared, { name }] = [outpost.sharedState(worktree.repo), remote.link];
+  const next = isSameState(ours, shared) ? state : shared && (await mergeStates(worktree, shared, ours, state, name));
+  if (!next) return false;
+  await makeWayFor(worktree, next.tree);
+  await restoreFiles(worktree, head.gitDir, ours.tree, next);
+  // Its submodules and packages are now behind its files.
+  saveWorktree(workspace, worktree, { stage: "bare" });
+  await git(worktree, ["update-ref", "-m", `Fetch from ${name}`, "HEAD", next.head, ours.head]);
   return true;
+}
+
+/**
+ * Files are merged from `shared`, not from a common commit: the agent's unfinished edits may have been fetched before,
+ * and would conflict with their own later form.
+ */
+async function mergeStates(
+  folder: GitFolder,
+  shared: CheckoutState,
+  ours: CheckoutState,
+  theirs: CheckoutState,
+  place: string,
+): Promise<CheckoutState | undefined> {
+  // No ref holds an uncommitted tree, so git may have pruned it.
+  if (ours.merging || theirs.merging || (await askGit(folder, ["cat-file", "-e", shared.tree])) === undefined)
+    return undefined;
+  const base = await commitTree(folder, shared.tree, [], "Shared");
+  const side = ({ tree }: CheckoutState): Promise<string> => commitTree(folder, tree, [base], "Changed");
+  const { tree, files } = await mergeTrees(folder, async (commit) => commit, await side(ours), await side(theirs));
+  if (files.length > 0) return undefined;
+
+  const at = (head: string): CheckoutState => ({ head, tree, merging: null, unmerged: [] });
+  if (ours.head === shared.head || (await isAncestor(folder, ours.head, theirs.head))) return at(theirs.head);
+  if (theirs.head === shared.head || (await isAncestor(folder, theirs.head, ours.head))) return at(ours.head);
+  return at(await commitTree(folder, tree, [ours.head, theirs.head], `Merge the work done in ${place}`));
 }
 
 async function commitOf(repo: GitFolder, { head, tree, merging }: CheckoutState): Promise<string> {

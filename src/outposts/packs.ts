@@ -78,7 +78,8 @@ async function transfer(
     packer.stdout.pipe(unpacker.stdin);
     unpacker.stdout.resume();
     // The receiver checks the pack's own sum, so its word is enough.
-    if ((await unpacker.exited).code === 0) return;
+    // The runner remembers a process until it is ended, and a long session has thousands of these.
+    if ((await unpacker.exited).code === 0) return void (from[0] === remote ? packer : unpacker).end();
     await packer.end();
     await drain(packer.stdout);
     const cause = tail((await Promise.all(complaints)).join("")).trim();

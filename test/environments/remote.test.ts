@@ -133,6 +133,52 @@ describe.each(REMOTE_KINDS)("%s", (kind) => {
   });
 });
 
+test.each([
+  ["rm -rf .git; git init -q", "is no longer the clone that Auwai made"],
+  [`rm -rf .git; git init -q; ${COMMIT}`, "is no longer the clone that Auwai made"],
+  ["git checkout -q --orphan anew", "has no commit checked out"],
+])("a clone is neither overwritten nor removed after: %s", async (damage, cause) => {
+  const box = await Place.open("ssh");
+  const { id, status, lastAttempt } = await box.run(await box.task(`echo mine > a.txt; ${damage}`));
+  expect([status, lastAttempt.summary]).toEqual(["failed", expect.stringContaining(cause)]);
+  for (const name of ["task.start", "task.delete"]) expect((await box.refusal(name, { id })).message).toContain(cause);
+  expect(await box.there(`cat ${box.path("folder-far")}/tasks/*/api/a.txt`)).toBe("mine");
+});
+
+test.each([
+  ["neither", "true", false],
+  ["the agent", COMMIT, false],
+  ["the user", "true", true],
+  ["both", COMMIT, true],
+])("work that was fetched half done does not conflict with its later form; commits by %s", async (_, last, commits) => {
+  const box = await Place.open("ssh");
+  const { id, worktrees } = await box.call("task.start", {
+    id: await box.task(`echo half > a.txt; echo begun; ${AWAIT_GO}; echo whole > a.txt; ${last}`),
+  });
+  await box.printed(id, /begun/);
+  expect(await box.changed(id)).toEqual(["api:a.txt"]);
+  box.write(`${worktrees[0].path}/ours`, "mine");
+  if (commits) box.commit(worktrees[0].path);
+  await box.there("touch $SCRATCH/go");
+  const task = await box.settled(id);
+  expect([task.reason, box.content(task, "a.txt"), box.content(task, "ours")]).toEqual(["review", "whole", "mine"]);
+  expect(box.git("api", "log", "--format=%s", task.branch).includes("Work")).toBe(last === COMMIT);
+  const { lastAttempt } = await box.call("task.send", { id, text: "git status --short; cat ours", wait: true });
+  expect(lastAttempt.summary).toBe("mine");
+});
+
+test("edits on both sides that conflict are both kept", async () => {
+  const box = await Place.open("ssh");
+  const { id, worktrees } = await box.call("task.start", {
+    id: await box.task(`echo theirs > a.txt; echo begun; ${AWAIT_GO}`),
+  });
+  await box.printed(id, /begun/);
+  box.write(`${worktrees[0].path}/a.txt`, "ours");
+  await box.there("touch $SCRATCH/go");
+  const [, branch] = /conflicts with edits.*now on (\S+)/.exec((await box.settled(id)).lastAttempt.summary);
+  expect([box.content({ branch }, "a.txt"), box.read(worktrees[0].path, "a.txt")]).toEqual(["theirs", "ours"]);
+});
+
 test("a shallow clone, a large file and much output all get through", async () => {
   const box = await Place.open("ssh", {});
   box.repo("deep");

@@ -14,6 +14,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { AuwaiError } from "../../base/errors.ts";
 import { fingerprint, isFolder, statsOf } from "../../base/files.ts";
 import type { Variables } from "../../base/host.ts";
+import { shellWord } from "../../base/text.ts";
 import { type CheckoutState, captureState, restoreFiles } from "../../git/checkout-state.ts";
 import { withSpareIndex } from "../../git/commits.ts";
 import { changedPaths } from "../../git/diffs.ts";
@@ -28,6 +29,7 @@ import {
   type CloneRecord,
   changeRecord,
   endScript,
+  hasRecord,
   readRecord,
   untrackedFiles,
 } from "./record.ts";
@@ -84,7 +86,7 @@ export function cloneCalls(env: Variables): CloneCalls {
     async openClone(input) {
       const [clone, store] = [at(input.path), at(input.store)];
       if (!existsSync(join(store.path, "HEAD"))) await makeStore(store, input);
-      if (!isFolder(join(clone.path, ".git", "objects"))) await makeClone(clone, input);
+      if (!hasRecord(clone)) await makeClone(clone, input);
       for (const gitDir of input.shallow ? [store.path, join(clone.path, ".git")] : [])
         writeFileSync(join(gitDir, "shallow"), input.shallow);
       const newest = ["for-each-ref", "--sort=-creatordate", `--count=${STORED_TIPS}`, "--format=%(objectname)"];
@@ -140,18 +142,28 @@ async function makeClone(clone: GitFolder, { objectFormat, store, config }: NewC
   await git(clone, ["init", "--quiet", `--object-format=${objectFormat}`]);
   writeFileSync(join(clone.path, ".git/objects/info/alternates"), `${join(store, "objects")}\n`);
   for (const [key, value] of Object.entries(config)) await git(clone, ["config", "--", key, value]);
+  // Last, so that a clone with a record is whole.
+  changeRecord(clone, {});
 }
 
 async function capture(clone: GitFolder, everything: boolean): Promise<Capture | null> {
   if (!isFolder(clone.path)) return null;
   const [head, { branch, copies }] = [await headOf(clone), readRecord(clone)];
-  if (!head && readdirSync(clone.path).some((name) => name !== ".git") && !isFolder(join(clone.path, ".git")))
+  // Whatever passes for no clone at all is overwritten by the next start, and removed by a clean-up.
+  const isOurs = hasRecord(clone);
+  if (isOurs ? branch === null : !head && readdirSync(clone.path).every((name) => name === ".git")) return null;
+  if (!isOurs)
     throw new AuwaiError(
       "refused",
-      `${clone.path} is no longer a git repository`,
+      `${clone.path} is no longer the clone that Auwai made`,
       "copy what you need from it, and remove it",
     );
-  if (!head || branch === null) return null;
+  if (!head || branch === null)
+    throw new AuwaiError(
+      "refused",
+      `${clone.path} has no commit checked out`,
+      `run this in it: git symbolic-ref HEAD ${shellWord(`refs/heads/${branch}`)}`,
+    );
 
   const isByproduct = byproductsIn(clone);
   const isWithheld = (change: Change): boolean =>

@@ -20,7 +20,10 @@ export class Processes {
     },
     wait: async ({ id }: { id: string }): Promise<Exit> =>
       this.#started.get(id)?.exited ?? { code: null, signal: null },
-    end: async ({ id }: { id: string }): Promise<void> => this.#started.get(id)?.end(),
+    end: async ({ id }: { id: string }): Promise<void> => {
+      await this.#started.get(id)?.end();
+      this.#started.delete(id);
+    },
   };
 
   constructor(env: Variables) {

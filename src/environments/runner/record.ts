@@ -21,9 +21,13 @@ function recordPath({ path }: GitFolder): string {
   return join(path, ".git", "auwai.json");
 }
 
+export function hasRecord(clone: GitFolder): boolean {
+  return existsSync(recordPath(clone));
+}
+
 export function readRecord(clone: GitFolder): CloneRecord {
   const empty = { branch: null, setUpFor: null, copies: [], made: {}, earlierWork: null };
-  return existsSync(recordPath(clone)) ? JSON.parse(readText(recordPath(clone))) : empty;
+  return hasRecord(clone) ? JSON.parse(readText(recordPath(clone))) : empty;
 }
 
 export function changeRecord(clone: GitFolder, change: Partial<CloneRecord>): void {
