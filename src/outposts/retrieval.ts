@@ -5,7 +5,7 @@ import { environmentsOf, withRemote } from "../environments/catalog.ts";
 import { Unreachable } from "../environments/environment.ts";
 import type { RemoteEnvironment } from "../environments/remote.ts";
 import { hasAgent, type Task } from "../tasks/model.ts";
-import { worktreesOf } from "../tasks/worktree-store.ts";
+import { locatedWorktrees } from "../tasks/repos.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { fetchWork } from "./fetching.ts";
 import { Outpost } from "./outpost.ts";
@@ -37,6 +37,12 @@ async function collect(outpost: Outpost, everything = false): Promise<void> {
 
 export function aheadOf(workspace: Workspace, task: Task): OutpostRecord[] {
   return outpostsOf(workspace, task).filter(({ standing }) => standing === "ahead");
+}
+
+/** The task goes on in `outpost`. What a lost worker may still have for it will go onto a branch of its own. */
+export function bypassAllBut({ workspace, task, record }: Outpost): void {
+  for (const other of aheadOf(workspace, task))
+    if (other.name !== record.name) saveOutpost(workspace, other, { standing: "bypassed" });
 }
 
 /** For a task with no agent. `mayBypass` says of an unreachable environment whether the task can go on without it. */
@@ -124,7 +130,10 @@ export async function clearOutposts(
       await collect(outpost, true);
       const { stranded } = outpost.record;
       if (stranded.length > 0) return `${outpost.folder} in ${placeOf(record)} has work in ${someOf(stranded, 20)}`;
-      const names = worktreesOf(workspace, task).map(({ repo }) => repo);
+      const names = (await locatedWorktrees(workspace, task)).map(({ repo }) => repo.name);
+      const unfetched = outpost.record.shared.flatMap(([repo]) => (names.includes(repo) ? [] : repo));
+      if (unfetched.length > 0)
+        return `${outpost.folder} in ${placeOf(record)} has a clone of ${someOf(unfetched)}, which is not here to fetch into`;
       return outpost.remote.link.call("removeClones", { folder: outpost.folder, names });
     }).catch((error) => {
       if (!(error instanceof AuwaiError)) throw error;

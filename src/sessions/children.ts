@@ -38,6 +38,11 @@ export function markReported(workspace: Workspace, starter: Task, tasks: readonl
   for (const task of tasks) if (!hasAgent(task)) stateOf(workspace).run(sql, task.number, starter.number);
 }
 
+/** For an agent that takes the place of the one which was told. */
+export function markUnreported(workspace: Workspace, starter: Task): void {
+  stateOf(workspace).run("UPDATE sessions SET reported = 0 WHERE started_by = ?", starter.number);
+}
+
 /** A prompt with the results that are new. Each is told once. */
 export function takeResults(workspace: Workspace, starter: Task): string | undefined {
   const graph = new TaskGraph(workspace);

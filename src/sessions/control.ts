@@ -81,6 +81,12 @@ export async function endSupervisor(workspace: Workspace, session: Session): Pro
     if (isSupervised(workspace, session) && isLive(workspace, session)) sendSignal(session.supervisorPid, signal);
     await waitUntil(() => hasGone(workspace, session), STOP_TIMEOUT_MS);
   }
+  // It may have lost its worker just then, and gone on to a new attempt.
+  const successor = liveSessions(workspace).find(
+    ({ id, task, supervisorPid }) =>
+      id !== session.id && task === session.task && supervisorPid === session.supervisorPid,
+  );
+  if (successor) return endSupervisor(workspace, successor);
   await settleSessions(workspace);
 }
 

@@ -9,7 +9,7 @@ import type { EnvironmentDefinition } from "../environments/definition.ts";
 import type { Link } from "../environments/link.ts";
 import type { RemoteEnvironment } from "../environments/remote.ts";
 import { Outpost } from "../outposts/outpost.ts";
-import { salvageWork } from "../outposts/retrieval.ts";
+import { bypassAllBut, salvageWork } from "../outposts/retrieval.ts";
 import { withTask } from "../tasks/lifecycle.ts";
 import type { Task } from "../tasks/model.ts";
 import { worksInPlace } from "../tasks/workplace.ts";
@@ -72,7 +72,10 @@ export async function withRemoteGround<T>(
   if (worker) options.record({ type: "placed", worker });
   if (worker && orders) saveProgress(workspace, orders.session, { worker });
   const outpost = task && (await Outpost.open(workspace, task, remote));
-  if (outpost) await link.call("claim", { folder: outpost.folder, marker });
+  if (outpost) {
+    await link.call("claim", { folder: outpost.folder, marker });
+    bypassAllBut(outpost);
+  }
   const { folder: desk, contextFile, programs } = await link.call("openDesk", { context: orders?.context ?? "" });
   const ground: Ground = {
     ...{ link, outpost, contextFile },

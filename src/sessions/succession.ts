@@ -2,11 +2,12 @@
 // working, so whoever waits for it, be that a person, a run or an orchestrator, has nothing to do.
 import { randomUUID } from "node:crypto";
 import { tryLock } from "../base/lock.ts";
-import { aheadOf } from "../outposts/retrieval.ts";
-import { saveOutpost } from "../outposts/store.ts";
-import type { Task } from "../tasks/model.ts";
+import { indent } from "../base/text.ts";
+import { describeTask, type Task } from "../tasks/model.ts";
 import { promptFor } from "../tasks/quoting.ts";
+import { TaskGraph } from "../tasks/store.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { markUnreported } from "./children.ts";
 import { writeSessionFiles } from "./launch.ts";
 import type { Orders } from "./orders.ts";
 import { quoteEndOf } from "./recap.ts";
@@ -21,31 +22,48 @@ export interface Successor {
   release(): void;
 }
 
-/** As in a launch, the lock is taken before the session is recorded. */
-export async function succeed(workspace: Workspace, lost: Orders, task: Task, ending: Ending): Promise<Successor> {
-  const orders = await ordersAfter(workspace, lost, task);
+/** `messages` are those that the lost session took. As in a launch, the lock is taken before the session is recorded. */
+export async function succeed(
+  workspace: Workspace,
+  lost: Orders,
+  task: Task,
+  messages: readonly string[],
+  ending: Ending,
+): Promise<Successor> {
+  const orders = await ordersAfter(workspace, lost, task, messages);
   const { id } = orders.session;
   writeSessionFiles(workspace, orders);
   const release = tryLock(sessionLock(workspace, id));
   if (!release) throw new Error(`the session ${id} has a supervisor already`);
-  // If the worker comes back, what it has goes onto a branch of its own.
-  for (const record of aheadOf(workspace, task)) saveOutpost(workspace, record, { standing: "bypassed" });
+  markUnreported(workspace, task);
   replaceSession(workspace, lost.session, ending, orders.session);
   return { orders, release };
 }
 
-async function ordersAfter(workspace: Workspace, orders: Orders, task: Task): Promise<Orders> {
-  const { session, context, resumed: _resumed, ...rest } = orders;
+/** The lost agent's context is as old as its attempt, so what has come up since is added. */
+async function ordersAfter(
+  workspace: Workspace,
+  orders: Orders,
+  task: Task,
+  messages: readonly string[],
+): Promise<Orders> {
+  const { session, context, resumed, ...rest } = orders;
   const attempt = session.attempt + 1;
+  // A command has no memory, so its latest prompt is all that it has to do.
+  const isCommand = orders.agent.protocol === "command";
+  const told = isCommand ? [] : [...(resumed ? [orders.prompt] : []), ...messages];
+  const children = new TaskGraph(workspace).children(task);
   const handover = [
     `# Attempt ${session.attempt} was cut short`,
     "Its machine was lost. Your files are the last that were received from it, so look at what is done before you go on. It ended like this:",
     await quoteEndOf(sessionFolder(workspace, session.id)),
+    ...told.map((text) => `It had been given this message, which holds for you too:\n${indent(text, "> ")}`),
+    ...(children.length > 0 ? [`These children exist by now: ${children.map(describeTask).join(", ")}.`] : []),
   ];
   return {
     ...rest,
     session: { ...session, id: `${task.id}.${attempt}`, attempt, marker: randomUUID() },
-    prompt: promptFor(task),
+    prompt: isCommand ? (messages.at(-1) ?? orders.prompt) : promptFor(task),
     context: `${context}\n\n${handover.join("\n")}`,
   };
 }

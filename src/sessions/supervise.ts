@@ -64,21 +64,24 @@ async function runSession(
     return { outcome, summary: maskSecrets(conceal(summary)) };
   };
   const end = (ending: Ending): undefined => void endSession(workspace, session, announce(ending));
+  const messages: string[] = [];
   try {
-    return void (await work(options, orders, (reason) => stop.abort(reason), end));
+    return void (await work(options, orders, messages, (reason) => stop.abort(reason), end));
   } catch (error) {
     // A stop is what the user asked for, also when the far side did not answer it.
     const cause = error instanceof Unreachable && stop.signal.aborted ? stop.signal.reason : error;
     if (!(cause instanceof WorkerLost && options.task && mayGoOn)) return end(endingOf(cause));
-    return await succeed(workspace, orders, options.task, announce(endingOf(cause)));
+    return await succeed(workspace, orders, options.task, messages, announce(endingOf(cause)));
   } finally {
     transcript.close();
   }
 }
 
+/** It adds each message that it takes to `messages`. */
 async function work(
   options: SiteOptions,
   orders: Orders,
+  messages: string[],
   halt: (reason: Halt) => void,
   end: (ending: Ending) => undefined,
 ): Promise<void> {
@@ -95,14 +98,19 @@ async function work(
       workOnSegment(site, session.segment ?? "", await converse(site), orders.prompt);
     return end(await withSite(options, read));
   }
+  const take = (): string | undefined => {
+    const text = takeMessages(workspace, task.number);
+    if (text !== undefined) messages.push(text);
+    return text;
+  };
   return offeringVariables(session, workspace.host.env, () =>
     withSite(options, async (site) => {
       const conversation = await converse(site);
       for (let prompt: string | undefined = orders.prompt; prompt !== undefined; ) {
-        const ending: Ending = await workOnTask({ ...site, task }, orders, conversation, prompt);
+        const ending: Ending = await workOnTask({ ...site, task }, orders, conversation, prompt, take);
         // In one transaction, so that a message either is taken here or finds the session ended.
         prompt = stateOf(workspace).transaction(
-          () => (ending.outcome === "review" ? takeMessages(workspace, task.number) : undefined) ?? end(ending),
+          () => (ending.outcome === "review" ? take() : undefined) ?? end(ending),
         );
       }
     }),

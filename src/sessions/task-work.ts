@@ -11,7 +11,6 @@ import { withCheckpoints } from "./checkpoints.ts";
 import { awaitedBy, takeResults } from "./children.ts";
 import { settleSessions } from "./control.ts";
 import type { Conversation } from "./conversation.ts";
-import { takeMessages } from "./inbox.ts";
 import type { Orders } from "./orders.ts";
 import { fetchFrom } from "./remote-scripts.ts";
 import { runCheck, setUpWorktrees } from "./scripts.ts";
@@ -26,10 +25,11 @@ export async function workOnTask(
   orders: Orders,
   conversation: Conversation,
   firstPrompt: string,
+  takeMessages: () => string | undefined,
 ): Promise<Ending> {
   const { workspace, task } = site;
   const news = (): string | undefined =>
-    takeMessages(workspace, task.number) ?? (conversation.remembers ? takeResults(workspace, task) : undefined);
+    takeMessages() ?? (conversation.remembers ? takeResults(workspace, task) : undefined);
 
   for (let prompt = firstPrompt; ; ) {
     await setUpWorktrees(site);
