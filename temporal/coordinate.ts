@@ -29,6 +29,11 @@ export async function coordinate(sdk: Sdk, service: Parameters<Temporal["coordin
         if (!(error instanceof sdk.client.WorkflowExecutionAlreadyStartedError)) throw error.cause ?? error;
       });
     },
+    isRunning: (workflowId) =>
+      inTime(workflow.getHandle(workflowId).describe()).then(
+        ({ status }) => status.name === "RUNNING",
+        (error) => (error instanceof sdk.client.WorkflowNotFoundError ? false : Promise.reject(error.cause ?? error)),
+      ),
     cancel: async (workflowId) => void (await inTime(workflow.getHandle(workflowId).cancel())),
   };
 }

@@ -36,7 +36,8 @@ export async function attempt(job: Job): Promise<void> {
     if (url === null) return;
     if (report.state === "ended") return coordinator.giveUp(job, "its runner ended");
     missed = report.state === "cut off" ? missed + 1 : 0;
-    if (report.state === "cut off" && missed === CHANCES) return coordinator.giveUp(job, report.cause);
+    // One more round tells the worker, whose agent would otherwise go on beside its successor.
+    if (report.state === "cut off" && missed >= CHANCES) await coordinator.giveUp(job, report.cause);
   }
 }
 

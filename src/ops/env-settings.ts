@@ -22,6 +22,7 @@ const word = z
 export const temporalSettings = z.strictObject({
   address: word
     .regex(/^(?:(?:[\w.-]+|\[[\da-f:.]+\]):\d{1,5})?$/i, "must be HOST:PORT, such as localhost:7233")
+    .refine((address) => !(Number(address.split(":").at(-1)) > 65_535), "has a port above 65535")
     .optional()
     .describe("Temporal: its HOST:PORT"),
   namespace: word.optional().describe("Temporal: the namespace; by default default"),

@@ -57,6 +57,11 @@ export class Cluster {
     return JSON.parse(execFileSync(this.program, [...args, `--address=${this.address}`, "--output=json"], options));
   }
 
+  terminate(workflowId) {
+    const args = ["workflow", "terminate", `--workflow-id=${workflowId}`, `--address=${this.address}`];
+    execFileSync(this.program, args, { env: { HOME: this.root }, stdio: "pipe" });
+  }
+
   async startCoordinator(port = this.coordinatorPort ?? 0) {
     this.served = await this.#startAuwai("coordinator", ["serve", `--port=${port}`], this.env);
     this.coordinatorPort = Number(new URL(this.served.url).port);
@@ -76,7 +81,6 @@ export class Cluster {
   /** Gives its exit status. */
   async kill(name, signal = "SIGKILL") {
     const child = this.processes.get(name);
-    this.processes.delete(name);
     if (child.exitCode !== null || child.signalCode !== null) return child.exitCode;
     child.kill(signal);
     return (await once(child, "exit"))[0];

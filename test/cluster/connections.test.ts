@@ -130,7 +130,7 @@ test("env check and a start name what is wrong", async () => {
   await box.call("env.update", { name: "far", namespace: "absent" });
   expect(await check()).toContain("absent is not found");
   await box.call("env.update", { name: "far", address: nowhere });
-  expect(await failure()).toContain(`cannot use Temporal at ${nowhere}`);
+  expect(await failure()).toContain(`cannot use Temporal at ${nowhere}: Connection refused\n`);
 });
 
 test("without the SDK the commands say how to add it, and without a coordinator to start one", async () => {

@@ -1,5 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
+import { createHost } from "../../src/base/host.ts";
+import { endSupervisor } from "../../src/sessions/control.ts";
+import { findSession } from "../../src/sessions/store.ts";
+import { openWorkspace } from "../../src/workspace/workspace.ts";
 import { AWAIT_GO } from "../environments/places.ts";
 import { COMMIT } from "../support/tasks.ts";
 import { signalAll } from "./cluster.mjs";
@@ -140,6 +144,84 @@ test("a stop works on a task that waits for a worker, and on one whose worker ha
     worker: "worker-2",
   });
   expect(box.warnings.join()).toContain("may have work in far (on worker-1)");
+});
+
+/** The first time, it kills its runner and goes on without it. */
+const ONCE_RUINOUS = `[ -e $SCRATCH/pid ] || { echo $$ > $SCRATCH/pid; echo half > a.txt; kill -9 $(ps -o ppid= -p $(ps -o pgid= -p $$)); exec sleep 600; }`;
+
+test("a killed runner leaves no agent, and its successor on that worker has the message and the edits", async () => {
+  const box = await open({ workers: ["worker-1"] });
+  const { id } = await box.run(await box.task("true"));
+  await box.call("task.send", { id, text: `${ANNOUNCE}; ${AWAIT_GO}` });
+  await box.printed(id, /on \S+ as/);
+  await box.call("task.send", { id, text: `${ONCE_RUINOUS}; cp a.txt b.txt` });
+  box.go();
+  const task = await box.settled(id);
+  expect([task.reason, task.lastAttempt.id, box.content(task, "b.txt")]).toEqual(["review", `${id}.2`, "half"]);
+  expect(box.branches()).toEqual([task.branch, "main"]);
+  await expect.poll(() => box.isRunning(box.read("scratch/pid").trim())).toBe(false);
+});
+
+test("a request goes with a lost worker, and the next agent hears the message that the first was given", async () => {
+  const box = await open({ workers: ["worker-1"] }, { persona: "agent" });
+  const { id } = await box.run(await box.task("write own.txt"));
+  const text = `write ${box.scratch}/outside`;
+  expect(await box.call("task.send", { id, text, wait: true })).toMatchObject({ reason: "permission" });
+  box.cluster.strike("worker-1", "SIGKILL");
+  await box.cluster.startWorker("worker-2");
+  await expect.poll(async () => (await box.attempts(id)).length, { timeout: 60_000 }).toBe(2);
+  expect(await box.settled(id)).toMatchObject({ reason: "review" });
+  expect(box.read("scratch/heard.jsonl")).toContain(`holds for you too:\\n> ${text}`);
+});
+
+test("a worker that cannot reach the coordinator is told through Temporal to end its agent", async () => {
+  const box = await open({ workers: ["worker-1"] });
+  const { id, pid } = await box.begin(COUNTING);
+  await box.cluster.kill("coordinator");
+  expect(await box.call("task.stop", { id })).toMatchObject({ reason: "stopped" });
+  await box.cluster.startCoordinator(0);
+  await expect.poll(() => box.isRunning(pid)).toBe(false);
+});
+
+test("a task whose workflow is terminated goes on as a new attempt, whether it runs or waits", async () => {
+  const box = await open({ workers: ["worker-1"], capacity: 1 });
+  const { id, pid } = await box.begin(COUNTING);
+  const queued = await box.task(COUNTING);
+  await box.call("task.start", { id: queued });
+  const workflows = () => box.cluster.temporal("workflow", "list").map(({ execution }) => execution.workflowId);
+  await expect.poll(workflows, { interval: 500 }).toHaveLength(2);
+  for (const each of workflows().sort().reverse()) box.cluster.terminate(each);
+  for (const each of [id, queued]) await expect.poll(() => box.attempts(each)).toHaveLength(2);
+  await expect.poll(() => box.isRunning(pid)).toBe(false);
+
+  // A stop that had read the first attempt just before it was replaced.
+  const workspace = openWorkspace(createHost({ cwd: box.root, env: box.env }), box.path("ws"));
+  onTestFinished(() => workspace.host.databases.closeAll());
+  await endSupervisor(workspace, findSession(workspace, `${id}.1`));
+  expect(await box.show(id)).toMatchObject({ reason: "stopped" });
+  box.go();
+  expect(await box.settled(queued)).toMatchObject({ reason: "review" });
+});
+
+test("Ctrl-C ends a worker and the coordinator while Temporal is down", async () => {
+  const box = await open({ workers: ["worker-1"] });
+  await box.begin(COUNTING);
+  await box.cluster.kill("temporal");
+  await sleep(3000);
+  const ends = ["worker-1", "coordinator"].map((name) => box.cluster.kill(name, "SIGINT"));
+  expect(await Promise.all(ends)).toEqual([0, 0]);
+});
+
+test("a check by itself runs on the worker that has the agent's ignored files", async () => {
+  const settings = { check: "test -e made.local" };
+  const box = await Fleet.open("temporal", { api: { ".gitignore": "*.local\n" } }, settings, {
+    workers: ["worker-1"],
+    capacity: 1,
+  });
+  const { id } = await box.run(await box.task("touch made.local"));
+  await box.begin(COUNTING);
+  await box.cluster.startWorker("worker-2");
+  expect(await box.call("task.check", { id })).toMatchObject({ passed: true });
 });
 
 test("an agent that keeps bringing its runner down is given up after four attempts", async () => {

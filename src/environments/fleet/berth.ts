@@ -2,7 +2,7 @@
 // that Temporal placed the job on is let in. Once the berth has closed, nothing that a worker sends goes anywhere.
 import { createHash, randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { mkdirSync, rmSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { createServer, type Server } from "node:http";
 import { dirname } from "node:path";
 import { json } from "node:stream/consumers";
@@ -13,7 +13,7 @@ import type { TemporalDefinition } from "../definition.ts";
 import { Unreachable, WorkerLost } from "../environment.ts";
 import { CONNECT_MS, Link, type Shell, unreachable } from "../link.ts";
 import { Channel, SOCKET_SETTINGS } from "./channel.ts";
-import { berthSocket, coordinatorSeenWithin, type News, postNotice, removeNotice } from "./harbour.ts";
+import { berthSocket, clearBerth, coordinatorSeenWithin, type News, type Notice, postNotice } from "./harbour.ts";
 import type { Job, Placement } from "./protocol.ts";
 import { missingSdk } from "./temporal.ts";
 
@@ -54,12 +54,12 @@ export async function linkToWorker(
 ): Promise<{ link: Link; placement: Placement }> {
   await refuseUnlessCoordinated(host, definition);
   const { name, queue, coordinatorUrl, lostAfter } = definition;
-  const berth = new Berth(host, name, stay);
   const kind = stay ? "attempt" : "visit";
-  const job: Job = { berth: berth.id, queue, kind, worker, coordinatorUrl, lostAfterMs: lostAfter * 1000 };
+  const job: Job = { berth: randomUUID(), queue, kind, worker, coordinatorUrl, lostAfterMs: lostAfter * 1000 };
+  const workflowId = `auwai/${stay?.label ?? kind}/${job.berth}`;
+  const berth = new Berth(host, { workflowId, job, definition, isPlaced: false }, stay);
   try {
-    await berth.listen();
-    postNotice(host, { workflowId: `auwai/${stay?.label ?? kind}/${berth.id}`, job, definition });
+    await berth.open();
     const link = await Link.over(name, berth, stay ? null : CONNECT_MS);
     return { link, placement: berth.placement as Placement };
   } catch (error) {
@@ -70,19 +70,18 @@ export async function linkToWorker(
 }
 
 class Berth implements Shell {
-  readonly id = randomUUID();
   readonly input = new Channel().on("error", () => {});
   readonly output = this.input;
   readonly ended = once(this.input, "close").catch(() => {});
   placement: Placement | undefined;
   readonly #host: Host;
-  readonly #name: string;
+  readonly #notice: Notice;
   readonly #server: Server;
   #failure: Unreachable | undefined;
   #delay = "";
 
-  constructor(host: Host, name: string, stay: Stay | undefined) {
-    [this.#host, this.#name] = [host, name];
+  constructor(host: Host, notice: Notice, stay: Stay | undefined) {
+    [this.#host, this.#notice] = [host, notice];
     const sockets = new WebSocketServer({ noServer: true, clientTracking: false, ...SOCKET_SETTINGS });
     this.#server = createServer((request, response) => {
       json(request).then(
@@ -102,28 +101,30 @@ class Berth implements Shell {
     void this.ended.then(() => stay?.stop.removeEventListener("abort", onStop));
   }
 
-  async listen(): Promise<void> {
-    mkdirSync(dirname(berthSocket(this.id)), { mode: 0o700 });
-    await once(this.#server.listen(berthSocket(this.id)), "listening");
+  async open(): Promise<void> {
+    const path = berthSocket(this.#notice.job.berth);
+    mkdirSync(dirname(path), { mode: 0o700 });
+    await once(this.#server.listen(path), "listening");
+    postNotice(this.#host, this.#notice);
   }
 
   failure(observed: string): Unreachable {
     if (this.#failure) return this.#failure;
     if (this.placement) return this.#loss(observed || "its runner ended");
-    return unreachable(this.#name, this.#delay || `no worker took the call (${observed})`);
+    return unreachable(this.#notice.definition.name, this.#delay || `no worker took the call (${observed})`);
   }
 
   abandon(): void {
-    removeNotice(this.#host, this.id);
     this.#server.close();
-    rmSync(dirname(berthSocket(this.id)), { recursive: true, force: true });
+    clearBerth(this.#host, this.#notice.job.berth);
     this.input.destroy();
   }
 
   #hear(news: News): undefined {
     if (news.type === "placed") {
-      this.placement ??= news.placement;
-      removeNotice(this.#host, this.id);
+      if (this.placement || this.input.destroyed) return;
+      this.placement = news.placement;
+      postNotice(this.#host, { ...this.#notice, isPlaced: true });
     } else if (news.type === "delayed") {
       if (!this.#delay) this.#host.warn(`waiting: ${news.cause}`);
       this.#delay = news.cause;
@@ -135,6 +136,7 @@ class Berth implements Shell {
 
   #loss(cause: string): WorkerLost {
     const worker = this.placement ? `the worker ${this.placement.worker}` : "a worker";
-    return new WorkerLost(`${worker} of ${this.#name} was lost: ${cause}`, `auwai env check ${this.#name}`);
+    const { name } = this.#notice.definition;
+    return new WorkerLost(`${worker} of ${name} was lost: ${cause}`, `auwai env check ${name}`);
   }
 }

@@ -25,6 +25,10 @@ export class Channel extends Duplex {
 
   /** It takes the place of any earlier one. */
   attach(socket: WebSocket): void {
+    if (this.destroyed) {
+      socket.terminate();
+      return;
+    }
     this.#socket?.terminate();
     this.#socket = socket.on("error", () => {});
     socket.on("message", (message: Buffer) => this.#socket === socket && this.#take(message));

@@ -1,22 +1,27 @@
 // The coordinator's part in a fleet: it turns each notice into a workflow, runs the workflows, and passes their
 // verdicts on to the berths. It does nothing until an environment on Temporal exists.
 import { type FSWatcher, watch } from "node:fs";
-import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../base/errors.ts";
 import type { Host } from "../../base/host.ts";
 import { tryLock } from "../../base/lock.ts";
-import { digest } from "../../base/text.ts";
 import { environmentsOf } from "../catalog.ts";
 import type { TemporalDefinition } from "../definition.ts";
-import { harbourFolder, markCoordinator, type Notice, postedIds, readNotice, removeNotice, tell } from "./harbour.ts";
+import {
+  clearBerth,
+  harbourFolder,
+  lastingId,
+  markCoordinator,
+  type Notice,
+  postedIds,
+  readNotice,
+  tell,
+} from "./harbour.ts";
 import type { CoordinatorDuties, Dispatcher } from "./protocol.ts";
 import { connectionOf, loadTemporal, temporalFailure } from "./temporal.ts";
 
 const SWEEP_MS = 1000;
 const RETRY_MS = 1000;
-/** A dispatch is repeated this often, in case Temporal has lost its state. */
-const REPEAT_MS = 30_000;
 
 /** `url` is where workers reach this server, unless an environment names another. Returns when `stop` fires. */
 export async function coordinate(host: Host, url: string, stop: AbortSignal): Promise<void> {
@@ -51,15 +56,17 @@ class Coordinator {
   readonly #duties: CoordinatorDuties;
   /** By connection. */
   readonly #dispatchers = new Map<string, Promise<Dispatcher>>();
-  /** By berth, those that wait for a worker. It fires with the reason "placed" or "withdrawn". */
-  readonly #waiting = new Map<string, AbortController>();
+  /** By berth. It fires when that closes. */
+  readonly #followed = new Map<string, AbortController>();
+  /** Those of them that have a worker. */
+  readonly #placed = new Set<string>();
   readonly #warned = new Set<string>();
 
   constructor(host: Host, url: string, stop: AbortSignal) {
     [this.#host, this.#stop] = [host, stop];
     this.#duties = {
       admit: async ({ berth, coordinatorUrl }, placement) => {
-        this.#waiting.get(berth)?.abort("placed");
+        if (this.#followed.has(berth)) this.#placed.add(berth);
         return (await tell(berth, { type: "placed", placement })) ? (coordinatorUrl ?? url) : null;
       },
       giveUp: async ({ berth }, cause) => void (await tell(berth, { type: "lost", cause })),
@@ -72,17 +79,25 @@ class Coordinator {
   }
 
   sweep(): void {
+    try {
+      this.#sweep();
+    } catch (error) {
+      this.warnOnce(messageOf(error));
+    }
+  }
+
+  #sweep(): void {
     const posted = new Set(postedIds(this.#host));
-    for (const [id, wait] of this.#waiting) {
+    for (const [id, closing] of this.#followed) {
       if (posted.delete(id)) continue;
-      wait.abort("withdrawn");
-      this.#waiting.delete(id);
+      closing.abort();
+      this.#followed.delete(id);
     }
     for (const id of posted) {
-      const [notice, wait] = [readNotice(this.#host, id), new AbortController()];
-      this.#waiting.set(id, wait);
-      if (notice) this.#dispatch(notice, wait.signal).catch((error) => this.warnOnce(messageOf(error)));
-      else removeNotice(this.#host, id);
+      const [notice, closing] = [readNotice(this.#host, id), new AbortController()];
+      this.#followed.set(id, closing);
+      if (notice) this.#follow(notice, closing.signal).catch((error) => this.warnOnce(messageOf(error)));
+      else clearBerth(this.#host, id);
     }
   }
 
@@ -96,7 +111,7 @@ class Coordinator {
     const open = async (): Promise<Dispatcher> =>
       loadTemporal(host).coordinate({
         connection: connectionOf(host, definition),
-        name: `auwai-coordinator-${digest(`${hostname()} ${host.home}`, 12)}`,
+        name: `auwai-coordinator-${lastingId(host, "coordinator")}`,
         cacheFolder: harbourFolder(host),
         ...{ duties: this.#duties, stop: this.#stop },
       });
@@ -112,29 +127,41 @@ class Coordinator {
     return opening;
   }
 
-  /** A Temporal that is down is waited for. One that has never answered is given up, as a mistake in the settings. */
-  async #dispatch({ workflowId, job, definition }: Notice, over: AbortSignal): Promise<void> {
+  /**
+   * Sees that a berth has a workflow for as long as it is open: without one, nobody would notice a lost worker. A
+   * Temporal that is down is waited for. One that has never answered is given up, as a mistake in the settings.
+   */
+  async #follow(notice: Notice, closed: AbortSignal): Promise<void> {
+    const { workflowId, job, definition } = notice;
     const deadline = Date.now() + job.lostAfterMs;
-    const signal = AbortSignal.any([over, this.#stop]);
+    const signal = AbortSignal.any([closed, this.#stop]);
+    if (notice.isPlaced) this.#placed.add(job.berth);
+    const isWaiting = (): boolean => !this.#placed.has(job.berth);
     let dispatcher: Dispatcher | undefined;
-    while (!signal.aborted) {
-      let pause = REPEAT_MS;
+    for (let isFirst = true; !signal.aborted; isFirst = false) {
+      let pause = job.lostAfterMs / 2;
       try {
-        if (!(await tell(job.berth, { type: "roll call" }))) removeNotice(this.#host, job.berth);
+        if (!(await tell(job.berth, { type: "roll call" }))) clearBerth(this.#host, job.berth);
         else {
           dispatcher = await this.connect(definition);
-          await dispatcher.dispatch(workflowId, job);
+          if (isWaiting()) await dispatcher.dispatch(workflowId, job);
+          if (!isFirst && !(await dispatcher.isRunning(workflowId)))
+            await tell(job.berth, { type: "lost", cause: "its workflow has ended, or Temporal has lost it" });
         }
       } catch (error) {
         const { message, hint } = temporalFailure(definition, error);
         const isHopeless = !dispatcher && Date.now() > deadline;
-        if (!signal.aborted)
-          await tell(job.berth, isHopeless ? { type: "failed", message, hint } : { type: "delayed", cause: message });
-        pause = RETRY_MS;
+        if (isWaiting() && !signal.aborted) {
+          await tell(
+            job.berth,
+            isHopeless ? { type: "failed", message, hint } : { type: "delayed", cause: message },
+          ).catch(() => {});
+          pause = RETRY_MS;
+        }
       }
       await sleep(pause, undefined, { signal }).catch(() => {});
     }
     // One that is left would end as soon as a worker took it.
-    if (over.reason === "withdrawn") await dispatcher?.cancel(workflowId).catch(() => {});
+    if (!this.#placed.delete(job.berth) && closed.aborted) await dispatcher?.cancel(workflowId).catch(() => {});
   }
 }

@@ -1,9 +1,10 @@
 // How the processes on the coordinator's machine find each other. One that wants a worker opens a berth, which is a
-// private socket, and posts a notice until it has one. The coordinator keeps nothing, so it can restart at any moment.
+// private socket, and posts a notice while that is open. The coordinator keeps nothing, so it can restart at any moment.
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { systemCode } from "../../base/errors.ts";
 import { statsOf } from "../../base/files.ts";
@@ -19,6 +20,8 @@ export interface Notice {
   workflowId: string;
   job: Job;
   definition: TemporalDefinition;
+  /** It has a worker, so its workflow must never be started again. */
+  isPlaced: boolean;
 }
 
 /** What the coordinator tells a berth. */
@@ -34,6 +37,13 @@ export function harbourFolder({ home }: Host, name = ""): string {
   return join(home, "fleet", name);
 }
 
+/** Made up once for each home. A host's name will not do: two machines may share one, and one may change its own. */
+export function lastingId(host: Host, role: "coordinator" | "worker"): string {
+  const path = harbourFolder(host, `${role}-id`);
+  if (!existsSync(path)) writeFileAtomic.sync(path, randomBytes(4).toString("hex"));
+  return readFileSync(path, "utf8");
+}
+
 /** Not under the home, since a socket's path may hold only about 100 bytes. */
 export function berthSocket(id: string): string {
   return `/tmp/auwai-berth-${id}/socket`;
@@ -47,7 +57,9 @@ export function postNotice(host: Host, notice: Notice): void {
   writeFileAtomic.sync(harbourFolder(host, `notices/${notice.job.berth}`), JSON.stringify(notice), { fsync: false });
 }
 
-export function removeNotice(host: Host, id: string): void {
+/** Takes away its notice and its socket. */
+export function clearBerth(host: Host, id: string): void {
+  rmSync(dirname(berthSocket(id)), { recursive: true, force: true });
   rmSync(harbourFolder(host, `notices/${id}`), { force: true });
 }
 
@@ -58,14 +70,17 @@ export function postedIds(host: Host): string[] {
 export function readNotice(host: Host, id: string): Notice | undefined {
   try {
     return JSON.parse(readFileSync(harbourFolder(host, `notices/${id}`), "utf8"));
-  } catch {
+  } catch (error) {
     // It has just been taken down, or a power cut has left it empty.
-    return undefined;
+    if (isGone(error) || error instanceof SyntaxError) return undefined;
+    throw error;
   }
 }
 
 /** False when the berth has closed. */
 export async function tell(id: string, news: News): Promise<boolean> {
+  // It may have come through Temporal.
+  if (!BERTH_ID.test(id)) return false;
   const call = request({ socketPath: berthSocket(id), method: "POST", agent: false }).end(JSON.stringify(news));
   try {
     (await once(call, "response"))[0].resume();

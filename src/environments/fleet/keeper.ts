@@ -1,12 +1,14 @@
 // Holds a shell open on a worker, and carries its input and output to the coordinator, as sshd would. It is a process
 // of its own, so the agent outlasts restarts of the worker, of Temporal and of the coordinator.
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocket } from "ws";
 import { messageOf } from "../../base/errors.ts";
 import type { Variables } from "../../base/host.ts";
 import { tryLock } from "../../base/lock.ts";
+import { endMarkedProcesses } from "../../base/processes.ts";
 import { Channel, SOCKET_SETTINGS } from "./channel.ts";
 import type { Seat } from "./seat.ts";
 
@@ -16,21 +18,31 @@ const PING_MS = 10_000;
 const PATIENCE_MS = 3_600_000;
 /** The coordinator's word that the attempt is over, or is another's. */
 const DISMISSALS = [401, 410];
+const KEEPER_VARIABLE = "AUWAI_KEEPER_MARKER";
 
 export async function keep(seat: Seat, env: Variables, stop: AbortSignal): Promise<void> {
   const release = tryLock(seat.lock);
   if (!release || seat.hasStarted) return release?.();
   seat.write("status", { trouble: "no answer" });
 
-  const shell = spawn("sh", { env, stdio: ["pipe", "pipe", "ignore"] });
-  const exited = once(shell, "exit");
+  const marker = randomUUID();
+  const shell = spawn("sh", {
+    env: { ...env, [KEEPER_VARIABLE]: marker },
+    stdio: ["pipe", "pipe", "ignore"],
+    detached: true,
+  });
+  // A runner that was killed has left its agent behind, and the next attempt may be on another machine.
+  const exited = once(shell, "exit").then(() => endMarkedProcesses(KEEPER_VARIABLE, marker));
   const channel = new Channel().on("error", () => {});
   channel.pipe(shell.stdin.on("error", () => {}));
-  shell.stdout.pipe(channel).on("finish", () => channel.destroy());
+  shell.stdout.pipe(channel, { end: false }).on("finish", () => channel.destroy());
+  void Promise.allSettled([exited, once(shell.stdout, "end")]).then(() => channel.end());
   stop.addEventListener("abort", () => channel.destroy());
 
   for (let heard = Date.now(); !channel.destroyed && Date.now() - heard < PATIENCE_MS; ) {
-    const { trouble, wasOpen } = await connect(seat, channel);
+    const url = seat.read("url");
+    if (!url) break;
+    const { trouble, wasOpen } = await connect(seat, url, channel);
     if (channel.destroyed) break;
     if (wasOpen) heard = Date.now();
     if (trouble !== seat.read("status")?.trouble) seat.write("status", { trouble });
@@ -44,9 +56,9 @@ export async function keep(seat: Seat, env: Variables, stop: AbortSignal): Promi
 }
 
 /** Returns when the connection has ended. */
-function connect(seat: Seat, channel: Channel): Promise<{ trouble: string; wasOpen: boolean }> {
+function connect(seat: Seat, url: string, channel: Channel): Promise<{ trouble: string; wasOpen: boolean }> {
   const headers = { authorization: `Bearer ${seat.read("claim")?.credential}` };
-  const socket = new WebSocket(seat.read("url") ?? "", { ...SOCKET_SETTINGS, headers, handshakeTimeout: PING_MS });
+  const socket = new WebSocket(url, { ...SOCKET_SETTINGS, headers, handshakeTimeout: PING_MS });
   let [trouble, wasOpen, hasAnswered] = ["", false, true];
   // A connection can die without a word, and only a new one would find the coordinator again.
   const timer = setInterval(() => {

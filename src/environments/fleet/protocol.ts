@@ -33,7 +33,7 @@ export type Report =
 
 export interface WorkerDuties {
   claim(job: Job): Promise<Placement>;
-  /** Starts the runner unless it has been started, and watches it. With no `url` it only gives up the place. */
+  /** Starts the runner unless it has been started, and watches it. With no `url` it ends the runner instead. */
   attend(job: Job, url: string | null, leave: AbortSignal): Promise<Report>;
 }
 
@@ -58,6 +58,8 @@ export interface Running {
 export interface Dispatcher extends Running {
   /** An id that has been used before starts nothing. */
   dispatch(id: string, job: Job): Promise<void>;
+  /** False too when Temporal does not know it. */
+  isRunning(id: string): Promise<boolean>;
   cancel(id: string): Promise<void>;
 }
 

@@ -13,7 +13,8 @@ const KEPT_MS = 86_400_000;
 interface Contents {
   /** From the worker. */
   claim: Pick<Job, "kind"> & { credential: string };
-  url: string;
+  /** Null once the attempt is over, for a keeper that cannot hear so from the coordinator. */
+  url: string | null;
   /** From the keeper, once it holds the lock: why it is not connected, or null if it is. */
   status: { trouble: string | null };
 }

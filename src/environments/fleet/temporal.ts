@@ -56,8 +56,11 @@ export function connectionOf({ env }: Host, settings: TemporalSettings): Connect
 
 export function temporalFailure({ address }: TemporalSettings, error: unknown): AuwaiError {
   if (error instanceof AuwaiError) return error;
+  // The SDK's core gives its failures to connect as Rust's debug output, with the cause innermost.
+  const text = messageOf(error);
+  const cause = /^tonic::.*(?:message: "(.+)"|error: (.+?)) }/.exec(text)?.slice(1).join("") ?? text;
   return new Unreachable(
-    `cannot use Temporal at ${address}: ${messageOf(error)}`,
+    `cannot use Temporal at ${address}: ${cause}`,
     "check that it is running, and the address, the namespace and the TLS settings",
   );
 }

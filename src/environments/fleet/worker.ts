@@ -9,15 +9,15 @@ import type { Host, Variables } from "../../base/host.ts";
 import { tryLock } from "../../base/lock.ts";
 import { packageFile } from "../../base/package.ts";
 import { waitUntil } from "../../base/processes.ts";
-import { digest } from "../../base/text.ts";
 import type { TemporalSettings } from "../definition.ts";
 import { hashCredential } from "./berth.ts";
-import { BERTH_ID, WORKERS_PATH } from "./harbour.ts";
+import { BERTH_ID, lastingId, WORKERS_PATH } from "./harbour.ts";
 import type { Job, Report, WorkerDuties } from "./protocol.ts";
 import { placesTaken, Seat } from "./seat.ts";
 import { apiKeyVariableOf, connectionOf, loadTemporal, temporalFailure } from "./temporal.ts";
 
 const START_MS = 60_000;
+const UNKNOWN_JOB = "it no longer has this attempt; its machine has restarted, or another worker has the same name";
 
 export interface WorkerOptions extends TemporalSettings {
   name: string;
@@ -32,9 +32,9 @@ export interface WorkerState {
   attempts: number;
 }
 
-/** The same after a restart, and different for two homes on one machine. */
-export function defaultWorkerName({ home }: Host): string {
-  return `${hostname().split(".")[0]}-${digest(`${hostname()} ${home}`, 6)}`;
+/** The same after a restart, and different for any two homes. */
+export function defaultWorkerName(host: Host): string {
+  return `${hostname().split(".")[0]}-${lastingId(host, "worker")}`;
 }
 
 /** Runs until `stop` fires. Its agents go on without it. */
@@ -88,8 +88,12 @@ function dutiesOf(worker: string, folder: string, env: Variables): WorkerDuties 
     },
     async attend(job, url, leave) {
       const seat = seatOf(job);
-      if (url === null && !seat.hasStarted) seat.remove();
-      if (url === null || !seat.read("claim")) return { state: "ended" };
+      if (url === null) {
+        if (seat.hasStarted) seat.write("url", null);
+        else seat.remove();
+        return { state: "ended" };
+      }
+      if (!seat.read("claim")) return { state: "cut off", cause: UNKNOWN_JOB };
       seat.write("url", `${url}${WORKERS_PATH}${job.berth}`);
       if (!seat.hasStarted) await startKeeper(seat, env);
       return watch(seat, url, job.lostAfterMs / 3, leave);
