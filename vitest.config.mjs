@@ -1,7 +1,8 @@
 import { defineConfig } from "vitest/config";
 
-// A suite that needs outside programs or the npm registry has a folder of its own, and runs as `npm run test:NAME`.
-const SUITES = ["agents", "browser", "cluster", "environments", "package"];
+// A suite that is long, or needs outside programs or the npm registry,
+// has a folder of its own, and runs as `npm run test:NAME`.
+const SUITES = ["agents", "browser", "cluster", "environments", "package", "stress"];
 const SERVICES = { environments: "test/environments/services.mjs" };
 const timeouts = { testTimeout: 300_000, hookTimeout: 120_000 };
 
@@ -23,7 +24,13 @@ export default defineConfig({
       },
       ...SUITES.map((name) => ({
         extends: true,
-        test: { ...timeouts, name, include: [`test/${name}/*.test.ts`], globalSetup: SERVICES[name] },
+        test: {
+          ...timeouts,
+          name,
+          include: [`test/${name}/*.test.ts`],
+          setupFiles: ["test/support/seed.ts"],
+          globalSetup: SERVICES[name],
+        },
       })),
     ],
   },
