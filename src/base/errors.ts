@@ -37,14 +37,29 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export const FULL_DISK_HINT = "free some space, then run the command again; nothing that was saved before is lost";
+export const READ_ONLY_HINT = "check its owner and permissions, and that its disk is not mounted read-only";
+
+const SYSTEM_HINTS: Record<string, string> = {
+  ENOSPC: FULL_DISK_HINT,
+  EDQUOT: FULL_DISK_HINT,
+  EFBIG: "raise the limit on file sizes (ulimit -f), then try again",
+  EROFS: READ_ONLY_HINT,
+  EACCES: READ_ONLY_HINT,
+};
+
 /** Gives any thrown value a code and a hint. */
 export function toAuwaiError(error: unknown): AuwaiError {
   if (error instanceof AuwaiError) return error;
   const isOutside = (error instanceof Error && "syscall" in error) || systemCode(error) === "ERR_SQLITE_ERROR";
   const hint = isOutside
-    ? "check the path, its permissions and the free space, then try again"
+    ? (SYSTEM_HINTS[systemCode(error) ?? ""] ?? "check the path, its permissions and the free space, then try again")
     : "this is a fault in Auwai; set AUWAI_DEBUG=1 for a stack trace to report";
   return new AuwaiError(isOutside ? "failed" : "internal", messageOf(error), hint, { cause: error });
+}
+
+export function pastLimit(what: string, limit: string, hint: string): AuwaiError {
+  return new AuwaiError("invalid", `${what} is past the limit of ${limit}`, hint);
 }
 
 export function newerFormat(path: string, found: number, known: number): AuwaiError {

@@ -15,7 +15,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { AuwaiError, systemCode } from "./errors.ts";
+import { AuwaiError, pastLimit, systemCode } from "./errors.ts";
 
 /** UTF-8, unless a byte order mark says otherwise. Invalid bytes become U+FFFD. */
 export function decode(bytes: Uint8Array): string {
@@ -24,6 +24,14 @@ export function decode(bytes: Uint8Array): string {
 
 export function readText(path: string): string {
   return decode(readFileSync(path));
+}
+
+/** For a file that a person or a repository supplies, which may be huge, or a device that never ends. */
+export function readTextUpTo(mebibytes: number, path: string, hint: string): string {
+  const stats = statSync(path);
+  if (!stats.isFile()) throw new AuwaiError("invalid", `${path} is not a plain file`, hint);
+  if (stats.size > mebibytes * 2 ** 20) throw pastLimit(path, `${mebibytes} MiB`, hint);
+  return readText(path);
 }
 
 export function isFolder(path: string): boolean {
@@ -87,7 +95,9 @@ export function makeIgnoredFolder(path: string): void {
     throw new AuwaiError("refused", `${path} is not a plain folder`, "move it aside; Auwai keeps its own files there");
   }
   const marker = join(path, ".gitignore");
-  if (lstatSync(marker, { throwIfNoEntry: false })) return;
+  // A full disk leaves it empty.
+  const found = lstatSync(marker, { throwIfNoEntry: false });
+  if (found && (found.size > 0 || !found.isFile())) return;
   mkdirSync(path, { recursive: true });
   writeFileSync(marker, "*\n");
 }

@@ -1,21 +1,24 @@
 // Locks between processes. Each is an open SQLite transaction on an empty file, which the
 // kernel releases however its holder dies, so no lock is ever left behind.
-import { existsSync } from "node:fs";
+import { existsSync, statSync, truncateSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { AuwaiError } from "./errors.ts";
-import { type Connection, connect, isBusy } from "./sqlite.ts";
+import { type Connection, connect, isBusy, isDamaged, withStorageCause } from "./sqlite.ts";
 
 const WAIT_MS = 30 * 60_000;
 const POLL_MS = 15;
 const TAKE = "PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE";
 
-function attempt(connection: Connection, sql: string): boolean {
+function attempt(path: string, connection: Connection, sql: string): boolean {
   try {
     connection.exec(sql);
     return true;
   } catch (error) {
     if (isBusy(error)) return false;
-    throw error;
+    if (!isDamaged(error) || statSync(path).size === 0) throw withStorageCause(path, error);
+    // Something wrote into it. Nobody can have held it since.
+    truncateSync(path);
+    return attempt(path, connection, sql);
   }
 }
 
@@ -23,7 +26,7 @@ export async function withLock<T>(path: string, work: () => T | Promise<T>): Pro
   const connection = connect(path, 0);
   try {
     const deadline = Date.now() + WAIT_MS;
-    while (!attempt(connection, TAKE)) {
+    while (!attempt(path, connection, TAKE)) {
       if (Date.now() > deadline) {
         throw new AuwaiError("failed", `another process has held ${path} for 30 minutes`, "stop it, then try again");
       }
@@ -38,7 +41,7 @@ export async function withLock<T>(path: string, work: () => T | Promise<T>): Pro
 /** Takes the lock only if it is free now, and gives the function that releases it. */
 export function tryLock(path: string): (() => void) | undefined {
   const connection = connect(path, 0);
-  if (attempt(connection, TAKE)) return () => connection.close();
+  if (attempt(path, connection, TAKE)) return () => connection.close();
   connection.close();
   return undefined;
 }
@@ -48,7 +51,7 @@ export function isLocked(path: string): boolean {
   if (!existsSync(path)) return false;
   const connection = connect(path, 0);
   try {
-    return !attempt(connection, "SELECT count(*) FROM sqlite_schema");
+    return !attempt(path, connection, "SELECT count(*) FROM sqlite_schema");
   } finally {
     connection.close();
   }

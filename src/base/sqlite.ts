@@ -1,14 +1,16 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { AuwaiError, messageOf, newerFormat, systemCode } from "./errors.ts";
 import { packageFile } from "./package.ts";
+import { storageFailure } from "./storage.ts";
 
-type Value = string | number | Uint8Array | null;
-type Fields = Readonly<Record<string, Value | boolean | readonly unknown[]>>;
+export type Value = string | number | Uint8Array | null;
+export type Fields = Readonly<Record<string, Value | boolean | readonly unknown[]>>;
 
 /** The part of the node:sqlite API that is used. @photostructure/sqlite supplies it, since Node 20 has none. */
 export interface Connection {
   readonly isTransaction: boolean;
+  enableDefensive(isOn: boolean): void;
   exec(sql: string): void;
   prepare(sql: string): Statement;
   close(): void;
@@ -16,6 +18,7 @@ export interface Connection {
 
 interface Statement {
   all(...values: Value[]): unknown[];
+  iterate(...values: Value[]): IterableIterator<unknown>;
   run(...values: Value[]): { changes: number | bigint; lastInsertRowid: number | bigint };
 }
 
@@ -50,7 +53,11 @@ function loadBinding(): Binding {
 export function connect(path: string, timeout: number): Connection {
   binding ??= loadBinding();
   mkdirSync(dirname(path), { recursive: true });
-  return new binding.DatabaseSync(path, { timeout });
+  try {
+    return new binding.DatabaseSync(path, { timeout });
+  } catch (error) {
+    throw storageFailure(path, error);
+  }
 }
 
 /** The binding gives result codes only for some calls, so errors are told by SQLite's own fixed messages. */
@@ -63,22 +70,39 @@ export function isBusy(error: unknown): boolean {
 }
 
 export function isDamaged(error: unknown): boolean {
-  const damage = /malformed|not a database|corrupt|vtable constructor failed/;
-  return isSqliteError(error instanceof AuwaiError ? error.cause : error, damage);
+  const damage = /malformed|not a database|corrupt|vtable constructor failed|unsupported file format/;
+  return isSqliteError(error, damage);
 }
 
-export function damagedDatabase(
-  path: string,
-  cause?: unknown,
-  hint = "restore it from a backup, or move it aside to start with an empty one",
-): AuwaiError {
-  return new AuwaiError("invalid", `${path} is damaged, or is not a database`, hint, { cause });
+/** The error with the cause named, if that lies with the disk. */
+export function withStorageCause(path: string, error: unknown): unknown {
+  const trouble = /disk is full|disk I\/O error|unable to open database file|readonly database/;
+  return isSqliteError(error, trouble) ? storageFailure(path, error) : error;
+}
+
+export class DamagedDatabase extends AuwaiError {
+  constructor(
+    path: string,
+    cause?: unknown,
+    hint = "auwai doctor --fix saves what can be read of it, and keeps the file",
+  ) {
+    super("invalid", `${path} is damaged, or is not a database`, hint, { cause });
+  }
+}
+
+/** The main file goes last, so that no log is ever left without it. */
+export function removeDatabase(path: string): void {
+  for (const suffix of ["-wal", "-shm", ""]) rmSync(path + suffix, { force: true });
+}
+
+export function snakeCase(field: string): string {
+  return field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
 }
 
 /** A list is stored as JSON, and a boolean as 0 or 1. */
 function toColumns(fields: Fields): { columns: string[]; values: Value[] } {
   return {
-    columns: Object.keys(fields).map((name) => `"${name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)}"`),
+    columns: Object.keys(fields).map((name) => `"${snakeCase(name)}"`),
     values: Object.values(fields).map((value) => {
       if (typeof value === "boolean") return Number(value);
       const isJson = typeof value === "object" && value !== null && !(value instanceof Uint8Array);
@@ -92,12 +116,21 @@ export function asBoolean(column: string): string {
   return `json(iif(${column}, 'true', 'false'))`;
 }
 
+/** The rows that refer to one that is not there. */
+export function danglingLinks(db: Database): Array<{ table: string; row: number; column: string }> {
+  return db.all(
+    `SELECT fault."table", fault.rowid AS row, key."from" AS column FROM pragma_foreign_key_check AS fault
+     JOIN pragma_foreign_key_list(fault."table") AS key ON key.id = fault.fkid`,
+  );
+}
+
 /** A versioned SQLite file that many processes may write at once. */
 export class Database {
   readonly #connection: Connection;
   readonly #statements = new Map<string, Statement>();
   readonly #path: string;
   readonly #discard: (() => void) | undefined;
+  #isDiscarded = false;
 
   /** `discard` is for a file that can be rebuilt. It is called when the file turns out to be damaged. */
   constructor(path: string, migrations: Migrations, discard?: () => void) {
@@ -114,12 +147,25 @@ export class Database {
     }
   }
 
+  get isDiscarded(): boolean {
+    return this.#isDiscarded;
+  }
+
   get<Row>(sql: string, ...values: Value[]): Row | undefined {
     return this.all<Row>(sql, ...values)[0];
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
     return this.#use(sql, (statement) => statement.all(...values) as Row[]);
+  }
+
+  /** One row at a time, for a result of any size. */
+  *rows<Row>(sql: string, ...values: Value[]): Generator<Row> {
+    try {
+      yield* this.#connection.prepare(sql).iterate(...values) as Iterable<Row>;
+    } catch (error) {
+      throw this.#explain(error);
+    }
   }
 
   /** The first column of every row. */
@@ -167,6 +213,16 @@ export class Database {
     return this.#within("BEGIN", work);
   }
 
+  /** As `snapshot`, for reads that are taken bit by bit. The moment is that of the first item. */
+  *fromSnapshot<T>(items: Iterable<T>): Generator<T> {
+    this.#exec("BEGIN; SELECT count(*) FROM sqlite_schema");
+    try {
+      yield* items;
+    } finally {
+      if (this.#connection.isTransaction) this.#exec("ROLLBACK");
+    }
+  }
+
   /** The binding lets go of the file once its statements are collected, or at exit. No write lock is held meanwhile. */
   close(): void {
     this.#statements.clear();
@@ -175,13 +231,21 @@ export class Database {
 
   #within<T>(begin: string, work: () => T): T {
     if (this.#connection.isTransaction) return work();
-    this.#connection.exec(begin);
+    this.#exec(begin);
     try {
       const result = work();
-      this.#connection.exec("COMMIT");
+      this.#exec("COMMIT");
       return result;
     } finally {
       if (this.#connection.isTransaction) this.#connection.exec("ROLLBACK");
+    }
+  }
+
+  #exec(sql: string): void {
+    try {
+      this.#connection.exec(sql);
+    } catch (error) {
+      throw this.#explain(error);
     }
   }
 
@@ -196,9 +260,16 @@ export class Database {
   }
 
   #explain(error: unknown): unknown {
-    if (!isDamaged(error)) return error;
-    this.#discard?.();
-    return damagedDatabase(this.#path, error, this.#discard && "run the command again, which rebuilds it");
+    if (isBusy(error)) {
+      const message = `another process has kept ${this.#path} to itself for a minute`;
+      return new AuwaiError("failed", message, "let it finish, or stop it, then try again", { cause: error });
+    }
+    // Another database in the place of one that can be rebuilt is no better than a damaged one.
+    const isForeign = this.#discard && isSqliteError(error, /no such (?:table|column)|already exists|fts5: /);
+    if (!isDamaged(error) && !isForeign) return withStorageCause(this.#path, error);
+    if (!this.#isDiscarded) this.#discard?.();
+    this.#isDiscarded = this.#discard !== undefined;
+    return new DamagedDatabase(this.#path, error, this.#discard && "run the command again, which rebuilds it");
   }
 
   #migrate(path: string, migrations: Migrations): void {
@@ -232,8 +303,23 @@ export class Database {
 /** The databases that one operation has opened, so that its front can close them together. */
 export class DatabasePool {
   readonly #open = new Map<string, Database>();
+  readonly #rebuilt = new Set<string>();
+
+  /** Runs `work` again when it fails on a file that was discarded as damaged, once for each file. */
+  async despiteDamage<T>(work: () => Promise<T>): Promise<T> {
+    for (;;) {
+      try {
+        return await work();
+      } catch (error) {
+        const [path] = [...this.#open].find(([each, db]) => db.isDiscarded && !this.#rebuilt.has(each)) ?? [];
+        if (path === undefined) throw error;
+        this.#rebuilt.add(path);
+      }
+    }
+  }
 
   open(path: string, migrations: Migrations, discard?: () => void): Database {
+    if (this.#open.get(path)?.isDiscarded) this.close(path);
     const database = this.#open.get(path) ?? new Database(path, migrations, discard);
     this.#open.set(path, database);
     return database;

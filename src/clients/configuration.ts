@@ -3,9 +3,9 @@ import { isUtf8 } from "node:buffer";
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import writeFileAtomic from "write-file-atomic";
 import { AuwaiError, messageOf } from "../base/errors.ts";
 import { statsOf } from "../base/files.ts";
+import { replaceFile } from "../base/storage.ts";
 import type { Client, Launch } from "./catalog.ts";
 import { isSettings, type Settings, type Syntax, syntaxOf, withValue } from "./syntax.ts";
 
@@ -34,7 +34,7 @@ export async function writeEntry(client: Client, file: string, launch: Launch): 
   if (after === before) return "unchanged";
   mkdirSync(dirname(file), { recursive: true });
   // Clients go on to keep credentials in some of these files. One that exists keeps its mode.
-  writeFileAtomic.sync(file, after, bytes ? {} : { mode: 0o600 });
+  replaceFile(file, [after], 0o600);
   return "written";
 }
 

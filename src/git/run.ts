@@ -1,9 +1,10 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
-import { AuwaiError, systemCode } from "../base/errors.ts";
+import { AuwaiError, FULL_DISK_HINT, systemCode } from "../base/errors.ts";
 import { isFolder } from "../base/files.ts";
 import type { Variables } from "../base/host.ts";
+import { isDiskFull } from "../base/storage.ts";
 
 /** A folder in which git runs. */
 export interface GitFolder {
@@ -30,12 +31,26 @@ export function withoutGitLocation(env: Variables): Variables {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !LOCATION_VARIABLES.test(name)));
 }
 
+/**
+ * For reading a repository that is not trusted. A partial clone fetches the objects that it lacks, through a program
+ * that its own settings may name.
+ */
+export function offline<T extends GitFolder>(folder: T): T {
+  return { ...folder, env: { ...folder.env, GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" } };
+}
+
+function optionsFor({ path, env, index }: GitFolder): { cwd: string; env: Variables } {
+  return { cwd: path, env: { ...withoutGitLocation(env), ...UNATTENDED, GIT_INDEX_FILE: index } };
+}
+
+/** For the rare question that cannot wait for a turn of the event loop. */
+export function gitAgreesNow(folder: GitFolder, args: readonly string[]): boolean {
+  return spawnSync("git", [...RUN_NO_PROGRAMS, ...args], { ...optionsFor(folder), stdio: "ignore" }).status === 0;
+}
+
 /** For calls whose exit status is an answer. */
 export async function tryGit(folder: GitFolder, args: readonly string[], input = ""): Promise<GitResult> {
-  const child = spawn("git", [...RUN_NO_PROGRAMS, ...args], {
-    cwd: folder.path,
-    env: { ...withoutGitLocation(folder.env), ...UNATTENDED, GIT_INDEX_FILE: folder.index },
-  });
+  const child = spawn("git", [...RUN_NO_PROGRAMS, ...args], optionsFor(folder));
   child.stdin.on("error", () => {}).end(input);
   try {
     const [[status, signal], stdout, stderr] = await Promise.all([
@@ -69,6 +84,8 @@ export async function askGit(folder: GitFolder, args: readonly string[]): Promis
 
 export function gitFailure(folder: GitFolder, result: GitResult): AuwaiError {
   const message = `git failed in ${folder.path}: ${gitComplaint(result)}`;
+  // Git often says only that it was unable to write.
+  if (isDiskFull(folder.path)) return new AuwaiError("failed", `${message}; its disk is full`, FULL_DISK_HINT);
   return new AuwaiError("failed", message, "fix what git reports, then try again");
 }
 

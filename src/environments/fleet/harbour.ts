@@ -4,10 +4,10 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { systemCode } from "../../base/errors.ts";
 import { statsOf } from "../../base/files.ts";
 import type { Host } from "../../base/host.ts";
+import { replaceFile } from "../../base/storage.ts";
 import type { TemporalDefinition } from "../definition.ts";
 import type { Job, Placement } from "./protocol.ts";
 
@@ -44,7 +44,7 @@ export function isGone(error: unknown): boolean {
 }
 
 export function postNotice(host: Host, notice: Notice): void {
-  writeFileAtomic.sync(harbourFolder(host, `notices/${notice.job.berth}`), JSON.stringify(notice), { fsync: false });
+  replaceFile(harbourFolder(host, `notices/${notice.job.berth}`), [JSON.stringify(notice)]);
 }
 
 export function removeNotice(host: Host, id: string): void {

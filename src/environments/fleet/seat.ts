@@ -1,9 +1,9 @@
 // What a worker keeps for one job. It is all in files, so a restarted worker finds its runners again.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { statsOf } from "../../base/files.ts";
 import { isLocked } from "../../base/lock.ts";
+import { replaceFile } from "../../base/storage.ts";
 import type { Job } from "./protocol.ts";
 
 /** A seat whose runner is not started in this time no longer takes a place, and after a day it is removed. */
@@ -39,7 +39,7 @@ export class Seat {
 
   write<Name extends keyof Contents>(name: Name, value: Contents[Name]): void {
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(join(this.folder, name), JSON.stringify(value), { fsync: false });
+    replaceFile(join(this.folder, name), [JSON.stringify(value)]);
   }
 
   /** A seat has one keeper, ever. */

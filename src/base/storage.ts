@@ -1,0 +1,82 @@
+// Writing to a disk that may be full or read-only, and saying so. SQLite reports either in many ways.
+import { randomUUID } from "node:crypto";
+import {
+  accessSync,
+  appendFileSync,
+  closeSync,
+  constants,
+  existsSync,
+  fchmodSync,
+  fchownSync,
+  fsyncSync,
+  openSync,
+  renameSync,
+  rmSync,
+  statfsSync,
+  statSync,
+} from "node:fs";
+import { dirname, resolve } from "node:path";
+import { AuwaiError, FULL_DISK_HINT, messageOf, READ_ONLY_HINT, systemCode } from "./errors.ts";
+import { ancestors, canonical, isFolder } from "./files.ts";
+
+/** With less than this free, SQLite cannot even make the files that it needs for reading. */
+const NEARLY_FULL_BYTES = 2 ** 20;
+
+/** For a path that does not exist: whether it could be made. */
+export function isWritable(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return true;
+  } catch (error) {
+    return systemCode(error) === "ENOENT" && isWritable(dirname(path));
+  }
+}
+
+export function isDiskFull(path: string): boolean {
+  return freeBytes(path) < NEARLY_FULL_BYTES;
+}
+
+/** A file system that does not tell has no end. */
+export function freeBytes(path: string): number {
+  const { bavail, bsize, blocks, files, ffree } = statfsSync(nearestExisting(path));
+  if (files > 0 && ffree === 0) return 0;
+  return blocks > 0 ? bavail * bsize : Number.POSITIVE_INFINITY;
+}
+
+export function storageFailure(path: string, cause: unknown): AuwaiError {
+  const failure = (message: string, hint: string): AuwaiError => new AuwaiError("failed", message, hint, { cause });
+  if (!isFolder(dirname(path))) return failure(`there is no folder ${dirname(path)}`, "make it, then try again");
+  if (!isWritable(path) || !isWritable(dirname(path))) return failure(`${path} cannot be written`, READ_ONLY_HINT);
+  if (isDiskFull(path)) return failure(`the disk that holds ${path} is full`, FULL_DISK_HINT);
+  return failure(`${path}: ${messageOf(cause)}`, "check its disk, your quota and `ulimit -f`, then try again");
+}
+
+/**
+ * Whole or not at all, through a link, and with the permissions that the file had. This is not write-file-atomic,
+ * which on a full disk takes a short write for success and renames the stump into place.
+ */
+export function replaceFile(path: string, pieces: Iterable<string>, mode = 0o666): void {
+  const target = canonical(path);
+  const aside = `${target}.${randomUUID()}.partial`;
+  try {
+    const before = statSync(target, { throwIfNoEntry: false });
+    const file = openSync(aside, "wx", mode);
+    try {
+      if (before) fchmodSync(file, before.mode);
+      if (before && process.getuid?.() === 0) fchownSync(file, before.uid, before.gid);
+      for (const piece of pieces) appendFileSync(file, piece);
+      fsyncSync(file);
+    } finally {
+      closeSync(file);
+    }
+    renameSync(aside, target);
+  } catch (error) {
+    throw error instanceof Error && "syscall" in error ? storageFailure(path, error) : error;
+  } finally {
+    if (existsSync(aside)) rmSync(aside);
+  }
+}
+
+export function nearestExisting(path: string): string {
+  return [...ancestors(resolve(path))].find(existsSync) ?? "/";
+}
