@@ -1,9 +1,9 @@
 // Git's own answers about the files in a folder, whether or not the folder is a repository.
 import { existsSync, mkdirSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import writeFileAtomic from "write-file-atomic";
-import { ancestors, readText, statsOf } from "../base/files.ts";
-import { askGit, type GitFolder, git, gitFailure, splitNul, tryGit } from "./run.ts";
+import { ancestors, readText, readTextUpTo, statsOf } from "../base/files.ts";
+import { replaceFile } from "../base/storage.ts";
+import { askGit, type GitFolder, git, gitAgreesNow, gitFailure, offline, splitNul, tryGit } from "./run.ts";
 
 export interface FileListing {
   /** Tracked files, plus untracked ones that are not ignored. A nested repository ends in a slash. */
@@ -56,11 +56,16 @@ function mentionsAttribute(top: string, listed: string, names: readonly string[]
   );
   return [...own.map((entry) => join(top, entry.slice(2))), ...around].some((path) => {
     try {
-      return statsOf(path)?.isFile() && names.some((name) => readText(path).includes(name));
+      return statsOf(path)?.isFile() && names.some((name) => readTextUpTo(1, path, "").includes(name));
     } catch {
       return true; // Git may still be able to tell.
     }
   });
+}
+
+/** Whether git tracks `path`, or anything below it. */
+export function isTracked(folder: GitFolder, path: string): boolean {
+  return gitAgreesNow(offline(folder), ["ls-files", "--error-unmatch", "--", `:(literal,icase)${path}`]);
 }
 
 /** Git's own folder for the linked worktree at `top`. It is read from the link, to spare each search a process. */
@@ -84,7 +89,7 @@ async function isIgnoredByOuterRepository(folder: GitFolder): Promise<boolean> {
 function emptyRepository(path: string): string {
   if (existsSync(join(path, "HEAD"))) return path;
   for (const folder of ["objects", "refs"]) mkdirSync(join(path, folder), { recursive: true });
-  writeFileAtomic.sync(join(path, "HEAD"), "ref: refs/heads/main\n");
+  replaceFile(join(path, "HEAD"), ["ref: refs/heads/main\n"]);
   return path;
 }
 

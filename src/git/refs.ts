@@ -1,8 +1,11 @@
+import { canonical, isInside } from "../base/files.ts";
 import { askGit, type GitFolder, git, splitLines } from "./run.ts";
 
 /** The top of the checkout around a folder, if there is one. */
-export function checkoutRoot(folder: GitFolder): Promise<string | undefined> {
-  return askGit(folder, ["rev-parse", "--show-toplevel"]);
+export async function checkoutRoot(folder: GitFolder): Promise<string | undefined> {
+  const top = await askGit(folder, ["rev-parse", "--show-toplevel"]);
+  // A repository's core.worktree can name any folder.
+  return top && isInside(canonical(top), canonical(folder.path)) ? top : undefined;
 }
 
 export async function isBareRepository(folder: GitFolder): Promise<boolean> {

@@ -55,7 +55,8 @@ async function recordBatch(context: Context, kind: NoteKind, input: z.output<typ
     throw new AuwaiError("not_found", `there is no file ${file}`, "give a JSON Lines file, or - for standard input");
   }
   const entries = await readBatch(kind, stdin ? "standard input" : input.batch, stdin ?? createReadStream(file));
-  return record(context, scope, { kind, entries });
+  // Here and not only around the whole operation, since standard input cannot be read twice.
+  return context.databases.despiteDamage(() => record(context, scope, { kind, entries }));
 }
 
 export const workspaceRecord = operation({

@@ -72,7 +72,8 @@ export async function perform<Result>(
   try {
     context.agent = callingAgent(context);
     if (context.agent) refuseUnlessAllowed(context.agent, name, access);
-    const result = await run(context, check(schema, input, invalid, caller.label));
+    const values = check(schema, input, invalid, caller.label);
+    const result = await host.databases.despiteDamage(() => run(context, values));
     await deliver(result);
     for (const credit of credits) await credit();
     return result;

@@ -1,15 +1,16 @@
 // Keeps a repository's index current. Every command that reads source comes through here first.
-import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
 import { makeIgnoredFolder } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { withLock } from "../base/lock.ts";
-import { type Database, isDamaged } from "../base/sqlite.ts";
+import { DamagedDatabase, type Database, removeDatabase } from "../base/sqlite.ts";
 import type { FileListing } from "../git/files.ts";
+import { offline } from "../git/run.ts";
 import { hasSameText, SHARED, type Suspect } from "./describe.ts";
 import * as store from "./index-store.ts";
 import { currentListing } from "./listing.ts";
+import { bringsStateFolder, canUseStateFolder, folderElsewhere, isUsableFolder } from "./own-folder.ts";
 import { inParallel } from "./parallel.ts";
 import { type Repo, stateFolder } from "./repo.ts";
 import { type Inspection, inspectFiles, sizeIn, UNTRUSTED } from "./stamps.ts";
@@ -32,13 +33,24 @@ export interface Checkout {
 }
 
 const FILES_PER_TRANSACTION = 400;
+const INDEX_FILE = "index.sqlite";
 
-export function openIndex(host: Host, repo: Repo): Promise<RepoIndex> {
-  return open(host, repo, stateFolder(repo));
+export async function openIndex(host: Host, repo: Repo): Promise<RepoIndex> {
+  const own = stateFolder(repo);
+  const listing = isUsableFolder(own) ? await listingKeptIn(repo, own) : undefined;
+  if (listing && !bringsStateFolder(listing)) return open(host, repo, own, listing);
+  const elsewhere = folderElsewhere(host, repo);
+  return open(host, repo, elsewhere, listing ?? (await listingKeptIn(repo, elsewhere)));
+}
+
+/** Where `openIndex` would keep it. This changes nothing. */
+export function indexPath(host: Host, repo: Repo): string {
+  return join(canUseStateFolder(repo) ? stateFolder(repo) : folderElsewhere(host, repo), INDEX_FILE);
 }
 
 export async function openOverlay(host: Host, base: RepoIndex, { path, folder }: Checkout): Promise<RepoIndex> {
-  const overlay = await open(host, { ...base.repo, path }, folder, base.db);
+  const repo = { ...base.repo, path };
+  const overlay = await open(host, repo, folder, await listingKeptIn(repo, folder), base.db);
   return { ...overlay, base: { ...base, hidden: store.hiddenPaths(overlay.db) } };
 }
 
@@ -56,14 +68,15 @@ export function textFilesOf({ db, hidden }: RepoIndex): store.IndexedFile[] {
   return store.allFiles(db).filter(({ path, skipped }) => !skipped && !hidden.has(path));
 }
 
-async function open(host: Host, repo: Repo, folder: string, base?: Database): Promise<RepoIndex> {
+function listingKeptIn(repo: Repo, folder: string): Promise<FileListing> {
   makeIgnoredFolder(folder);
-  const listing = await currentListing(repo, folder);
+  return currentListing(offline(repo), folder);
+}
+
+async function open(host: Host, repo: Repo, folder: string, listing: FileListing, base?: Database): Promise<RepoIndex> {
   const inspection = inspectFiles(repo, listing, base ? store.generationOf(base) : "");
-  const path = join(folder, "index.sqlite");
-  const discard = (): void => {
-    for (const suffix of ["-wal", "-shm", ""]) rmSync(path + suffix, { force: true });
-  };
+  const path = join(folder, INDEX_FILE);
+  const discard = (): void => removeDatabase(path);
   const connect = (): Database | undefined => {
     const db = host.databases.open(path, store.INDEX_TABLES, discard);
     return store.hasCurrentLayout(db) ? db : undefined;
@@ -92,7 +105,8 @@ function unlessUnusable<T>(use: () => T): T | undefined {
   try {
     return use();
   } catch (error) {
-    if (isDamaged(error) || (error instanceof AuwaiError && error.code === "newer_format")) return undefined;
+    if (error instanceof DamagedDatabase || (error instanceof AuwaiError && error.code === "newer_format"))
+      return undefined;
     throw error;
   }
 }

@@ -2,12 +2,13 @@
 // long as no folder, ignore file, setting or index that it came from has changed.
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { systemCode } from "../base/errors.ts";
 import { targetTimes } from "../base/file-times.ts";
+import { replaceFile } from "../base/storage.ts";
 import { type FileListing, listFiles, listingFrom } from "../git/files.ts";
 import { foldersOf, listingInputs, settingsSource } from "../git/listing-inputs.ts";
-import type { Repo } from "./repo.ts";
+import { bringsStateFolder } from "./own-folder.ts";
+import { type Repo, stateFolder } from "./repo.ts";
 import { type Look, lookAt } from "./stamps.ts";
 
 interface Remembered {
@@ -41,7 +42,8 @@ export async function currentListing(repo: Repo, folder: string): Promise<FileLi
   // Finding the inputs takes three more calls, which are wasted while folders change, or where that failed lately.
   const folders = foldersOf(listing.paths);
   const isWorthIt = !(last?.look === UNKNOWABLE && started - last.time < RETRY_MS) && look(folders).isCertain;
-  if (settings === undefined || !isWorthIt) return listing;
+  if (settings === undefined || !isWorthIt || (folder === stateFolder(repo) && bringsStateFolder(listing)))
+    return listing;
   const inputs = await listingInputs(repo, folders);
   const seen = inputs ? encoded(look(inputs)) : UNKNOWABLE;
   if (seen)
@@ -72,9 +74,9 @@ function recall(path: string): Remembered | undefined {
 }
 
 function remember(path: string, folder: string, listing: Remembered): void {
-  writeFileAtomic.sync(path, JSON.stringify(listing), { fsync: false });
+  replaceFile(path, [JSON.stringify(listing)]);
   // Some mounts leave a folder's time alone when a file appears in it. There git must be asked every time.
   const written = statSync(path, { throwIfNoEntry: false });
   if (!written || statSync(folder).mtimeMs >= written.mtimeMs - FOLDER_LAG_MS) return;
-  writeFileAtomic.sync(path, JSON.stringify({ ...listing, look: UNKNOWABLE }), { fsync: false });
+  replaceFile(path, [JSON.stringify({ ...listing, look: UNKNOWABLE })]);
 }

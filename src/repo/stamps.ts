@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import ignore from "ignore";
 import { systemCode } from "../base/errors.ts";
 import { type FileTimes, ownTimes, type TimesReader } from "../base/file-times.ts";
-import { isInside, readText, statsOf } from "../base/files.ts";
+import { isInside, readTextUpTo, statsOf } from "../base/files.ts";
 import type { FileListing } from "../git/files.ts";
 import { type Repo, STATE_FOLDER } from "./repo.ts";
 
@@ -21,6 +21,7 @@ export const SKIPPED = "skipped: ";
 export const UNTRUSTED = "";
 
 const IGNORE_FILE = ".auwaiignore";
+const MAX_IGNORE_MIB = 1;
 /** Coarse file times can hide a second write made this soon after the first. */
 const CLOCK_MARGIN_MS = 2000;
 
@@ -104,7 +105,9 @@ function stampFiles(repo: Repo, listing: FileListing, numbers: Float64Array): Ma
 
 function ignoreRules(repo: Repo): ReturnType<typeof ignore> | undefined {
   if (!statsOf(join(repo.path, IGNORE_FILE))?.isFile()) return undefined;
-  const lines = readText(join(repo.path, IGNORE_FILE)).split(/[\r\n]+/);
+  const lines = readTextUpTo(MAX_IGNORE_MIB, join(repo.path, IGNORE_FILE), "use fewer, wider patterns").split(
+    /[\r\n]+/,
+  );
   return ignore({ ignorecase: false, allowRelativePaths: true }).add(lines);
 }
 

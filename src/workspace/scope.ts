@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as z from "zod";
 import { type DocumentFormat, readDocument, writeDocument } from "../base/documents.ts";
@@ -6,6 +7,7 @@ import { canonical, makeIgnoredFolder } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { shellWord, slugify } from "../base/text.ts";
 import { checkoutRoot } from "../git/refs.ts";
+import { canUseStateFolder, folderElsewhere } from "../repo/own-folder.ts";
 import { type Repo, stateFolder } from "../repo/repo.ts";
 import { repoName } from "./manifest.ts";
 
@@ -31,6 +33,7 @@ export function commandFor(scope: Scope, verb: string, ...args: string[]): strin
   return [scope.handle === undefined ? "auwai" : "auwai workspace", verb, ...words.map(shellWord)].join(" ");
 }
 
+const IDENTITY_FILE = "repository.json";
 const IDENTITY: DocumentFormat<{ name: string }> = {
   version: 1,
   schema: z.strictObject({ name: repoName }),
@@ -45,17 +48,27 @@ export async function openRepositoryScope(host: Host): Promise<Scope> {
     throw new AuwaiError("not_found", `${host.cwd} is not in a git repository`, hint);
   }
   const path = canonical(root);
-  const folder = stateFolder({ path });
+  const folder = ledgerFolder(host, path);
   makeIgnoredFolder(folder);
 
   // Chunk ids start with the name, so it is pinned: renaming the folder must not void the ledger.
-  const identityPath = join(folder, "repository.json");
+  const identityPath = join(folder, IDENTITY_FILE);
   let name = readDocument(identityPath, IDENTITY)?.name;
   if (name === undefined) {
     name = repoName.safeParse(basename(path)).data ?? (slugify(basename(path), 60) || "repository");
     writeDocument(identityPath, IDENTITY, { name });
   }
   return { host, name, folder, handle: undefined, repos: [{ name, path, env: host.env, outputFolders: [] }] };
+}
+
+/** A ledger that was begun elsewhere stays there, even once the repository can be written. */
+function ledgerFolder(host: Host, path: string): string {
+  const [own, elsewhere] = [stateFolder({ path }), folderElsewhere(host, { path })];
+  const isBegun = (folder: string): boolean => existsSync(join(folder, IDENTITY_FILE));
+  if (canUseStateFolder({ path, env: host.env })) return isBegun(own) || !isBegun(elsewhere) ? own : elsewhere;
+  if (isBegun(own))
+    host.warn(`${own} is read-only, tracked by git or holds a link, so the ledger and notes in ${elsewhere} are used`);
+  return elsewhere;
 }
 
 export function findRepo(scope: Scope, name: string): Member {

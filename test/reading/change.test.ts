@@ -1,9 +1,9 @@
-import { appendFileSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { appendFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { DatabaseSync } from "@photostructure/sqlite";
 import { describe, expect, test } from "vitest";
 import { perform } from "../../src/ops/operation.ts";
 import { workspaceSearch, workspaceSurvey } from "../../src/ops/reading.ts";
+import { damage } from "../support/databases.ts";
 import { functions, readToTheEnd } from "../support/reading.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
@@ -151,23 +151,17 @@ describe("the index", () => {
   test.each([
     ["overwritten", (index: string) => writeFileSync(index, "garbage".repeat(1000))],
     ["deleted", (index: string) => rmSync(index)],
-  ])("is rebuilt when it was %s, and coverage stays", async (_, damage) => {
+  ])("is rebuilt when it was %s, and coverage stays", async (_, harm) => {
     const { box, index } = await indexed();
-    damage(index);
+    harm(index);
     const { coverage } = await box.call("workspace.fullread.status", {});
     expect(coverage.covered).toBeGreaterThan(1);
     expect(coverage.covered).toBe(coverage.chunks);
   });
 
-  test("that is damaged deep inside says so once, and is then rebuilt", async () => {
+  test("that is damaged deep inside is rebuilt by the command that finds out", async () => {
     const { box, index } = await indexed();
-    const bytes = readFileSync(index);
-    const copy = new DatabaseSync(box.write("copy.sqlite", bytes));
-    const pages = copy.prepare("SELECT pgoffset, pgsize FROM dbstat WHERE name = 'terms_data'").all();
-    copy.close();
-    for (const { pgoffset, pgsize } of pages) bytes.fill(0xff, pgoffset, pgoffset + pgsize);
-    writeFileSync(index, bytes);
-    expect((await box.refusal("workspace.search", { query: "step70" })).hint).toContain("rebuilds it");
+    damage(index, "terms_data");
     expect((await paths(box, "step70"))[0]).toBe("a.js");
   });
 

@@ -136,7 +136,7 @@ describe("what is not a plain file", () => {
     const box = await withFiles({ "a.txt": "a" });
     mkdirSync(box.path("elsewhere"));
     symlinkSync(box.path("elsewhere"), box.path("api/.auwai"));
-    expect((await box.refusal("workspace.survey", {})).message).toContain("not a plain folder");
+    expect((await box.call("workspace.search", { query: "a.txt" })).hits).toMatchObject([{ path: "a.txt" }]);
     expect(readdirSync(box.path("elsewhere"))).toEqual([]);
 
     rmSync(box.path("api/.auwai"));

@@ -1,0 +1,41 @@
+// Where a repository's index and ledger are kept. That is its own .auwai, unless it cannot be written or came with
+// the repository: anything there could then be a link to elsewhere, or forged.
+import { readdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { statsOf } from "../base/files.ts";
+import type { Host } from "../base/host.ts";
+import { isWritable } from "../base/storage.ts";
+import { digest, slugify } from "../base/text.ts";
+import { type FileListing, isTracked } from "../git/files.ts";
+import type { GitFolder } from "../git/run.ts";
+import { type Repo, STATE_FOLDER, stateFolder } from "./repo.ts";
+
+/** False too for a folder that holds a link, a pipe or a device. One that does not exist yet is judged by its parent. */
+export function isUsableFolder(folder: string): boolean {
+  const stats = statsOf(folder);
+  if (!stats) return isWritable(folder);
+  if (!stats.isDirectory() || !isWritable(folder)) return false;
+  return readdirSync(folder, { withFileTypes: true }).every((entry) => {
+    const path = join(folder, entry.name);
+    if (!entry.isDirectory()) return entry.isFile() && isWritable(path);
+    return entry.name === "locks" ? isUsableFolder(path) : !/\.(?:sqlite|json|lock)\b/.test(entry.name);
+  });
+}
+
+/** Asks git. Where a listing is at hand, `bringsStateFolder` spares the process. */
+export function tracksStateFolder(folder: GitFolder): boolean {
+  return statsOf(stateFolder(folder)) !== undefined && isTracked(folder, STATE_FOLDER);
+}
+
+export function canUseStateFolder(repo: GitFolder): boolean {
+  return isUsableFolder(stateFolder(repo)) && !tracksStateFolder(repo);
+}
+
+/** The state folder ignores itself, so git lists it only when it is tracked. Some file systems ignore case. */
+export function bringsStateFolder({ text }: FileListing): boolean {
+  return new RegExp(`(?:^|\\0)[^?] \\${STATE_FOLDER}[/\\0]`, "i").test(text);
+}
+
+export function folderElsewhere({ home }: Host, { path }: Pick<Repo, "path">): string {
+  return join(home, "repositories", `${slugify(basename(path), 40) || "repository"}-${digest(path, 12)}`);
+}
