@@ -34,6 +34,11 @@ async function forget(repository: Repository, path: string): Promise<void> {
   await tryGit(repository, ["worktree", "remove", "--force", "--force", "--", path]);
 }
 
+/** Mends the links between a repository and one of its worktrees, after either was moved. No file of the user's changes. */
+export async function repairWorktree(repository: Repository, path: string): Promise<void> {
+  await withRepositoryLock(repository, () => tryGit(repository, ["worktree", "repair", "--", path]));
+}
+
 export async function renameBranch(repository: Repository, from: string, to: string): Promise<void> {
   await withRepositoryLock(repository, () => git(repository, ["branch", "--move", "--", from, to]));
 }

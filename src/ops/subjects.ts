@@ -1,4 +1,4 @@
-// Opens what an operation acts on. Lost sessions are noticed here, so every command sees true statuses.
+// Opens what an operation acts on. Lost sessions and moved folders are noticed here, so every command sees true statuses.
 
 import * as z from "zod";
 import { AuwaiError } from "../base/errors.ts";
@@ -7,6 +7,7 @@ import { environmentsOf } from "../environments/catalog.ts";
 import { personasOf } from "../personas/catalog.ts";
 import { settleSessions } from "../sessions/control.ts";
 import { parseTaskId, type Task } from "../tasks/model.ts";
+import { followMovedWorktrees, reattachWorktrees } from "../tasks/relocation.ts";
 import { TaskGraph } from "../tasks/store.ts";
 import { findWorkspace, workspaceWithPrefix } from "../workspace/lookup.ts";
 import { openRepositoryScope, type Scope } from "../workspace/scope.ts";
@@ -27,7 +28,7 @@ export async function workspaceOf(context: Context, input: { workspace?: string 
     ? ownWorkspace(context.agent, input.workspace)
     : findWorkspace(context, input.workspace);
   refuseIfElsewhere(context.agent, workspace);
-  await settleSessions(workspace);
+  await settle(workspace);
   return workspace;
 }
 
@@ -53,8 +54,15 @@ export async function taskOf(
       : findWorkspace(context, input.workspace);
   if (!workspace) throw new AuwaiError("not_found", `there is no task ${input.id}`, "auwai task list");
   refuseIfElsewhere(context.agent, workspace);
+  await settle(workspace);
+  const task = new TaskGraph(workspace).find(input.id);
+  await reattachWorktrees(workspace, task.number);
+  return { workspace, task };
+}
+
+async function settle(workspace: Workspace): Promise<void> {
   await settleSessions(workspace);
-  return { workspace, task: new TaskGraph(workspace).find(input.id) };
+  await followMovedWorktrees(workspace);
 }
 
 /** A persona or an environment may be named before it is made. */

@@ -1,14 +1,15 @@
 import { mkdirSync } from "node:fs";
-import { basename, isAbsolute, normalize, resolve } from "node:path";
+import { basename, isAbsolute, resolve } from "node:path";
 import * as z from "zod";
 import { defined } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
 import { canonical } from "../base/files.ts";
-import { line, list, path, prose, verbatim } from "../base/schemas.ts";
+import { line, list, path, prose } from "../base/schemas.ts";
 import { maskSecrets } from "../base/secrets.ts";
 import { refuseIfAnyWorking, refuseIfRepoInUse } from "../tasks/guards.ts";
+import { reattachWorktrees } from "../tasks/relocation.ts";
 import { allWorkspaces } from "../workspace/lookup.ts";
-import { type Manifest, type RepoEntry, repoName } from "../workspace/manifest.ts";
+import { type Manifest, type RepoEntry, repoName, workingDirectory } from "../workspace/manifest.ts";
 import { describeRepo, obtainableRepos, type Synced, syncRepo, withRepos, withSetup } from "../workspace/members.ts";
 import { findRepo } from "../workspace/scope.ts";
 import { openAvailableSources } from "../workspace/sources.ts";
@@ -75,11 +76,7 @@ const settings = z.strictObject({
     description: "Give each task its own branch and worktree (the default)",
     off: "Run tasks in the checkout itself, one at a time",
   }),
-  workingDirectory: verbatim
-    .refine(
-      (folder) => isAbsolute(folder) || normalize(folder).split("/")[0] !== "..",
-      "must stay inside the repository",
-    )
+  workingDirectory: workingDirectory
     .optional()
     .describe("The subfolder where agents start or, if absolute, the checkout to work from"),
   target: path.optional().describe("The folder for worktrees and reports"),
@@ -194,6 +191,7 @@ export const workspaceAdd = operation({
       const repos = withRepos(manifest.repos, entries);
       return { repos: input.setup === undefined ? repos : withSetup(repos, entries, input.setup) };
     });
+    await reattachWorktrees(edited);
     await openAvailableSources(edited);
     return viewWorkspace(edited);
   },

@@ -74,6 +74,8 @@ async function inWorktrees(
   undo: Undo[],
 ): Promise<Workplace> {
   const { workspace } = graph;
+  // Without its repository a worktree looks damaged, which would be the wrong thing to report.
+  for (const member of reposOf(workspace, task)) await obtainRepo(workspace, member);
   await commitLeftovers(workspace, task, `Keep uncommitted edits to ${task.id}`);
   const plan = await planWorktrees(graph, task, withBase);
   if (!resolve) refuseConflicts(task, plan);

@@ -3,8 +3,10 @@ import { resolve } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
 import { ancestors, canonical, isInside } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
-import { hasManifest } from "./manifest.ts";
+import { goneWorkspace, hasManifest } from "./manifest.ts";
+import { cameWithRepository } from "./provenance.ts";
 import { registrations } from "./registry.ts";
+import type { Member } from "./scope.ts";
 import { openWorkspace, type Workspace, workspaceSlug } from "./workspace.ts";
 
 /** By `reference`, then $AUWAI_WORKSPACE, then the current folder, then because it is the only one. */
@@ -13,16 +15,29 @@ export function findWorkspace(host: Host, reference: string | undefined): Worksp
   if (named) return workspaceNamed(host, named) ?? missing(host, `there is no workspace named "${named}"`);
 
   const cwd = canonical(host.cwd);
-  const around = [...ancestors(cwd)].find(hasManifest);
+  const around = workspaceAround(host);
   if (around) return openWorkspace(host, around);
 
-  const active = allWorkspaces(host).filter(({ manifest }) => !manifest.archived);
+  const broken: AuwaiError[] = [];
+  const active = allWorkspaces(host, (error) => broken.push(error)).filter(({ manifest }) => !manifest.archived);
   const holding = active.filter(
     ({ repos, target }) => isInside(target, cwd) || repos.some(({ path }) => isInside(path, cwd)),
   );
+  // One that cannot be opened may be the one that is meant.
+  if (holding.length === 0 && broken[0]) throw broken[0];
+  for (const { message } of broken) host.warn(message);
+  const [gone] = active.length === 0 ? registrations(host).filter(({ root }) => !hasManifest(root)) : [];
+  if (gone) throw goneWorkspace(gone.root);
   const [only, ...others] = holding.length > 0 ? holding : active;
   if (only && others.length === 0) return only;
   return missing(host, only ? "there is more than one workspace" : "there is no workspace yet");
+}
+
+function workspaceAround(host: Host): string | undefined {
+  const repos = (): Member[] => allWorkspaces(host, () => {}).flatMap((workspace) => workspace.repos);
+  return [...ancestors(canonical(host.cwd))].find(
+    (root) => hasManifest(root) && !cameWithRepository(host, root, repos),
+  );
 }
 
 /** By slug, name or path. */
@@ -39,7 +54,7 @@ export function workspaceNamed(host: Host, reference: string): Workspace | undef
 /** The workspace whose task ids start with `prefix`. The one at hand comes first: it may be an unregistered copy. */
 export function workspaceWithPrefix(host: Host, prefix: string): Workspace | undefined {
   const variable = host.env.AUWAI_WORKSPACE;
-  const nearby = [...(variable ? [resolve(host.cwd, variable)] : []), ...ancestors(host.cwd)].find(hasManifest);
+  const nearby = (variable ? [resolve(host.cwd, variable)] : []).find(hasManifest) ?? workspaceAround(host);
   const atHand = nearby === undefined ? undefined : openWorkspace(host, canonical(nearby));
   if (atHand?.manifest.taskPrefix === prefix) return atHand;
   const root = registrations(host).find(({ taskPrefix }) => taskPrefix === prefix)?.root;
@@ -47,13 +62,16 @@ export function workspaceWithPrefix(host: Host, prefix: string): Workspace | und
 }
 
 /** One that cannot be opened is left out with a warning, so that it does not take the others down. */
-export function allWorkspaces(host: Host): Workspace[] {
+export function allWorkspaces(
+  host: Host,
+  onBroken = (error: AuwaiError): unknown => host.warn(error.message),
+): Workspace[] {
   return registrations(host).flatMap(({ root }) => {
     try {
       return hasManifest(root) ? openWorkspace(host, root) : [];
     } catch (error) {
       if (!(error instanceof AuwaiError)) throw error;
-      host.warn(error.message);
+      onBroken(error);
       return [];
     }
   });

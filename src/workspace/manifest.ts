@@ -1,15 +1,28 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { isAbsolute, join, normalize, relative, resolve } from "node:path";
 import * as z from "zod";
 import { type DocumentFormat, readDocument, writeDocument } from "../base/documents.ts";
 import { AuwaiError } from "../base/errors.ts";
-import { filledProse, line, list, path, prose, simpleName } from "../base/schemas.ts";
+import { isInside } from "../base/files.ts";
+import { filledProse, line, list, path, prose, simpleName, verbatim } from "../base/schemas.ts";
+import { shellWord } from "../base/text.ts";
 import { STATE_FOLDER } from "../repo/repo.ts";
 
 /** It opens every chunk id and ref, and names a worktree's folder. */
 export const repoName = line.regex(
   /^(?!-|\.\.?$)[^:/\\,\p{Cc}]{1,100}$/u,
   "may not start with a dash or hold a colon, a comma or a slash",
+);
+
+export const workingDirectory = verbatim.refine(
+  (folder) => isAbsolute(folder) || normalize(folder).split("/")[0] !== "..",
+  "must stay inside the repository",
+);
+
+/** Branch names and task ids start with these, and ids are looked up in lower case. */
+const slugLike = line.refine(
+  (text) => /^[\p{L}\p{N}][\p{L}\p{N}\p{M}_-]{0,63}$/u.test(text) && text === text.toLowerCase(),
+  "may hold up to 64 lower-case letters, digits, dashes and underscores",
 );
 
 const repoEntry = z.strictObject({
@@ -25,8 +38,8 @@ const repoEntry = z.strictObject({
 
 const manifest = z.strictObject({
   name: line,
-  slug: simpleName,
-  taskPrefix: simpleName,
+  slug: slugLike,
+  taskPrefix: slugLike,
   description: prose.default(""),
   target: path.default(join(STATE_FOLDER, "target")),
   archived: z.boolean().default(false),
@@ -37,7 +50,7 @@ const manifest = z.strictObject({
       setup: filledProse.optional(),
       check: filledProse.optional(),
       worktrees: z.boolean().default(true),
-      workingDirectory: path.optional(),
+      workingDirectory: workingDirectory.optional(),
     })
     .prefault({}),
   repos: list(repoEntry)
@@ -68,11 +81,31 @@ export function hasManifest(root: string): boolean {
 
 export function readManifest(root: string): Manifest {
   const found = readDocument(manifestPath(root), FORMAT);
-  if (found) return found;
-  const hint = "if it was moved, name its new folder once: auwai workspace status --workspace NEW_PATH";
-  throw new AuwaiError("not_found", `the workspace at ${root} is gone`, hint);
+  if (!found) throw goneWorkspace(root);
+  return withInnerPaths(root, found, (inner) => inner);
+}
+
+export function goneWorkspace(root: string): AuwaiError {
+  if (existsSync(workspaceFolder(root))) {
+    const hint = `restore it, or write a new one, which keeps the tasks and notes: auwai workspace init ${shellWord(root)} --repo PATH`;
+    return new AuwaiError("not_found", `${manifestPath(root)} is missing`, hint);
+  }
+  const hint =
+    "if it was moved, name its new folder once: auwai workspace status --workspace NEW_PATH; if it was deleted: auwai doctor --fix";
+  return new AuwaiError("not_found", `the workspace at ${root} is gone`, hint);
+}
+
+/** Folders inside the root are stored relative to it, so that they move with it. In memory they are absolute. */
+function withInnerPaths(root: string, content: Manifest, spell: (absolute: string) => string): Manifest {
+  const change = (path: string): string => (isInside(root, resolve(root, path)) ? spell(resolve(root, path)) : path);
+  const repos = content.repos.map((entry) => ({ ...entry, path: change(entry.path) }));
+  return { ...content, target: change(content.target), repos };
 }
 
 export function writeManifest(root: string, content: Manifest): void {
-  writeDocument(manifestPath(root), FORMAT, content);
+  writeDocument(
+    manifestPath(root),
+    FORMAT,
+    withInnerPaths(root, content, (inner) => relative(root, inner) || "."),
+  );
 }

@@ -1,6 +1,6 @@
 // The repositories of a workspace: adding them, and getting hold of them.
 import { existsSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, isAbsolute, join, resolve } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
 import { canonical, isFolder } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
@@ -9,6 +9,7 @@ import { check } from "../base/schemas.ts";
 import { digest, shellWord } from "../base/text.ts";
 import { branchTip, currentBranch, isBareRepository } from "../git/refs.ts";
 import { clone, fastForward, isRemoteUrl } from "../git/remotes.ts";
+import { offline } from "../git/run.ts";
 import { STATE_FOLDER } from "../repo/repo.ts";
 import { type RepoEntry, repoName } from "./manifest.ts";
 import { commandFor, type Member, type Scope } from "./scope.ts";
@@ -36,7 +37,7 @@ export async function describeRepo(host: Host, source: string, options: EntryOpt
     const problem = existsSync(folder.path) ? "is not a folder" : "does not exist";
     throw new AuwaiError("not_found", `${folder.path} ${problem}`, "give a repository's folder, or a git URL");
   }
-  if (options.base !== undefined && (await branchTip(folder, options.base)) === undefined) {
+  if (options.base !== undefined && (await branchTip(offline(folder), options.base)) === undefined) {
     const hint = `see its branches: git -C ${shellWord(folder.path)} branch`;
     throw new AuwaiError("not_found", `${name} has no branch named "${options.base}"`, hint);
   }
@@ -62,6 +63,10 @@ export function withRepos(existing: readonly RepoEntry[], added: readonly RepoEn
   for (const entry of added) {
     if (entries.some((other) => originOf(other) === originOf(entry))) continue;
     const rival = entries.find(({ name }) => name.toLowerCase() === entry.name.toLowerCase());
+    if (rival && hasMoved(rival, entry)) {
+      entries[entries.indexOf(rival)] = { ...rival, path: entry.path };
+      continue;
+    }
     if (rival) {
       const message = `two repositories would be named ${entry.name}: ${originOf(rival)} and ${originOf(entry)}`;
       throw new AuwaiError("refused", message, `auwai workspace add ${shellWord(originOf(entry))} --name OTHER_NAME`);
@@ -71,12 +76,18 @@ export function withRepos(existing: readonly RepoEntry[], added: readonly RepoEn
   return entries;
 }
 
+/** A folder that is added under the name of one that is gone takes its place, with its base and setup. */
+function hasMoved(known: RepoEntry, added: RepoEntry): boolean {
+  return known.url === undefined && added.url === undefined && isAbsolute(known.path) && !existsSync(known.path);
+}
+
 /** Makes sure that a repository's folder is there, cloning it if it is ours to clone. */
 export async function obtainRepo(scope: Scope, repo: Member): Promise<void> {
   if (isFolder(repo.path)) return;
   const { url } = repo;
   if (url !== undefined) return withCloneLock(scope, repo, () => clone(url, repo, repo.base));
-  const hint = `put it back, or: ${commandFor(scope, "remove", repo.name)}`;
+  const moved = commandFor(scope, "add", "NEW_PATH", "--name", repo.name);
+  const hint = `if it was moved: ${moved}; otherwise put it back, or: ${commandFor(scope, "remove", repo.name)}`;
   throw new AuwaiError("not_found", `the repository ${repo.name} is not at ${repo.path}`, hint);
 }
 

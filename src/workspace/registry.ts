@@ -28,6 +28,10 @@ export function register(host: Host, entry: Registration): boolean {
   });
 }
 
+export function unregister(host: Host, root: string): void {
+  homeOf(host).run("DELETE FROM workspaces WHERE root = ?", root);
+}
+
 /** The slug's first word, numbered if it is taken: "auth-rewrite" gives task ids such as auth-4. */
 export function freeTaskPrefix(host: Host, slug: string): string {
   const taken = new Set(registrations(host).map(({ taskPrefix }) => taskPrefix));

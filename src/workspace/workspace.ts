@@ -1,9 +1,11 @@
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
 import { canonical, makeIgnoredFolder } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { withLock } from "../base/lock.ts";
 import { digest, slugify } from "../base/text.ts";
+import { tracksStateFolder } from "../repo/own-folder.ts";
 import { STATE_FOLDER } from "../repo/repo.ts";
 import { homeOf } from "./home.ts";
 import { hasManifest, type Manifest, newManifest, readManifest, workspaceFolder, writeManifest } from "./manifest.ts";
@@ -52,11 +54,17 @@ export function openWorkspace(host: Host, root: string): Workspace {
 export type NewWorkspace = Pick<Manifest, "name"> &
   Partial<Pick<Manifest, "description" | "target" | "defaults" | "repos">>;
 
+export function keptWorkspacesFolder({ home }: Host): string {
+  return join(home, "workspaces");
+}
+
 /** Without `root`, the workspace is kept under the user's Auwai folder. */
 export function createWorkspace(host: Host, fields: NewWorkspace, root?: string): Workspace {
-  const slug = workspaceSlug(fields.name);
-  const folder = canonical(root ?? join(host.home, "workspaces", slug));
+  const folder = canonical(root ?? join(keptWorkspacesFolder(host), workspaceSlug(fields.name)));
   homeOf(host).transaction(() => {
+    // One that has lost only its manifest keeps its task ids and branch names.
+    const former = registrations(host).find((other) => other.root === folder && existsSync(workspaceFolder(folder)));
+    const slug = former?.slug ?? workspaceSlug(fields.name);
     const rival = registrations(host).find((other) => other.slug === slug && hasManifest(other.root));
     if (rival) {
       const hint = `use it with --workspace ${slug}, or choose another name`;
@@ -65,7 +73,11 @@ export function createWorkspace(host: Host, fields: NewWorkspace, root?: string)
     if (hasManifest(folder)) {
       throw new AuwaiError("refused", `${folder} is already a workspace`, "use it with --workspace and that path");
     }
-    const manifest = newManifest({ ...fields, slug, taskPrefix: freeTaskPrefix(host, slug) });
+    if (!former && tracksStateFolder({ path: folder, env: host.env })) {
+      const message = `git tracks files in ${join(folder, STATE_FOLDER)}, where a workspace keeps its own`;
+      throw new AuwaiError("refused", message, "choose another folder, or: auwai workspace create NAME --repo PATH");
+    }
+    const manifest = newManifest({ ...fields, slug, taskPrefix: former?.taskPrefix ?? freeTaskPrefix(host, slug) });
     makeIgnoredFolder(join(folder, STATE_FOLDER));
     makeIgnoredFolder(workspaceFolder(folder));
     writeManifest(folder, manifest);
