@@ -1,13 +1,17 @@
 // Moving a branch of the user's forward, wherever it is checked out, and with their work left as it is.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { sum } from "../base/collections.ts";
+import { freeBytes } from "../base/storage.ts";
 import { displayPath, someOf } from "../base/text.ts";
 import { changedPaths } from "./diffs.ts";
 import { advanceCheckout } from "./merging.ts";
 import { type Repository, withRepositoryLock } from "./repository.ts";
-import { git, splitNul } from "./run.ts";
+import { type GitFolder, git, splitNul } from "./run.ts";
 import { isOnlyStaged, isUnmerged, overlapWith, unsavedChanges } from "./status.ts";
 import { checkoutOf, operationIn } from "./worktrees.ts";
+
+const BLOCK_BYTES = 4096;
 
 export interface Advance {
   branch: string;
@@ -48,11 +52,23 @@ export async function obstacleTo(repository: Repository, { branch, from, to }: A
     .filter((change) => !isOnlyStaged(change) || unlikeTarget.has(change.path))
     .map(({ path }) => path)
     .filter((path) => isTouched(path) && (!path.endsWith("/") || holdsIncoming(path)));
-  if (inTheWay.length === 0) return undefined;
+  if (inTheWay.length === 0) return lackOfRoom(checkout, to, incoming);
   return {
     problem: `it would overwrite uncommitted work in ${checkout.path}: ${someOf(inTheWay.map(displayPath), 20)}`,
     remedy: "commit, stash or move those files",
   };
+}
+
+/** Git does not undo a checkout that a full disk stops, and leaves the user's files half-written. */
+async function lackOfRoom(
+  checkout: GitFolder,
+  commit: string,
+  paths: readonly string[],
+): Promise<Obstacle | undefined> {
+  const names = paths.map((path) => `${commit}:${path}\0`).join("");
+  const sizes = (await git(checkout, ["cat-file", "--batch-check=%(objectsize)", "-z"], names)).match(/^\d+$/gm) ?? [];
+  if (sum(sizes, (size) => Number(size) + BLOCK_BYTES) < freeBytes(checkout.path)) return undefined;
+  return { problem: `the disk that holds ${checkout.path} is too full for the new files`, remedy: "free some space" };
 }
 
 /** Fails, with nothing changed, if the branch has gone another way since `from`. */
