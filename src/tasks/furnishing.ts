@@ -2,7 +2,7 @@
 import { constants, cpSync, lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
-import { canonical, isInside, readText } from "../base/files.ts";
+import { canonical, isInside, readTextUpTo } from "../base/files.ts";
 import { formatNumber } from "../base/text.ts";
 import { git, splitNul } from "../git/run.ts";
 import { updateSubmodules } from "../git/submodules.ts";
@@ -14,6 +14,7 @@ import type { GitRepo, Located } from "./repos.ts";
 import { saveWorktree } from "./worktree-store.ts";
 
 const LIST_FILE = ".worktreeinclude";
+const MAX_LIST_MIB = 1;
 const MAX_PATTERNS = 1000;
 const MAX_COPIES = 10_000;
 
@@ -53,7 +54,7 @@ async function listedFiles({ target }: Workspace, repo: GitRepo): Promise<string
     throw new AuwaiError("invalid", message, "list less, and let a setup command install packages");
   };
 
-  const patterns = readText(list)
+  const patterns = readTextUpTo(MAX_LIST_MIB, list, "use fewer, wider patterns")
     .split(/\r\n?|\n/)
     .map((line) => line.replace(/(?<!\\)\s+$/, ""))
     .filter((line) => line !== "" && !line.startsWith("#"));
