@@ -1,8 +1,16 @@
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { AuwaiError, newerFormat } from "../base/errors.ts";
-import { connect, type Database, DatabasePool, damagedDatabase, isDamaged, type Migrations } from "../base/sqlite.ts";
+import { newerFormat } from "../base/errors.ts";
+import {
+  connect,
+  DamagedDatabase,
+  type Database,
+  DatabasePool,
+  isDamaged,
+  type Migrations,
+  withStorageCause,
+} from "../base/sqlite.ts";
 import { digest } from "../base/text.ts";
 
 const BUSY_TIMEOUT_MS = 10_000;
@@ -16,7 +24,7 @@ export class DatabaseCopies extends DatabasePool {
 
   override open(path: string, migrations: Migrations): Database {
     const copy = join(this.#folder, digest(path));
-    if (!existsSync(copy) && existsSync(path)) copySound(path, copy, migrations.length);
+    if (!existsSync(copy) && existsSync(path)) copySound(path, copy, migrations);
     return super.open(copy, migrations);
   }
 
@@ -26,16 +34,40 @@ export class DatabaseCopies extends DatabasePool {
   }
 }
 
-function copySound(path: string, copy: string, knownVersion: number): void {
-  const connection = connect(path, BUSY_TIMEOUT_MS);
-  const pragma = (name: string): unknown => Object.values(connection.prepare(`PRAGMA ${name}`).all()[0] ?? {})[0];
+export class DamagedOriginal extends DamagedDatabase {
+  readonly path: string;
+  readonly migrations: Migrations;
+
+  constructor(path: string, migrations: Migrations) {
+    super(path);
+    this.path = path;
+    this.migrations = migrations;
+  }
+}
+
+export function isSound(path: string): boolean {
   try {
-    const version = Number(pragma("user_version"));
-    if (version > knownVersion) throw newerFormat(path, version, knownVersion);
-    if (pragma("integrity_check(1)") !== "ok") throw damagedDatabase(path);
-    connection.prepare("VACUUM INTO ?").run(copy);
+    return inspect(path, "PRAGMA integrity_check(1)") === "ok";
   } catch (error) {
-    throw !(error instanceof AuwaiError) && isDamaged(error) ? damagedDatabase(path, error) : error;
+    if (isDamaged(error)) return false;
+    throw error;
+  }
+}
+
+function copySound(path: string, copy: string, migrations: Migrations): void {
+  if (!isSound(path)) throw new DamagedOriginal(path, migrations);
+  const version = Number(inspect(path, "PRAGMA user_version"));
+  if (version > migrations.length) throw newerFormat(path, version, migrations.length);
+  inspect(path, "VACUUM INTO ?", copy);
+}
+
+/** The first value that a statement gives. */
+function inspect(path: string, sql: string, ...values: string[]): unknown {
+  const connection = connect(path, BUSY_TIMEOUT_MS);
+  try {
+    return Object.values(connection.prepare(sql).all(...values)[0] ?? {})[0];
+  } catch (error) {
+    throw withStorageCause(path, error);
   } finally {
     connection.close();
   }

@@ -1,7 +1,8 @@
 // What Auwai itself needs.
-import { accessSync, constants, existsSync } from "node:fs";
-import { ancestors, isFolder } from "../base/files.ts";
+import { FULL_DISK_HINT } from "../base/errors.ts";
+import { isFolder } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
+import { isDiskFull, isWritable, nearestExisting } from "../base/storage.ts";
 import { git } from "../git/run.ts";
 import { homeOf } from "../workspace/home.ts";
 import { type Diagnosis, ok, problem } from "./diagnosis.ts";
@@ -23,19 +24,11 @@ export async function checkGit({ env }: Host): Promise<Diagnosis[]> {
 }
 
 export function checkHome(host: Host): Diagnosis[] {
-  const nearest = [...ancestors(host.home)].find(existsSync) ?? "/";
+  const nearest = nearestExisting(host.home);
   if (!isFolder(nearest) || !isWritable(nearest)) {
     return [problem(`${nearest} is not a folder that can be written`, "correct that, or set AUWAI_HOME to another")];
   }
+  if (isDiskFull(host.home)) return [problem(`the disk that holds ${host.home} is full`, FULL_DISK_HINT)];
   homeOf(host);
   return [ok(host.home)];
-}
-
-function isWritable(folder: string): boolean {
-  try {
-    accessSync(folder, constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -1,45 +1,76 @@
 // The stored state of every workspace that this user has opened.
-import { isFolder } from "../base/files.ts";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { AuwaiError } from "../base/errors.ts";
+import { canonical, isFolder } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
+import { removeDatabase } from "../base/sqlite.ts";
 import { plural } from "../base/text.ts";
 import { environmentsOf } from "../environments/catalog.ts";
 import { ledgerOf } from "../fullread/ledger.ts";
 import { readPlan } from "../fullread/plan.ts";
 import { personasOf } from "../personas/catalog.ts";
-import { isSupervised } from "../sessions/control.ts";
+import { indexPath, openIndex } from "../repo/indexer.ts";
+import { isSupervised, settleSessions } from "../sessions/control.ts";
 import { liveSessions } from "../sessions/store.ts";
 import { baseTip } from "../tasks/base.ts";
+import { detachedWorktrees, followMovedWorktrees, movedWorktrees, reattachWorktrees } from "../tasks/relocation.ts";
 import { gitRepos } from "../tasks/repos.ts";
 import { TaskGraph } from "../tasks/store.ts";
 import { worktreePaths } from "../tasks/worktree-store.ts";
-import { hasManifest } from "../workspace/manifest.ts";
+import { goneWorkspace, hasManifest, manifestPath, workspaceFolder } from "../workspace/manifest.ts";
 import { obtainRepo } from "../workspace/members.ts";
-import { type Registration, registrations } from "../workspace/registry.ts";
+import { type Registration, registrations, unregister } from "../workspace/registry.ts";
 import { commandFor } from "../workspace/scope.ts";
 import { stateOf } from "../workspace/state.ts";
-import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
-import { type Check, type Diagnosis, diagnose, diagnoseEach, ok, warning } from "./diagnosis.ts";
+import { keptWorkspacesFolder, openWorkspace, type Workspace } from "../workspace/workspace.ts";
+import { isSound } from "./copies.ts";
+import { type Check, type Diagnosis, diagnose, diagnoseEach, ok, repairable, warning } from "./diagnosis.ts";
 
 const CHECKS: Array<Check<Workspace>> = [
   checkRepositories,
+  checkIndexes,
   checkBases,
   checkDefaults,
   checkReading,
   checkSessions,
+  checkMoves,
+  checkStrayWork,
   checkWorktrees,
 ];
 
-export function checkWorkspaces(host: Host): Promise<Diagnosis[]> {
-  return diagnoseEach(registrations(host), async (entry) => {
+export async function checkWorkspaces(host: Host): Promise<Diagnosis[]> {
+  const known = await diagnoseEach(registrations(host), async (entry) => {
     const found = await diagnose((each) => checkWorkspace(host, each), entry);
     return found.map((each) => ({ ...each, message: `${entry.slug}: ${each.message}` }));
   });
+  return [...known, ...checkUnlisted(host)];
 }
 
-async function checkWorkspace(host: Host, { root }: Registration): Promise<Diagnosis[]> {
-  if (!hasManifest(root)) {
-    const fix = "if it was moved, name its new folder once: auwai workspace status --workspace NEW_PATH";
-    return [warning(`it is no longer at ${root}`, fix)];
+/** The list is lost with home.sqlite. Workspaces in other places come back when they are first named. */
+function checkUnlisted(host: Host): Diagnosis[] {
+  const folder = canonical(keptWorkspacesFolder(host));
+  const roots = isFolder(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+  const listed = new Set(registrations(host).map(({ root }) => root));
+  return roots
+    .filter((root) => hasManifest(root) && !listed.has(root))
+    .map((root) =>
+      repairable(`the workspace at ${root} is not in the list of workspaces`, (real) => {
+        const { handle, manifest } = openWorkspace(real, root);
+        if (handle !== root) return `listed ${handle} again`;
+        const hint = `change "slug" and "taskPrefix" in ${manifestPath(root)}`;
+        throw new AuwaiError("refused", `another has the slug ${manifest.slug} or its task prefix`, hint);
+      }),
+    );
+}
+
+async function checkWorkspace(host: Host, { root, slug }: Registration): Promise<Diagnosis[]> {
+  if (!isFolder(workspaceFolder(root))) {
+    const repair = (real: Host): string => {
+      unregister(real, root);
+      return `took ${slug} off the list of workspaces; if it was moved, naming its new path brings it back`;
+    };
+    return [{ ...warning(`it is no longer at ${root}`, goneWorkspace(root).hint), repair }];
   }
   const workspace = openWorkspace(host, root);
   const faults = await diagnoseEach(CHECKS, (check) => check(workspace));
@@ -55,6 +86,20 @@ function checkRepositories(workspace: Workspace): Promise<Diagnosis[]> {
     // With nothing to clone from, this only throws.
     await obtainRepo(workspace, repo);
     return [];
+  });
+}
+
+function checkIndexes({ host, repos }: Workspace): Promise<Diagnosis[]> {
+  return diagnoseEach(repos, (repo) => {
+    const path = indexPath(host, repo);
+    if (!existsSync(path) || isSound(path)) return [];
+    return [
+      repairable(`the index of ${repo.name} is damaged`, async (real) => {
+        removeDatabase(path);
+        await openIndex(real, repo);
+        return `rebuilt the index of ${repo.name}`;
+      }),
+    ];
   });
 }
 
@@ -79,13 +124,47 @@ function checkReading(workspace: Workspace): Diagnosis[] {
 
 function checkSessions(workspace: Workspace): Diagnosis[] {
   const lost = liveSessions(workspace).filter((session) => !isSupervised(workspace, session));
-  const fix = `any command on the workspace ends its agent and pauses its task, such as: ${commandFor(workspace, "status")}`;
-  return lost.map(({ id }) => warning(`the session ${id} has lost its supervisor`, fix));
+  return lost.map(({ id }) =>
+    repairable(`the session ${id} has lost its supervisor`, async (real) => {
+      await settleSessions(openWorkspace(real, workspace.root));
+      return `ended the session ${id}, as interrupted`;
+    }),
+  );
+}
+
+function checkMoves(workspace: Workspace): Diagnosis[] {
+  const moved = [...movedWorktrees(workspace).filter(({ to }) => isFolder(to)), ...detachedWorktrees(workspace)];
+  return moved.map(({ task, repo }) => {
+    const id = new TaskGraph(workspace).idOf(task);
+    return repairable(`the worktree of ${id} has lost its link to ${repo}`, async (host) => {
+      const real = openWorkspace(host, workspace.root);
+      await followMovedWorktrees(real);
+      await reattachWorktrees(real, task);
+      const left = detachedWorktrees(real, task).find((each) => each.repo === repo);
+      if (!left) return `linked the worktree of ${id} to ${repo} again`;
+      const hint = `first say where ${repo} is, if it was moved; if it is a new clone, the task's files are in ${left.path}: move that aside, then auwai task start ${id}`;
+      throw new AuwaiError("refused", `${repo} does not know it`, hint);
+    });
+  });
+}
+
+/** `workspace remove` refuses to leave these behind, but an edit of the manifest can. */
+function checkStrayWork(workspace: Workspace): Diagnosis[] {
+  const graph = new TaskGraph(workspace);
+  return worktreePaths(stateOf(workspace))
+    .filter(({ task, repo }) => !workspace.repos.some(({ name }) => name === repo) && !graph.get(task).mergedAt)
+    .map(({ task, repo }) =>
+      warning(
+        `${graph.idOf(task)} has work in ${repo}, which the manifest no longer names`,
+        `give it that name again in ${manifestPath(workspace.root)}`,
+      ),
+    );
 }
 
 function checkWorktrees(workspace: Workspace): Diagnosis[] {
   const graph = new TaskGraph(workspace);
-  const missing = worktreePaths(stateOf(workspace)).filter(({ path }) => !isFolder(path));
+  const moved = movedWorktrees(workspace).flatMap(({ path, to }) => (isFolder(to) ? path : []));
+  const missing = worktreePaths(stateOf(workspace)).filter(({ path }) => !isFolder(path) && !moved.includes(path));
   return missing.map(({ task, repo, path }) => {
     const { id, status } = graph.get(task);
     const fix =

@@ -1,13 +1,15 @@
 import * as z from "zod";
-import { examine } from "../doctor/doctor.ts";
+import { consult } from "../doctor/doctor.ts";
 import { operation } from "./operation.ts";
 
 export const doctor = operation({
   name: "doctor",
   summary: "Check the installation and every workspace, and say how to fix what is wrong",
-  input: z.strictObject({}),
-  async run(context) {
-    const checks = await examine(context);
-    return { ok: checks.every(({ status }) => status !== "problem"), checks };
+  input: z.strictObject({
+    fix: z.boolean().optional().describe("First repair what can be repaired without losing anything"),
+  }),
+  async run(context, { fix = false }) {
+    const { checks, fixed } = await consult(context, fix);
+    return { ok: checks.every(({ status }) => status !== "problem"), checks, fixed };
   },
 });

@@ -53,7 +53,7 @@ test("a lost session and a deleted worktree are reported, and not touched", asyn
   await expect.poll(() => isRunning(session.supervisorPid)).toBe(false);
   rmSync(worktrees[0].path, { recursive: true });
   const expected = [
-    fault("warning", "lost its supervisor", "workspace status"),
+    fault("warning", "lost its supervisor", "doctor --fix"),
     fault("warning", `worktree of ${id} in api`, `task start ${id}`),
   ];
   expect(await faults(box)).toMatchObject(expected);
@@ -82,7 +82,7 @@ test("damage in one workspace hides neither its other faults nor the next worksp
   expect(await faults(box)).toMatchObject([
     fault("problem", "demo: the repository api is not at", "workspace remove"),
     fault("problem", 'no persona named "nobody"', "persona create nobody"),
-    fault("problem", `${damaged} is damaged`, "restore"),
+    fault("problem", `${damaged} is damaged`, "doctor --fix"),
     fault("problem", "manifest.json", "correct the file"),
     fault("warning", "gone: it is no longer at", "NEW_PATH"),
     fault("problem", "coverage.sqlite has format version 99", "upgrade"),

@@ -6,11 +6,14 @@ import { command } from "../command.ts";
 export const commands = [
   command({
     operation: doctor,
-    examples: [""],
-    print({ checks }) {
+    examples: ["", "--fix"],
+    print({ checks, fixed }) {
       const count = (wanted: string): string => plural(checks.filter(({ status }) => status === wanted).length, wanted);
       const rows = checks.map(({ status, area, message, fix }) => [status, area, lines(message, fix && `fix: ${fix}`)]);
-      return paragraphs(table(rows), `${count("problem")}, ${count("warning")}.`);
+      return paragraphs(
+        table([...fixed.map(({ area, message }) => ["fixed", area, message]), ...rows]),
+        `${count("problem")}, ${count("warning")}.`,
+      );
     },
     failed: ({ ok }) => !ok,
   }),
