@@ -8,7 +8,7 @@ const ROWS = [
   ["mcp"],
   ["printing"],
   ["ops"],
-  ["scheduler", "github", "doctor", "clients"],
+  ["scheduler", "github", "doctor", "transfer", "clients"],
   ["attempts"],
   ["brief"],
   ["sessions"],

@@ -14,6 +14,7 @@ const LOADERS: Record<string, () => Promise<Command[]>> = {
   attention: async () => (await import("./commands/overview.ts")).attentionCommands,
   workspace: async () => [
     ...(await import("./commands/workspace.ts")).commands,
+    ...(await import("./commands/transfer.ts")).commands,
     ...(await import("./commands/run.ts")).commands,
     ...(await reading()),
     ...(await import("./commands/overview.ts")).workspaceCommands,

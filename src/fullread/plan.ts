@@ -16,7 +16,7 @@ const segment = z.object({
   covers: z.array(z.string()),
 });
 
-const plan = z.object({
+export const planSchema = z.object({
   id: z.string(),
   createdAt: z.string(),
   contextWindow: z.number(),
@@ -29,11 +29,15 @@ const plan = z.object({
 });
 
 export type Segment = z.output<typeof segment>;
-export type Plan = z.output<typeof plan>;
+export type Plan = z.output<typeof planSchema>;
 export type PlanSettings = Pick<Plan, "contextWindow" | "fill" | "selection" | "receiptKey">;
 
 function formatFor(scope: Scope): DocumentFormat<Plan> {
-  return { version: 1, schema: plan, hint: `delete it, then: ${commandFor(scope, "fullread plan")}; coverage is kept` };
+  return {
+    version: 1,
+    schema: planSchema,
+    hint: `delete it, then: ${commandFor(scope, "fullread plan")}; coverage is kept`,
+  };
 }
 
 export function planPath(scope: Scope): string {

@@ -13,6 +13,12 @@ export interface NewNote {
 
 const ID_PREFIX: Record<NoteKind, string> = { finding: "F", decision: "D" };
 
+export function parseNoteId(id: string): { kind: NoteKind; number: number } | undefined {
+  const [, prefix, number] = /^(\D)([1-9]\d{0,8})$/.exec(id) ?? [];
+  const kind = (Object.keys(ID_PREFIX) as NoteKind[]).find((each) => ID_PREFIX[each] === prefix);
+  return kind && { kind, number: Number(number) };
+}
+
 export function idWithFingerprint(db: Database, fingerprint: string): string | undefined {
   return db.column<string>("SELECT id FROM notes WHERE fingerprint = ?", fingerprint)[0];
 }

@@ -16,12 +16,14 @@ import * as run from "./run.ts";
 import * as session from "./session.ts";
 import * as task from "./task.ts";
 import * as transcript from "./transcript.ts";
+import * as transfer from "./transfer.ts";
 import * as up from "./up.ts";
 import * as workspace from "./workspace.ts";
 
 const exported = {
   ...up,
   ...workspace,
+  ...transfer,
   ...reading,
   ...fullread,
   ...notes,

@@ -1,7 +1,8 @@
 export const STATUSES = ["not_started", "working", "paused", "complete", "failed"] as const;
 export type Status = (typeof STATUSES)[number];
 
-export type PauseReason = "review" | "permission" | "stopped" | "budget" | "stalled" | "interrupted";
+export const PAUSE_REASONS = ["review", "permission", "stopped", "budget", "stalled", "interrupted"] as const;
+export type PauseReason = (typeof PAUSE_REASONS)[number];
 
 /** What a user may set. An unset persona, environment, check or repository list is inherited from the workspace. */
 export interface TaskFields {

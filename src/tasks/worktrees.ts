@@ -46,7 +46,7 @@ export interface WorktreePlan {
   steps: Step[];
 }
 
-export function taskFolder(workspace: Workspace, task: Task): string {
+export function taskFolder(workspace: Workspace, task: Pick<Task, "id">): string {
   return join(workspace.target, "worktrees", task.id);
 }
 
