@@ -63,7 +63,8 @@ export function createWorkspace(host: Host, fields: NewWorkspace, root?: string)
   const folder = canonical(root ?? join(keptWorkspacesFolder(host), workspaceSlug(fields.name)));
   homeOf(host).transaction(() => {
     // One that has lost only its manifest keeps its task ids and branch names.
-    const former = registrations(host).find((other) => other.root === folder && existsSync(workspaceFolder(folder)));
+    const isHeadless = existsSync(workspaceFolder(folder)) && !hasManifest(folder);
+    const former = registrations(host).find((other) => other.root === folder && isHeadless);
     const slug = former?.slug ?? workspaceSlug(fields.name);
     const rival = registrations(host).find((other) => other.slug === slug && hasManifest(other.root));
     if (rival) {
