@@ -70,9 +70,15 @@ export function isTracked(folder: GitFolder, path: string): boolean {
 
 /** Git's own folder for the linked worktree at `top`. It is read from the link, to spare each search a process. */
 export function linkedGitFolder(top: string): string | undefined {
+  const target = gitLinkOf(top);
+  return target !== undefined && existsSync(join(target, "commondir")) ? target : undefined;
+}
+
+/** Where the .git file at `top` points, whether or not anything is there. */
+export function gitLinkOf(top: string): string | undefined {
   const link = join(top, ".git");
   const target = statsOf(link)?.isFile() ? /^gitdir: (.+)/.exec(readText(link))?.[1] : undefined;
-  return target !== undefined && existsSync(resolve(top, target, "commondir")) ? resolve(top, target) : undefined;
+  return target && resolve(top, target);
 }
 
 /** The way to `folder` from the top of the checkout around it. */

@@ -1,8 +1,7 @@
 // Keeps worktrees attached when a workspace or a repository is moved. Git and the records both hold absolute paths.
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { statsOf } from "../base/files.ts";
-import { linkedGitFolder } from "../git/files.ts";
+import { gitLinkOf } from "../git/files.ts";
 import { removeWorktree, repairWorktree } from "../git/worktrees.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -37,9 +36,10 @@ export async function followMovedWorktrees(workspace: Workspace): Promise<void> 
 
 /** Those that still point at where their repository used to be. */
 export function detachedWorktrees(workspace: Workspace, task?: number): Place[] {
-  return worktreePaths(stateOf(workspace), task).filter(
-    ({ path }) => statsOf(join(path, ".git"))?.isFile() && linkedGitFolder(path) === undefined,
-  );
+  return worktreePaths(stateOf(workspace), task).filter(({ path }) => {
+    const target = gitLinkOf(path);
+    return target !== undefined && !existsSync(target);
+  });
 }
 
 export async function reattachWorktrees(workspace: Workspace, task?: number): Promise<void> {
