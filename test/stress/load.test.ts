@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { waitUntil } from "../../src/base/processes.ts";
 import { query } from "../support/databases.ts";
 import { functions } from "../support/reading.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -47,9 +48,9 @@ async function makeWorld(): Promise<World> {
 }
 
 /** Its command line names this sandbox, so a reused process id is never hit. */
-function killSupervisor(box: Sandbox, random: Random): boolean {
+function killSupervisor(box: Sandbox, choice: number): boolean {
   const live = query(box.path("ws/.auwai/workspace/state.sqlite"), "SELECT * FROM sessions WHERE ended_at IS NULL");
-  const pid = live[random(live.length || 1)]?.supervisor_pid;
+  const pid = live[choice % live.length]?.supervisor_pid;
   try {
     return readFileSync(`/proc/${pid}/cmdline`, "utf8").includes(box.root) && process.kill(pid, "SIGKILL");
   } catch {
@@ -82,7 +83,10 @@ async function runLoad(world: World) {
     for (; kills < KILLS; kills++) {
       while (sent < (OPERATIONS * (kills + 0.5)) / KILLS) await sleep(5);
       await sleep(random(50));
-      let victim = random(4) === 0 && killSupervisor(box, random) ? "supervisor" : undefined;
+      const choice = random(1000);
+      // Most of the time no agent is at work, so this waits a little for one.
+      const hasHit = choice % 4 === 0 && (await waitUntil(() => killSupervisor(box, choice >> 2), 5000));
+      let victim = hasHit ? "supervisor" : undefined;
       for (let at = random(16); !victim; at = (at + 1) % 16) if (fronts[at].kill()) victim = CLIENTS[at];
       count(`${victim} killed`);
     }
