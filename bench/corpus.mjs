@@ -1,4 +1,4 @@
-// What the benchmarks download: the corpus, the peers and Linux. It needs Debian 12's package lists, and npm.
+// What the benchmarks download: the corpus, the peers and Linux. It needs Debian 12's apt, and npm.
 import { join } from "node:path";
 import { cached } from "./measure.mjs";
 
@@ -7,6 +7,13 @@ export const REPOS = ["gostd", "django", "effect"];
 const GO_PACKAGES =
   "net go encoding runtime text html database os time sync reflect strings fmt io archive compress math testing debug image regexp strconv bytes log mime";
 const PEERS = `repomix@1.18.1 @colbymchenry/codegraph@1.6.1 node-linux-${process.arch}@22.24.0`;
+
+/** Unpacks Debian packages into the current folder. The package lists are its own, so this needs no root. */
+function unpack(packages) {
+  const apt = 'apt-get -qq -o Dir::State::Lists="$PWD/apt" -o Dir::Cache="$PWD/apt" -o APT::Sandbox::User=root';
+  return `mkdir -p apt/partial; ${apt} update; ${apt} download ${packages}
+    for deb in *.deb; do dpkg -x "$deb" .; done; rm -r apt *.deb`;
+}
 
 function commit(repo) {
   const git = `git -C ${repo} -c user.name=Bench -c user.email=bench@example.invalid -c gc.auto=0`;
@@ -18,8 +25,7 @@ export function corpus() {
   return cached("corpus", (_, shell) =>
     shell(`
       mkdir downloads ${REPOS.join(" ")} && top=$PWD && cd downloads
-      apt-get download -qq golang-1.19-src python3-django
-      for deb in *.deb; do dpkg -x "$deb" .; done
+      ${unpack("golang-1.19-src python3-django")}
       tar xf "$(npm pack --silent effect@3.22.6)"
       (cd usr/share/go-1.19/src && find ${GO_PACKAGES} -type f -name '*.go' -not -path '*/testdata/*' |
         xargs cp --parents -t "$top/gostd")
@@ -44,9 +50,7 @@ export function peers() {
 /** Unpacks Debian's Linux source into `folder`, as a repository. Only the download is kept. */
 export function unpackLinux(folder, run) {
   const download = cached("linux", (_, shell) =>
-    shell(
-      "apt-get download -qq linux-source-6.1 && dpkg -x *.deb . && mv usr/src/*source*.tar.xz linux.tar.xz && rm -r usr *.deb",
-    ),
+    shell(`${unpack("linux-source-6.1")}; mv usr/src/*source*.tar.xz linux.tar.xz; rm -r usr`),
   );
   // Debian's own .gitignore ignores everything at the top.
   const script = `tar xf "$0" && mv linux-source-6.1 linux && sed -i '/^\\/\\*$/d' linux/.gitignore && ${commit("linux")}`;

@@ -8,7 +8,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 const CLI = join(import.meta.dirname, "../dist/cli.js");
 const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "auwai-bench");
 
-export const BARE_NODE = [process.execPath, "-e", "0"];
+export const GNU_TIME = "/usr/bin/time";
+const BARE_NODE = [process.execPath, "-e", "0"];
 
 export function auwai(...args) {
   return [process.execPath, CLI, ...args];
@@ -41,13 +42,19 @@ export function median(values) {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
+/** In ms, of all the children that have ended. Linux gives it in steps of 10, so only a mean of many is exact. */
+function childrenCpu() {
+  const [user, system] = readFileSync("/proc/self/stat", "utf8").split(") ").at(-1).split(" ").slice(13, 15);
+  return (Number(user) + Number(system)) * 10;
+}
+
 export async function inScratch(work) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "auwai-bench-")));
   const env = { PATH: process.env.PATH, HOME: folder, AUWAI_HOME: join(folder, "home"), GIT_CONFIG_NOSYSTEM: "1" };
 
-  /** Wall time in ms. */
+  /** Wall time and CPU time in ms. */
   const run = ([program, ...args], options = {}) => {
-    const started = performance.now();
+    const [used, started] = [childrenCpu(), performance.now()];
     const { status, error, stdout, stderr } = spawnSync(program, args, {
       cwd: options.cwd ?? folder,
       env: { ...env, ...options.env },
@@ -55,7 +62,7 @@ export async function inScratch(work) {
       maxBuffer: 2 ** 30,
     });
     if (status !== 0) throw new Error(`${[program, ...args].join(" ")} failed: ${error ?? status}\n${stdout}${stderr}`);
-    return { ms: performance.now() - started, stdout };
+    return { ms: performance.now() - started, cpu: childrenCpu() - used, stdout };
   };
 
   /** Commands one after another: seconds of wall time and of CPU, child processes included, and the peak in MB. */
@@ -63,21 +70,25 @@ export async function inScratch(work) {
     const report = join(folder, "time.txt");
     const total = { wall: 0, cpu: 0, peak: 0 };
     for (const command of commands) {
-      total.wall += run(["/usr/bin/time", "-o", report, "-f", "%U %S %M", ...command], options).ms / 1000;
-      const [user, system, kilobytes] = readFileSync(report, "utf8").split(" ").map(Number);
-      total.cpu += user + system;
-      total.peak = Math.max(total.peak, kilobytes / 1024);
+      const { ms, cpu } = run([GNU_TIME, "-o", report, "-f", "%M", ...command], options);
+      total.wall += ms / 1000;
+      total.cpu += cpu / 1000;
+      total.peak = Math.max(total.peak, Number(readFileSync(report, "utf8")) / 1024);
     }
     return total;
   };
 
-  /** Median ms of a command and of `node -e 0`, taking turns, so that a busy moment slows both. */
+  /** The median ms and mean CPU ms of a command and of `node -e 0`, taking turns, so that a busy moment slows both. */
   const besideNode = (command, { runs = 21, before = () => {} } = {}) => {
     const pairs = Array.from({ length: runs }, (_, turn) => {
       before(turn);
-      return [run(command).ms, run(BARE_NODE).ms];
+      return [run(command), run(BARE_NODE)];
     });
-    return { ms: median(pairs.map(([ms]) => ms)), bare: median(pairs.map(([, ms]) => ms)) };
+    const [own, bare] = [0, 1].map((side) => ({
+      ms: median(pairs.map((pair) => pair[side].ms)),
+      cpu: pairs.reduce((total, pair) => total + pair[side].cpu, 0) / runs,
+    }));
+    return { ...own, bare };
   };
 
   try {

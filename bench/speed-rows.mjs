@@ -10,11 +10,12 @@ const PEER_ENV = { REPOMIX_TOKEN_CACHE: "0", CODEGRAPH_TELEMETRY: "0", CODEGRAPH
 const SEARCH = auwai("workspace", "search", "session token");
 
 const describeCost = ({ wall, cpu, peak }) => `${wall.toFixed(1)} s, ${cpu.toFixed(1)} s of CPU, ${peak.toFixed(0)} MB`;
+const describeRun = ({ ms, cpu }) => `${ms.toFixed(0)} ms, ${cpu.toFixed(0)} ms of CPU`;
 const ratio = (a, b) => (a / b).toFixed(2);
 
-function besideNodeRow(work, { ms, bare }, most) {
-  const measured = `${ms.toFixed(0)} ms, ${ratio(ms, bare)} times \`node -e 0\` (${bare.toFixed(0)} ms)`;
-  return [work, measured, ...(most ? [[`${most} times`, ms <= most * bare]] : [])];
+function besideNodeRow(work, { bare, ...own }, most) {
+  const measured = `${describeRun(own)}: ${ratio(own.ms, bare.ms)} times \`node -e 0\` (${describeRun(bare)})`;
+  return [work, measured, ...(most ? [[`${most} times`, own.ms <= most * bare.ms]] : [])];
 }
 
 function medianCost(costs) {
@@ -71,7 +72,7 @@ async function* codegraph(scratch) {
     repos.map((repo) => tool("init", repo)),
     { env: PEER_ENV },
   );
-  const measured = `${describeCost(peer)}: ${ratio(peer.wall, own.wall)} times the wall time`;
+  const measured = `${describeCost(peer)}: ${ratio(peer.wall, own.wall)} times the wall time, ${ratio(peer.cpu, own.cpu)} times the CPU`;
   yield ["codegraph `init`, which also builds a call graph", measured, ["10 times", peer.wall >= 10 * own.wall]];
   const query = () => scratch.run(tool("query", "session token"), { cwd: repos[1], env: PEER_ENV }).ms;
   yield [
@@ -159,7 +160,7 @@ async function* tenfold(scratch) {
   const all = coldStart(scratch, repos);
   yield [
     "Cold `add` and `survey` of ten times the corpus",
-    `${describeCost(all)}: ${ratio(all.wall, once.wall)} times the time`,
+    `${describeCost(all)}: ${ratio(all.wall, once.wall)} times the wall time, ${ratio(all.cpu, once.cpu)} times the CPU`,
     ["12 times", all.wall <= 12 * once.wall],
     ["under 500 MB", all.peak < 500],
   ];
@@ -182,7 +183,7 @@ async function* linux({ folder, run, cost, besideNode }) {
   ]) {
     yield [
       `Linux 6.1: ${work}`,
-      `${besideNode(command, { runs: 5 }).ms.toFixed(0)} ms, ${cost([command]).peak.toFixed(0)} MB`,
+      `${describeRun(besideNode(command, { runs: 5 }))}, ${cost([command]).peak.toFixed(0)} MB`,
     ];
   }
 }

@@ -1,7 +1,8 @@
 // Measures Auwai beside its peers, and prints a Markdown table. The exit status is 1 if a target is missed.
-// Usage: npm run bench [-- ROW...]. It needs Debian 12's package lists, GNU time, and for `linux`, ripgrep.
+// Usage: npm run bench [-- ROW...]. It needs Debian 12, GNU time, and for `linux`, ripgrep.
+import { spawnSync } from "node:child_process";
 import { availableParallelism, cpus, loadavg } from "node:os";
-import { inScratch } from "./measure.mjs";
+import { GNU_TIME, inScratch } from "./measure.mjs";
 import { ROWS } from "./speed-rows.mjs";
 
 const asked = process.argv.slice(2);
@@ -11,10 +12,18 @@ if (unknown.length > 0) {
   process.exit(2);
 }
 
+for (const [program, source] of [[GNU_TIME, "time"], ...(asked.includes("linux") ? [["rg", "ripgrep"]] : [])]) {
+  if (!spawnSync(program, ["--version"]).error) continue;
+  console.error(`${program} is missing: apt-get install ${source}`);
+  process.exit(2);
+}
+
 const machine = `${availableParallelism()} cores of an ${cpus()[0].model}, Node ${process.version}`;
 console.log(`${machine}, load ${loadavg()[0].toFixed(1)} at the start\n`);
 console.log("| Work | Measured | Target |\n| --- | --- | --- |");
+const durations = [];
 for (const name of asked.length > 0 ? asked : Object.keys(ROWS).filter((each) => each !== "linux")) {
+  const started = performance.now();
   await inScratch(async (scratch) => {
     for await (const [work, measured, ...targets] of ROWS[name](scratch)) {
       const verdicts = targets.map(([target, isMet]) => `${target}: ${isMet ? "met" : "**missed**"}`);
@@ -22,4 +31,6 @@ for (const name of asked.length > 0 ? asked : Object.keys(ROWS).filter((each) =>
       if (targets.some(([, isMet]) => !isMet)) process.exitCode = 1;
     }
   });
+  durations.push(`${name} ${((performance.now() - started) / 1000).toFixed(0)} s`);
 }
+console.log(`\nLoad ${loadavg()[0].toFixed(1)} at the end. The rows took: ${durations.join(", ")}`);
