@@ -7,7 +7,7 @@ import type { FileKind, FileRole } from "./kinds.ts";
 import { type ChunkWords, postingsOf } from "./postings.ts";
 
 /** Never migrated: any change to the tables, the cuts or the terms takes a new number, and old indexes are rebuilt. */
-const LAYOUT = 2;
+const LAYOUT = 3;
 
 export const INDEX_TABLES: Migrations = [
   `CREATE TABLE about (layout INTEGER NOT NULL, generation TEXT NOT NULL) STRICT;

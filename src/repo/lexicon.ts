@@ -60,9 +60,14 @@ function countWords(text: string): number[] {
   input[length] = 0;
   for (let end = 0; end < length; end++) {
     const start = end;
-    while (IN_WORD[input[end] as number] === 1) end++;
+    let low = WORD_SEED;
+    let high = 0;
+    for (let code = input[end] as number; IN_WORD[code] === 1; code = input[++end] as number) {
+      low = mixLow(low, code);
+      high = mixHigh(high, code);
+    }
     if (end === start) continue;
-    const slot = slotFor(input, start, end, WORD_SEED);
+    const slot = slotFor(low, high);
     const word = slots[slot + RECORD] || learnWord(slot, input.toString("utf8", start, end));
     if ((records[word + COUNT] as number)++ === 0) words.push(word);
   }
@@ -83,15 +88,16 @@ function countTerms(words: readonly number[]): number[] {
   return terms;
 }
 
-/** The slot of that text. If it is new, the caller must give the slot a record. */
-function slotFor(bytes: Buffer, start: number, end: number, seed: number): number {
-  let low = seed;
-  let high = 0;
-  for (let at = start; at < end; at++) {
-    const code = bytes[at] as number;
-    low = Math.imul(low ^ code, 0x01000193);
-    high = Math.imul(high ^ (high >>> 15), 0x2c1b3c6d) ^ code;
-  }
+function mixLow(hash: number, code: number): number {
+  return Math.imul(hash ^ code, 0x01000193);
+}
+
+function mixHigh(hash: number, code: number): number {
+  return Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d) ^ code;
+}
+
+/** The slot of that hash. If it is new, the caller must give the slot a record. */
+function slotFor(low: number, high: number): number {
   for (let probe = low ^ (low >>> 16); ; probe++) {
     const slot = (probe & (SLOTS - 1)) * FIELDS;
     if (slots[slot + LOW] === low && slots[slot + HIGH] === high) return slot;
@@ -119,10 +125,15 @@ function learnWord(slot: number, text: string): number {
   return word;
 }
 
-/** The term is written where its record would go, and stays there if it is new. */
 function termRecord(term: string): number {
-  const start = (nextRecord + BODY) * 4;
-  const size = recordBytes.write(term, start);
-  const slot = slotFor(recordBytes, start, start + size, TERM_SEED);
-  return slots[slot + RECORD] || newRecord(slot, size, Math.ceil(size / 4));
+  let low = TERM_SEED;
+  let high = 0;
+  for (let at = 0; at < term.length; at++) {
+    low = mixLow(low, term.charCodeAt(at));
+    high = mixHigh(high, term.charCodeAt(at));
+  }
+  const slot = slotFor(low, high);
+  if (slots[slot + RECORD] !== 0) return slots[slot + RECORD] as number;
+  const size = recordBytes.write(term, (nextRecord + BODY) * 4);
+  return newRecord(slot, size, Math.ceil(size / 4));
 }

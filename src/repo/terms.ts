@@ -37,10 +37,16 @@ export function isUnspaced(word: string): boolean {
 /** In lower case. HTTPServer_v2 gives http, server, v and 2; unspaced script gives its characters. */
 export function partsOf(word: string): string[] {
   if (PLAIN.test(word)) return [word];
-  if (isUnspaced(word)) return [...word];
+  if (isAscii(word)) return splitIdentifier(word, ASCII_PART);
+  // An accent may be stored with its letter or behind it.
+  const composed = word.normalize("NFC");
+  return isUnspaced(composed) ? [...composed] : splitIdentifier(composed, unicodePatterns().part);
+}
+
+function splitIdentifier(word: string, part: RegExp): string[] {
   if (word.length > MAX_IDENTIFIER_LENGTH) return [];
   if (NUMBER.test(word)) return [word.replaceAll("_", "").toLowerCase()];
-  return (word.match(isAscii(word) ? ASCII_PART : unicodePatterns().part) ?? []).map((part) => part.toLowerCase());
+  return (word.match(part) ?? []).map((each) => each.toLowerCase());
 }
 
 /** Each word gives its parts, each two neighbouring parts joined, and for an identifier, the whole. */
@@ -62,11 +68,28 @@ export function wholeTerm(word: string): string {
 
 /** Drops English inflections, so that parse, parses, parsed and parsing are one term. */
 export function stem(term: string): string {
-  if (term.length < 4 || !/[sdge]$|(.)\1$/.test(term.slice(-2))) return term;
-  const singular = term.replace(/(?<=..)ie[sd]$/, "y").replace(/(?<![sui])s$/, "");
-  // What remains must be a syllable: "string" and "need" stay as they are.
-  const [, root = singular] = /^(.*[aeiouy].*)(?:ing|(?<!e)ed)$/.exec(singular) ?? [];
-  return root.length < 3 ? singular : root.replace(/(?<=...)e$/, "").replace(/(?<=..)([bgmnpt])\1$/, "$1");
+  if (term.length < 4) return term;
+  const singular = withoutPlural(term);
+  const root = withoutTense(singular);
+  if (root.length < 3) return singular;
+  const bare = root.length > 3 && root.at(-1) === "e" ? root.slice(0, -1) : root;
+  const last = bare.at(-1) as string;
+  return bare.length > 3 && last === bare.at(-2) && "bgmnpt".includes(last) ? bare.slice(0, -1) : bare;
+}
+
+function withoutPlural(term: string): string {
+  const last = term.at(-1);
+  if (last !== "s" && last !== "d") return term;
+  if (term.length > 4 && term.at(-2) === "e" && term.at(-3) === "i") return `${term.slice(0, -3)}y`;
+  return last === "s" && !"sui".includes(term.at(-2) as string) ? term.slice(0, -1) : term;
+}
+
+/** What remains must be a syllable: "string" and "need" stay as they are. */
+function withoutTense(word: string): string {
+  const ending = word.at(-1) === "g" ? "ing" : "ed";
+  if (!word.endsWith(ending) || word.endsWith("eed")) return word;
+  const root = word.slice(0, -ending.length);
+  return /[aeiouy]/.test(root) ? root : word;
 }
 
 /** How much a term says, given that `holders` of `total` texts have it: BM25's inverse document frequency. */
