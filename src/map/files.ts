@@ -7,7 +7,7 @@ import { definedNames } from "../repo/definitions.ts";
 import type { IndexedFile } from "../repo/index-store.ts";
 import { layersOf, type RepoIndex, textFilesOf } from "../repo/indexer.ts";
 import { pruneOutlines, readOutline, readOutlines, writeOutline } from "../repo/outline-store.ts";
-import { type Language, languageOf } from "./languages.ts";
+import { forGrammar, type Language, languageOf } from "./languages.ts";
 import { withSyntaxTree } from "./parser.ts";
 import { type Definition, definitionsIn, MAX_SIGNATURE_LENGTH } from "./signatures.ts";
 import { type Sketch, sketchOf } from "./sketch.ts";
@@ -22,7 +22,7 @@ export interface MapFile extends Pick<IndexedFile, "path" | "hash" | "kind" | "r
 
 // Any change to what is kept takes a new number.
 const SKETCH = "sketch 1";
-const DEFINITIONS = "definitions 1";
+const DEFINITIONS = "definitions 2";
 const FILES_PER_TRANSACTION = 500;
 /** A longer file is data, and its syntax tree would take a gigabyte. */
 const MAX_PARSED_LENGTH = 2 ** 20;
@@ -72,8 +72,8 @@ export async function definitionsOf({ layer, path, hash, language }: MapFile): P
   const pieces = maskedPieces(layer, path);
   if (!pieces) return [];
   const text = textOf(pieces);
-  const parsed =
-    grammar && text.length <= MAX_PARSED_LENGTH ? await withSyntaxTree(grammar, text, definitionsIn) : undefined;
+  const isParsed = grammar && text.length <= MAX_PARSED_LENGTH;
+  const parsed = isParsed ? await withSyntaxTree(grammar, forGrammar(grammar, text), definitionsIn) : undefined;
   const definitions = parsed?.length ? parsed : pieces.flatMap(headingOf);
   if (parsed) writeOutline(layer.db, key, definitions);
   return definitions;

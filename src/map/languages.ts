@@ -35,3 +35,10 @@ const BY_EXTENSION = new Map(
 export function languageOf(path: string): Language | undefined {
   return BY_EXTENSION.get(posix.extname(path).toLowerCase());
 }
+
+/** With a macro before its name, as in `class API Socket {`, a C++ class would be parsed as a function. */
+export function forGrammar(grammar: string, text: string): string {
+  return grammar === "cpp"
+    ? text.replace(/\b(class|struct) [A-Z][A-Z\d_]+(?= (?!final\b)\w+(?: final)?\s*[:{])/g, "$1")
+    : text;
+}

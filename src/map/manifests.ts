@@ -113,7 +113,7 @@ const gradle: Reader = (text) => ({
 const dotnetProject: Reader = (text, fileName) => ({
   name: /<PackageId>([\w.-]+)</.exec(text)?.[1] ?? posix.parse(fileName).name,
   requires: captures(text, /<(?:Package|Project)Reference\s+Include="([^"]+)"/g).map((reference) =>
-    reference.replace(/^.*[\\/]|\.[cf]sproj$/g, ""),
+    reference.replace(/^.*[\\/]|\.[cf]sproj$/gi, ""),
   ),
 });
 
@@ -124,21 +124,21 @@ const gems: Reader = (text) => ({
 
 const READERS: ReadonlyArray<[fileName: RegExp, Family, Reader]> = [
   [
-    /^package\.json$/,
+    /^package\.json$/i,
     "script",
     jsonManifest(["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"]),
   ],
-  [/^composer\.json$/, "php", jsonManifest(["require", "require-dev"])],
-  [/^pyproject\.toml$/, "python", pyproject],
-  [/^setup\.py$/, "python", setupScript],
-  [/^setup\.cfg$/, "python", setupConfig],
-  [/^requirements.*\.txt$/, "python", (text) => ({ name: undefined, requires: requirements(text.split("\n")) })],
-  [/^Cargo\.toml$/, "rust", cargo],
-  [/^go\.mod$/, "go", goModule],
-  [/^pom\.xml$/, "jvm", maven],
-  [/^(?:build|settings)\.gradle(?:\.kts)?$/, "jvm", gradle],
-  [/\.[cf]sproj$/, "dotnet", dotnetProject],
-  [/^Gemfile$|\.gemspec$/, "ruby", gems],
+  [/^composer\.json$/i, "php", jsonManifest(["require", "require-dev"])],
+  [/^pyproject\.toml$/i, "python", pyproject],
+  [/^setup\.py$/i, "python", setupScript],
+  [/^setup\.cfg$/i, "python", setupConfig],
+  [/^requirements.*\.txt$/i, "python", (text) => ({ name: undefined, requires: requirements(text.split("\n")) })],
+  [/^Cargo\.toml$/i, "rust", cargo],
+  [/^go\.mod$/i, "go", goModule],
+  [/^pom\.xml$/i, "jvm", maven],
+  [/^(?:build|settings)\.gradle(?:\.kts)?$/i, "jvm", gradle],
+  [/\.[cf]sproj$/i, "dotnet", dotnetProject],
+  [/^Gemfile$|\.gemspec$/i, "ruby", gems],
 ];
 
 /** Undefined for a file that is no manifest. The reader throws when its text is malformed. */

@@ -57,6 +57,36 @@ const SAMPLES = {
     "<?php\nnamespace Shop;\nclass Cart {\n  public function add(Item $item): void {}\n}\nfunction total() {}\n",
     ["class Cart", "public function add(Item $item): void", "function total()"],
   ],
+  "b.ts": [
+    'declare module "express" {\n  interface Request {}\n}\nexport default class {\n  open(base = "a // b") {}\n}\n',
+    ['declare module "express"', "interface Request", 'open(base = "a // b")'],
+  ],
+  "b.js": [
+    "module.exports = {\n  add(a) {},\n  max: 1,\n};\nexports.sub = function (a) {};\nCart.prototype.size = () => 1;\n(function () {\n  function inner() {}\n})();\ntotal = 1;\n",
+    ["add(a)", "exports.sub = function (a)", "Cart.prototype.size = ()", "function inner()"],
+  ],
+  "b.py": [
+    "if a:\n    pass\nelif b:\n    def one(): pass\ntry:\n    pass\nexcept E:\n    def two(): pass\n",
+    ["def one()", "def two()"],
+  ],
+  "b.go": [
+    "package a\ntype Reader interface {\n\tRead(p []byte) error\n}\nvar _ Reader = nil\n",
+    ["type Reader interface", "Read(p []byte) error"],
+  ],
+  "B.java": [
+    '@Table(indexes = {@Index(name = "x")})\nenum B {\n  ONE;\n  int code(@Named("a") int a) { return 1; }\n}\n',
+    ["enum B", "int code(int a)"],
+  ],
+  "B.cs": ['class B {\n  [Route("a/[id]")]\n  void Get() {}\n}\n', ["class B", "void Get()"]],
+  "b.hpp": [
+    "class SHOP_API Cart : public Base {\n  struct Item {\n    void drop();\n  };\n};\nclass IO final {};\n",
+    ["class Cart : public Base", "struct Item", "void drop()", "class IO final"],
+  ],
+  "b.rb": [
+    "class Cart\n  def ==(other)\n  end\n  private def total(tax)\n  end\nend\n",
+    ["class Cart", "def ==(other)", "def total(tax)"],
+  ],
+  "a.sh": ["deploy() {\n  true\n}\n", ["deploy()"]],
   "a.md": ["Intro\n\n## Setting up\n", ["## Setting up"]],
   "secret.py": [
     'def connect(url="postgres://shop:hunter2secret@db"):\n    pass\n',
@@ -160,8 +190,11 @@ describe("connections", () => {
     "a.c": "#include <shop/money.h>\nint x = cents();\n",
     "unrelated.py": "import json\njson.loads()\n",
   };
+  const recased = (path: string) => path.replace(/^(?:requirements|Cargo|Gemfile)/, (name) => name.toUpperCase());
   const onWindows = (files: object) =>
-    Object.fromEntries(Object.entries(files).map(([path, text]) => [path, `\uFEFF${text.replaceAll("\n", "\r\n")}`]));
+    Object.fromEntries(
+      Object.entries(files).map(([path, text]) => [recased(path), `\uFEFF${text.replaceAll("\n", "\r\n")}`]),
+    );
 
   test.each([
     ["clean", (files) => files],
