@@ -58,6 +58,7 @@ test("read pages through a huge line and through many lines, covered or not", as
 
   expect(await call("search", { query: "word", limit: 1 })).toMatch(/^api:\w+ {2}line.txt:1-1/);
   expect(await call("map")).toContain("lines.txt");
+  expect(await call("map", { format: "mermaid" })).toMatch(/^flowchart LR\n/);
   expect((await box.call("workspace.fullread.status", {})).coverage.served).toBe(0);
 
   for (const _ of ["first", "again"]) {

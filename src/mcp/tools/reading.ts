@@ -108,11 +108,11 @@ export const tools = [
     operation: reading.workspaceMap,
     role: "reader",
     effect: "reads",
-    fields: { repos: "", maxTokens: "" },
+    fields: { repos: "", maxTokens: "", format: "" },
     own: { cursor: "" },
     supply: onePage,
     print: ({ text }, { own, bounds, reword }) =>
-      pageOfText(text.replace(/^Left out: .*/m, reword), own.cursor ?? 0, bounds),
+      pageOfText(text.replace(/(?<=^| %% )Left out: .*/m, reword), own.cursor ?? 0, bounds),
   }),
   tool({
     name: "read",
