@@ -12,12 +12,22 @@ export interface Pattern {
 const MAX_PATTERN_LENGTH = 2000;
 const MAX_NEEDS = 8;
 const TIME_LIMIT_MS = 3000;
+const FOREIGN_ESCAPES: Record<string, string> = {
+  "\\A": "^",
+  "\\z": "$",
+  "\\Z": "$",
+  "\\h": "[ \\t]",
+  "\\R": "\\r?\\n",
+  "\\K": "(?<=...)",
+  "\\Q": "--exact",
+};
 
 /** JavaScript's syntax, with ^ and $ at each line. A leading (?i) ignores case, as in most other dialects. */
 export function regexPattern(typed: string): Pattern {
   refuseIfLong(typed);
   const source = typed.replace(/^\(\?i\)/, "");
   const flags = source === typed ? "gm" : "gim";
+  refuseIfForeign(source);
   try {
     // Unicode mode refuses escapes such as \- and \", which other tools take, so it is used only where it is needed.
     const isUnicode = /\\[pPu]\{|[\ud800-\udbff]/.test(source);
@@ -26,6 +36,14 @@ export function regexPattern(typed: string): Pattern {
     const problem = messageOf(error).split(": ").at(-1)?.toLowerCase();
     const hint = "correct it, or find the text as it is with --exact";
     throw new AuwaiError("usage", `the query is not a regular expression: ${problem}`, hint);
+  }
+}
+
+/** JavaScript would take these as plain letters, and find nothing. */
+function refuseIfForeign(source: string): void {
+  for (const [token] of source.matchAll(/\\.|\[:\^?[a-z]+:\]/gs)) {
+    const instead = token.startsWith("[") ? "a class such as [A-Za-z] or \\d" : FOREIGN_ESCAPES[token];
+    if (instead) throw new AuwaiError("usage", `${token} is not JavaScript's syntax`, `use ${instead}`);
   }
 }
 

@@ -13,6 +13,8 @@ export interface Query {
   words: number;
   /** Ends of paths and module names in it, such as "models/query" and "query.py". */
   paths: Set<string>;
+  /** All of it in lower case, where that could be a file's name or the end of its path. */
+  fileName: string | undefined;
   /** The files other than code that it asks for. */
   wanted: Set<FileRole | FileKind>;
   /** The same, by name. */
@@ -95,6 +97,9 @@ export function parseQuery(text: string, maxTerms = MAX_TERMS): Query {
     sought: new Set(sought),
     words: new Set(words).size,
     paths: pathEndsIn(text),
+    fileName: /^(?:\.\/)?(\S+?)(?::\d+)*$/.exec(
+      text.slice(0, MAX_TITLE_LENGTH).toLowerCase().replaceAll("\\", "/"),
+    )?.[1],
     wanted: new Set(REQUESTS.flatMap(([request, kind]) => (asking.some((word) => request.test(word)) ? kind : []))),
     wantedNames: new Set(isRequest ? text.toLowerCase().split(/[\s/]+/) : []),
   };

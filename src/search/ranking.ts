@@ -20,6 +20,7 @@ const IN_FILE_NAME = 1;
 const IN_FOLDER = 0.5;
 
 // Shares of the best score, for what the query names. These must count however much else matches.
+const IS_FILE_NAME = 2;
 const NAMES_DEFINITION = 0.8;
 const NAMES_MODULE = 0.4;
 const NAMES_FILE = 0.25;
@@ -60,7 +61,8 @@ export function scoreFiles(
   let best = 0;
   for (const file of files) for (const chunk of file.chunks) best = Math.max(best, chunk.score + file.score);
   for (const file of files) {
-    const bonus = best * ((named.get(file) ?? 0) + pathMention(file.path, query));
+    const bonus =
+      best * ((named.get(file) ?? 0) + (isCalled(file, query) ? IS_FILE_NAME : pathMention(file.path, query)));
     for (const chunk of file.chunks) chunk.score += file.score + bonus;
   }
   for (const chunk of sought) chunk.score += best * NAMES_DEFINITION;
@@ -105,6 +107,13 @@ function scorePaths({ fileCount }: Evidence, { marked }: Occurrences, importance
   };
   add(MARKS.inFileName, IN_FILE_NAME);
   add(MARKS.inFolder, IN_FOLDER);
+}
+
+/** `readme` means README.md, but `session` more likely means a class than session.py. */
+function isCalled({ path }: Candidate, { fileName, wanted }: Query): boolean {
+  if (fileName === undefined) return false;
+  const spellings = wanted.has("docs") ? [path, path.replace(/\.\w+$/, "")] : [path];
+  return spellings.some((spelt) => `/${spelt.toLowerCase()}`.endsWith(`/${fileName}`));
 }
 
 /** As in a stack trace or an import. */

@@ -11,6 +11,7 @@ test.each([
   ["getSessionToken", "get session token getsession sessiontoken getsessiontoken"],
   ["__HTTPServer_v2", "http server v 2 httpserver serverv v2 httpserverv2"],
   ["a.b ÉCOLE", "a b école"],
+  ["cafe\u0301 か\u3099", "café が"],
   ["認証をfix", "認 証 を 認証 証を fix"],
   [`${"a".repeat(101)} _`, ""],
 ])("the terms of %s", (text, terms) => expect(termsOf(text).join(" ")).toBe(terms));
@@ -21,6 +22,8 @@ test.each([
   "map maps mapped mapping",
   "class classes",
   "string strings",
+  "need needs needed",
+  "copy copies copied copying",
 ])("one term stands for: %s", (words) => expect(new Set(words.split(" ").map(stem)).size).toBe(1));
 
 test("the index counts the same terms that a query has, also after it has forgotten its words", () => {
@@ -154,6 +157,15 @@ describe("ranking", () => {
   });
 });
 
+test("a query that is a file's name finds that file first", async () => {
+  const box = new Sandbox();
+  const rival = "// See the README, go.mod and Makefile.\nfunc Mod() {}\nfunc Readme() {}\nfunc Makefile() {}\n";
+  await box.workspace({ api: { "README.md": "Hello\n", "go.mod": "module a\n", Makefile: "all:\n", "mod.go": rival } });
+  const expected = { readme: "README.md", "./go.mod:1": "go.mod", makefile: "Makefile", mod: "mod.go" };
+  for (const [query, path] of Object.entries(expected))
+    expect((await box.call("workspace.search", { query })).hits[0].path, query).toBe(path);
+});
+
 describe("narrowing", () => {
   async function shop() {
     const box = new Sandbox();
@@ -202,6 +214,12 @@ describe("narrowing", () => {
       expect((await box.refusal("workspace.search", { query: "(", ...flags })).code).toBe("usage");
     }
     expect((await box.refusal("workspace.search", { query: "a", repo: ["apy"] })).hint).toContain("api, web");
+  });
+
+  test("another dialect's syntax is refused, where JavaScript would find nothing", () => {
+    for (const typed of ["[[:alpha:]]+", "\\Afunc", "end\\z", "\\Qa.b\\E"])
+      expect(() => regexPattern(typed), typed).toThrow(/is not JavaScript's syntax/);
+    expect("C:\\Apps").toMatch(regexPattern("C:\\\\Apps").expression);
   });
 
   test("a pattern that runs away is stopped", () => {
