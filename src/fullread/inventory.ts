@@ -2,11 +2,11 @@
 import { groupBy } from "../base/collections.ts";
 import type { Span } from "../base/secrets.ts";
 import { globMatcher } from "../repo/globs.ts";
-import { allChunks, allFiles } from "../repo/index-store.ts";
+import { allChunks, allFiles, chunkIdsOf, type IndexedFile } from "../repo/index-store.ts";
 import type { RepoIndex } from "../repo/indexer.ts";
 import { settleKinds } from "../repo/kinds.ts";
 import type { Scope } from "../workspace/scope.ts";
-import { qualify, type SourceChunk, type Sources } from "../workspace/sources.ts";
+import { qualifier, qualify, type SourceChunk, type Sources } from "../workspace/sources.ts";
 
 /** Which files a plan is about. */
 export interface Selection {
@@ -37,6 +37,11 @@ export interface Inventory {
   skipped: SkippedFile[];
 }
 
+export interface Census {
+  ids: string[];
+  skipped: SkippedFile[];
+}
+
 export const DEFAULT_SELECTION: Selection = { include: [], exclude: [], allFiles: false };
 
 export function fileKey({ repo, path }: FileName): string {
@@ -48,29 +53,48 @@ export async function takeInventory(sources: Sources, selection: Selection): Pro
   return { files: parts.flatMap(({ files }) => files), skipped: parts.flatMap(({ skipped }) => skipped) };
 }
 
+/** The same with only the ids of the chunks, which load much faster. */
+export async function takeCensus(sources: Sources, selection: Selection): Promise<Census> {
+  const parts = await Promise.all(
+    sources.indexes.map(async (index) => {
+      const { selected, skipped } = await selectFiles(index, selection);
+      const ids = chunkIdsOf(index.db, selected.map(({ path }) => path), qualifier(index));
+      return { ids, skipped };
+    }),
+  );
+  return { ids: parts.flatMap(({ ids }) => ids), skipped: parts.flatMap(({ skipped }) => skipped) };
+}
+
 async function inventoryOf(index: RepoIndex, selection: Selection): Promise<Inventory> {
+  const { selected, skipped } = await selectFiles(index, selection);
+  const chunks = groupBy(allChunks(index.db), ({ path }) => path);
+  const files = selected.map(({ path, notice, secrets }) => {
+    const own = (chunks.get(path) ?? []).map((chunk) => qualify(index, chunk));
+    return { repo: index.repo.name, path, notice, secrets, chunks: own };
+  });
+  return { files, skipped };
+}
+
+async function selectFiles(
+  index: RepoIndex,
+  selection: Selection,
+): Promise<{ selected: IndexedFile[]; skipped: SkippedFile[] }> {
   const repo = index.repo.name;
   const indexed = allFiles(index.db);
-  const settling = selection.allFiles
-    ? undefined
-    : settleKinds(
-        index.listing,
-        indexed.filter(({ skipped }) => !skipped),
-      );
-  const chunks = groupBy(allChunks(index.db), ({ path }) => path);
-  const kinds = await settling;
+  const readable = indexed.filter(({ skipped }) => !skipped);
+  const kinds = selection.allFiles ? undefined : await settleKinds(index.listing, readable);
   const isIncluded = selection.include.length === 0 ? () => true : globMatcher(repo, indexed, selection.include);
-  const isExcluded = globMatcher(repo, indexed, selection.exclude);
+  const isExcluded = selection.exclude.length === 0 ? () => false : globMatcher(repo, indexed, selection.exclude);
 
-  const inventory: Inventory = { files: [], skipped: [] };
-  for (const { path, skipped, notice, secrets } of indexed) {
-    const reason = !isIncluded(path) || isExcluded(path) ? "out of scope" : (skipped ?? kinds?.get(path) ?? "source");
-    if (reason === "source") {
-      const own = (chunks.get(path) ?? []).map((chunk) => qualify(index, chunk));
-      inventory.files.push({ repo, path, notice, secrets, chunks: own });
-    } else inventory.skipped.push({ repo, path, reason });
+  const selected: IndexedFile[] = [];
+  const skipped: SkippedFile[] = [];
+  for (const file of indexed) {
+    const { path } = file;
+    const reason = !isIncluded(path) || isExcluded(path) ? "out of scope" : (file.skipped ?? kinds?.get(path) ?? "source");
+    if (reason === "source") selected.push(file);
+    else skipped.push({ repo, path, reason });
   }
-  return inventory;
+  return { selected, skipped };
 }
 
 export function warnOfIdleGlobs(scope: Scope, { include, exclude }: Selection, { files, skipped }: Inventory): void {

@@ -104,13 +104,20 @@ export function acknowledge(scope: Scope, receipts: readonly string[]): string[]
 }
 
 export function readCoverage(scope: Scope, level: "served" | "acknowledged"): Coverage {
-  const rows = ledgerOf(scope).objects<{ chunk: string; start: number; end: number | null }>(
+  const [db, least] = [ledgerOf(scope), Number(level === "acknowledged")];
+  // Nearly all chunks are delivered whole, and a plain list of those loads much faster.
+  const [wholes = "[]"] = db.column<string>(
+    "SELECT json_group_array(chunk) FROM deliveries WHERE acknowledged >= ? AND start_offset = 0 AND ends_chunk",
+    least,
+  );
+  const parts = db.objects<{ chunk: string; start: number; end: number | null }>(
     "'chunk', chunk, 'start', start_offset, 'end', iif(ends_chunk, NULL, end_offset)",
-    "FROM deliveries WHERE acknowledged >= ? ORDER BY chunk, start_offset",
-    Number(level === "acknowledged"),
+    "FROM deliveries WHERE acknowledged >= ? AND NOT (start_offset = 0 AND ends_chunk) ORDER BY chunk, start_offset",
+    least,
   );
   const coverage = new Map<string, number>();
-  for (const { chunk, start, end } of rows) {
+  for (const chunk of JSON.parse(wholes) as string[]) coverage.set(chunk, WHOLE);
+  for (const { chunk, start, end } of parts) {
     const reached = coverage.get(chunk) ?? 0;
     if (start <= reached) coverage.set(chunk, Math.max(reached, end ?? WHOLE));
   }

@@ -3,12 +3,14 @@ import { formatNumber, percent, plural } from "../base/text.ts";
 import { commandFor, type Scope } from "../workspace/scope.ts";
 import type { Sources } from "../workspace/sources.ts";
 import {
+  type Census,
   DEFAULT_SELECTION,
   describeSelection,
   type Inventory,
   type SelectedFile,
   type Selection,
   type SkippedFile,
+  takeCensus,
   takeInventory,
 } from "./inventory.ts";
 import { type Coverage, NO_PROGRESS, type PlanProgress, readCoverage, readProgress, WHOLE } from "./ledger.ts";
@@ -41,7 +43,7 @@ export interface Standing {
   scope: Scope;
   plan: Plan | undefined;
   progress: PlanProgress;
-  inventory: Inventory;
+  skipped: SkippedFile[];
   /** The ids of the chunks in scope now. */
   current: ReadonlySet<string>;
   counted: Coverage;
@@ -54,28 +56,33 @@ export function idsIn(files: readonly SelectedFile[]): string[] {
   return files.flatMap(({ chunks }) => chunks.map(({ id }) => id));
 }
 
-export async function takeStanding(sources: Sources): Promise<Standing> {
-  const { scope } = sources;
-  const plan = readPlan(scope);
+export async function takeStanding(sources: Sources): Promise<Standing & { inventory: Inventory }> {
+  const plan = readPlan(sources.scope);
   const inventory = await takeInventory(sources, plan?.selection ?? DEFAULT_SELECTION);
+  return { ...standingOf(sources.scope, plan, { ids: idsIn(inventory.files), skipped: inventory.skipped }), inventory };
+}
+
+function standingOf(scope: Scope, plan: Plan | undefined, census: Census): Standing {
   const [served, acknowledged] = [readCoverage(scope, "served"), readCoverage(scope, "acknowledged")];
   const counted = plan?.receiptKey ? acknowledged : served;
   const tally = (ids: Iterable<string>): Tally => {
     const total = { chunks: 0, covered: 0, partial: 0, served: 0, acknowledged: 0 };
     for (const id of ids) {
       total.chunks++;
-      if (counted.has(id)) total[counted.get(id) === WHOLE ? "covered" : "partial"]++;
+      const reached = counted.get(id);
+      if (reached === WHOLE) total.covered++;
+      else if (reached !== undefined) total.partial++;
       if (served.get(id) === WHOLE) total.served++;
       if (acknowledged.get(id) === WHOLE) total.acknowledged++;
     }
     return total;
   };
   const progress = plan ? readProgress(scope, plan) : () => NO_PROGRESS;
-  return { scope, plan, progress, inventory, current: new Set(idsIn(inventory.files)), counted, tally };
+  return { scope, plan, progress, skipped: census.skipped, current: new Set(census.ids), counted, tally };
 }
 
 export function overviewOf(standing: Standing): ReadingOverview {
-  const { plan, progress, inventory, current, tally } = standing;
+  const { plan, progress, skipped, current, tally } = standing;
   return {
     plan: plan
       ? {
@@ -89,13 +96,14 @@ export function overviewOf(standing: Standing): ReadingOverview {
     scope: plan?.selection ?? DEFAULT_SELECTION,
     finished: plan?.segments.every(({ id }) => progress(id).closedAt) ?? false,
     coverage: tally(current),
-    skipped: inventory.skipped,
+    skipped,
     next: nextCommands(standing),
   };
 }
 
 export async function readingOverview(sources: Sources): Promise<ReadingOverview> {
-  return overviewOf(await takeStanding(sources));
+  const plan = readPlan(sources.scope);
+  return overviewOf(standingOf(sources.scope, plan, await takeCensus(sources, plan?.selection ?? DEFAULT_SELECTION)));
 }
 
 /** A plan still serves while its open segments are all there, and hold every chunk that is not covered. */

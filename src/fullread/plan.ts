@@ -6,12 +6,24 @@ import { AuwaiError } from "../base/errors.ts";
 import { withLock } from "../base/lock.ts";
 import { commandFor, type Scope } from "../workspace/scope.ts";
 
+interface PlannedFile {
+  repo: string;
+  path: string;
+  chunks: string[];
+}
+
+/** Checked by hand: a plan lists every file, and a schema for each would slow all commands that read it. */
+function isPlannedFile(file: Partial<PlannedFile> | null): boolean {
+  const isText = (value: unknown): boolean => typeof value === "string";
+  return isText(file?.repo) && isText(file?.path) && Array.isArray(file?.chunks) && file.chunks.every(isText);
+}
+
 const segment = z.object({
   id: z.string(),
   kind: z.enum(["read", "synthesis"]),
   /** As printed. For a synthesis segment, an estimate. */
   tokens: z.number(),
-  files: z.array(z.object({ repo: z.string(), path: z.string(), chunks: z.array(z.string()) })),
+  files: z.custom<PlannedFile[]>((files) => Array.isArray(files) && files.every(isPlannedFile), "must list files and their chunks"),
   /** The segments that a synthesis segment sums up. */
   covers: z.array(z.string()),
 });

@@ -201,6 +201,12 @@ export function allChunks(db: Database): Chunk[] {
   return db.objects(CHUNK, `${FROM_CHUNKS} ORDER BY row`);
 }
 
+/** Each behind `prefix`, in no set order. */
+export function chunkIdsOf(db: Database, paths: readonly string[], prefix: string): string[] {
+  const sql = `SELECT json_group_array(? || chunks.id) ${FROM_CHUNKS} WHERE path IN (SELECT value FROM json_each(?))`;
+  return JSON.parse(db.column<string>(sql, prefix, JSON.stringify(paths))[0] ?? "[]");
+}
+
 export function chunksOfFile(db: Database, path: string): Chunk[] {
   return db.objects(CHUNK, `${FROM_CHUNKS} WHERE path = ? ORDER BY row`, path);
 }

@@ -58,8 +58,13 @@ export function indexNamed(sources: Sources, repo: string): RepoIndex | undefine
   return sources.indexes.find((index) => index.repo.name === repo);
 }
 
+/** What stands before the id of each of its chunks. */
+export function qualifier(index: RepoIndex): string {
+  return `${index.repo.name}:`;
+}
+
 export function qualify(index: RepoIndex, chunk: Chunk): SourceChunk {
-  return { id: `${index.repo.name}:${chunk.id}`, index, chunk };
+  return { id: qualifier(index) + chunk.id, index, chunk };
 }
 
 export function locateChunk(sources: Sources, id: string): SourceChunk | undefined {
