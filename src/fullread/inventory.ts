@@ -58,7 +58,11 @@ export async function takeCensus(sources: Sources, selection: Selection): Promis
   const parts = await Promise.all(
     sources.indexes.map(async (index) => {
       const { selected, skipped } = await selectFiles(index, selection);
-      const ids = chunkIdsOf(index.db, selected.map(({ path }) => path), qualifier(index));
+      const ids = chunkIdsOf(
+        index.db,
+        selected.map(({ path }) => path),
+        qualifier(index),
+      );
       return { ids, skipped };
     }),
   );
@@ -90,7 +94,8 @@ async function selectFiles(
   const skipped: SkippedFile[] = [];
   for (const file of indexed) {
     const { path } = file;
-    const reason = !isIncluded(path) || isExcluded(path) ? "out of scope" : (file.skipped ?? kinds?.get(path) ?? "source");
+    const reason =
+      !isIncluded(path) || isExcluded(path) ? "out of scope" : (file.skipped ?? kinds?.get(path) ?? "source");
     if (reason === "source") selected.push(file);
     else skipped.push({ repo, path, reason });
   }

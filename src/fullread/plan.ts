@@ -23,7 +23,10 @@ const segment = z.object({
   kind: z.enum(["read", "synthesis"]),
   /** As printed. For a synthesis segment, an estimate. */
   tokens: z.number(),
-  files: z.custom<PlannedFile[]>((files) => Array.isArray(files) && files.every(isPlannedFile), "must list files and their chunks"),
+  files: z.custom<PlannedFile[]>(
+    (files) => Array.isArray(files) && files.every(isPlannedFile),
+    "must list files and their chunks",
+  ),
   /** The segments that a synthesis segment sums up. */
   covers: z.array(z.string()),
 });

@@ -99,8 +99,9 @@ export const workspaceSearch = operation({
     if (input.exact && input.regex)
       throw new AuwaiError("usage", "--exact and --regex exclude each other", "pass one of them");
     const scope = await scopeOf(context, input);
-    const repo = input.repo?.map((name) => findRepo(scope, name).name);
-    const own = await openSources(scope);
+    const named = [...new Set(input.repo?.map((name) => findRepo(scope, name)))];
+    const own = await openSources(scope, named.length > 0 ? named : scope.repos);
+    const repo = named.map(({ name }) => name);
     const query = input.regex ? input.query : prose.parse(input.query);
     return search(own, await asCallerSees(own), { ...input, query, repo });
   },

@@ -3,12 +3,14 @@
 import { posix } from "node:path";
 import { moduleSteps } from "./kinds.ts";
 import { listTerms } from "./lexicon.ts";
-import { wholeTerm } from "./terms.ts";
+import { isCapitalised, wholeTerm } from "./terms.ts";
 
 /** The marks that are not counts. */
 export const MARKS = {
   /** The whole of a name that the chunk defines. */
   name: "n",
+  /** The same again, where the name starts with a capital. */
+  capitalName: "c",
   /** Any term of such a name. */
   inName: "m",
   /** The whole of the module's name, a term of the file's name, or one of its folders. Only a first chunk has these. */
@@ -37,7 +39,7 @@ export function postingsOf({ text, names }: ChunkWords, path: string | undefined
   const lists = [
     listTerms(text, (count) => COUNT_MARKS[Math.min(count, MAX_COUNT)] as string),
     marked(names.join(" "), MARKS.inName),
-    Buffer.from(names.map((name) => `${wholeTerm(name)}.${MARKS.name} `).join("")),
+    Buffer.from(names.map(wholeName).join("")),
   ];
   if (path !== undefined) {
     lists.push(
@@ -47,6 +49,11 @@ export function postingsOf({ text, names }: ChunkWords, path: string | undefined
     );
   }
   return Buffer.concat(lists);
+}
+
+function wholeName(name: string): string {
+  const term = wholeTerm(name);
+  return `${term}.${MARKS.name} ${isCapitalised(name) ? `${term}.${MARKS.capitalName} ` : ""}`;
 }
 
 function marked(text: string, mark: string): Buffer {

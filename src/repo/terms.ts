@@ -66,6 +66,10 @@ export function wholeTerm(word: string): string {
   return stem(partsOf(word).join(""));
 }
 
+export function isCapitalised(name: string): boolean {
+  return /^_*[A-Z]/.test(name);
+}
+
 /** Drops English inflections, so that parse, parses, parsed and parsing are one term. */
 export function stem(term: string): string {
   if (term.length < 4) return term;

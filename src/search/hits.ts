@@ -2,7 +2,9 @@
 import { characterBoundary, shorten } from "../base/text.ts";
 import type { Chunk } from "../repo/index-store.ts";
 import type { RepoIndex } from "../repo/indexer.ts";
+import { isCapitalised, wholeTerm } from "../repo/terms.ts";
 import { qualify } from "../workspace/sources.ts";
+import type { Query } from "./query.ts";
 
 export interface Hit {
   id: string;
@@ -26,7 +28,11 @@ const SNIPPET_LENGTH = 200;
 /** Rougher than what the index goes by, which takes milliseconds to compile. */
 const DEFINITION =
   /^\s*(?:\w+ ){0,4}(?:function|class|interface|type|enum|struct|trait|def|fn|func|const) (?:\(.*?\) )?(\w+)/;
-const DEFINITION_FACTOR = 1.5;
+/** For a line that defines a name in the query. */
+const DEFINITION_FACTOR = 2;
+const OTHER_CASE_FACTOR = 1.8;
+/** Added for terms that are only part of the name. */
+const IN_NAME = 0.5;
 
 export function toHit(layer: RepoIndex, chunk: Chunk, score: number, spot: Spot): Hit {
   const { path, startLine, endLine } = chunk;
@@ -43,7 +49,7 @@ export function toHit(layer: RepoIndex, chunk: Chunk, score: number, spot: Spot)
 }
 
 /** The first match in the line whose terms weigh most. */
-export function bestSpot(text: string, weights: ReadonlyMap<string, number>): Spot {
+export function bestSpot(text: string, weights: ReadonlyMap<string, number>, { capitals }: Query): Spot {
   // Terms are looked for inside words, since splitting every line would cost more than the search.
   const starts = Array.from(weights, ([term, weight]) => ({ start: termStart(term), weight }));
   const mayMatch = new RegExp(starts.map(({ start }) => start).join("|"), "i");
@@ -57,7 +63,10 @@ export function bestSpot(text: string, weights: ReadonlyMap<string, number>): Sp
     const column = line.search(mayMatch);
     const plain = column < 0 ? 0 : weigh(line);
     if (plain * DEFINITION_FACTOR > best.weight) {
-      const weight = plain + (DEFINITION_FACTOR - 1) * weigh(DEFINITION.exec(line)?.[1] ?? "");
+      const name = DEFINITION.exec(line)?.[1] ?? "";
+      const term = wholeTerm(name);
+      const factor = capitals.get(term) === !isCapitalised(name) ? OTHER_CASE_FACTOR : DEFINITION_FACTOR;
+      const weight = weights.has(term) ? plain * factor : plain + weigh(name) * IN_NAME;
       if (weight > best.weight) best = { weight, offset: offset + column };
     }
     offset += line.length + 1;

@@ -50,11 +50,13 @@ export async function searchNotes(
   const spotIn = (note: Note): Spot | undefined => {
     const text = [note.body, ...note.alternatives, note.title].join("\n");
     const labels = [note.category, ...note.tags, ...note.refs.map(({ path }) => path)].join(" ");
-    if (!withinTime) return hasEnough(query, `${text} ${labels}`) ? bestSpot(text, query.terms) : undefined;
+    if (!withinTime) return hasEnough(query, `${text} ${labels}`) ? bestSpot(text, query.terms, query) : undefined;
     const offset = withinTime(() => text.search(pattern.expression));
     return offset < 0 ? undefined : { text, offset };
   };
-  const notes = await openNotes(sources.scope, sources);
+  // A note may also cite repositories that are not being searched.
+  const isWhole = sources.indexes.length === sources.scope.repos.length;
+  const notes = await openNotes(sources.scope, isWhole ? sources : undefined);
   const hits: NoteHit[] = [];
   for (let first = 0; first < likely.length && hits.length < limit; first += NOTES_PER_READ) {
     for (const note of notes.read(likely.slice(first, first + NOTES_PER_READ).map(({ id }) => id))) {

@@ -1,6 +1,6 @@
 // What a query asks for. It is literal text of any length, from one identifier to a pasted bug report.
 import type { FileKind, FileRole } from "../repo/kinds.ts";
-import { isUnspaced, partsOf, stem, termsOf, wholeTerm, wordsOf } from "../repo/terms.ts";
+import { isCapitalised, isUnspaced, partsOf, stem, termsOf, wholeTerm, wordsOf } from "../repo/terms.ts";
 
 export interface Query {
   /** Stemmed, each with how much it matters. */
@@ -9,6 +9,10 @@ export interface Query {
   names: Set<string>;
   /** Those of the names that a short query is surely after: all of it as one name, or an identifier in it. */
   sought: Set<string>;
+  /** For the names in a short query whose case was typed with care: whether each starts with a capital. */
+  capitals: Map<string, boolean>;
+  /** The last two steps of a query that is one qualified name, such as Server.shutdown or Pool::get. */
+  qualified: { owner: string; member: string } | undefined;
   /** How many distinct words say something. */
   words: number;
   /** Ends of paths and module names in it, such as "models/query" and "query.py". */
@@ -81,7 +85,8 @@ export function parseQuery(text: string, maxTerms = MAX_TERMS): Query {
   const identifiers = all.filter((word) => partsOf(word).length > 1);
   const sought =
     isRequest && !all.some(isUnspaced) ? [all.join("_"), ...identifiers].map(wholeTerm).filter(Boolean) : [];
-  for (const name of sought) {
+  const qualified = qualifiedName(text);
+  for (const name of [...sought, ...Object.values(qualified ?? {})]) {
     if (!counts.has(name)) count(name, JOINED);
     for (const set of [names, inTitle]) set.add(name);
   }
@@ -90,11 +95,17 @@ export function parseQuery(text: string, maxTerms = MAX_TERMS): Query {
     term,
     (times < 1 ? times : 1 + REPEAT_WEIGHT * Math.log(times)) * (inTitle.has(term) ? 1 : BELOW_TITLE),
   ]);
+  // In a sentence, a capital may only be its start.
+  const cased = (all.length <= 2 || qualified ? all : isRequest ? identifiers : []).filter((word) =>
+    /[A-Z]/.test(word),
+  );
   const asking = isRequest ? all.flatMap(requestIn) : [];
   return {
     terms: new Map(weighted.sort((a, b) => b[1] - a[1]).slice(0, maxTerms)),
     names,
     sought: new Set(sought),
+    capitals: new Map(cased.map((word) => [wholeTerm(word), isCapitalised(word)])),
+    qualified,
     words: new Set(words).size,
     paths: pathEndsIn(text),
     fileName: /^(?:\.\/)?(\S+?)(?::\d+)*$/.exec(
@@ -103,6 +114,13 @@ export function parseQuery(text: string, maxTerms = MAX_TERMS): Query {
     wanted: new Set(REQUESTS.flatMap(([request, kind]) => (asking.some((word) => request.test(word)) ? kind : []))),
     wantedNames: new Set(isRequest ? text.toLowerCase().split(/[\s/]+/) : []),
   };
+}
+
+function qualifiedName(text: string): Query["qualified"] {
+  const steps = text.replace(/\(\)$/, "").split(/\.|::|#|->/);
+  if (steps.length < 2 || !steps.every((step) => /^\w+$/.test(step))) return undefined;
+  const [owner, member] = steps.slice(-2).map(wholeTerm);
+  return owner && member ? { owner, member } : undefined;
 }
 
 /** TestLogin and login_test ask for tests, but parseJson does not ask for data. */

@@ -22,11 +22,12 @@ const IN_FOLDER = 0.5;
 // Shares of the best score, for what the query names. These must count however much else matches.
 const IS_FILE_NAME = 2;
 const NAMES_DEFINITION = 0.8;
+const SAME_CASE = 0.25;
 const NAMES_MODULE = 0.4;
 const NAMES_FILE = 0.25;
 const NAMES_PATH = 0.1;
 
-/** The files in which any term occurs, and the weight of each term. */
+/** The files in which any term occurs, and the weight of each term for choosing a snippet. */
 export function scoreFiles(
   layers: readonly RepoIndex[],
   query: Query,
@@ -35,7 +36,6 @@ export function scoreFiles(
   const { files, fileCount } = evidence;
   const weights = new Map<string, number>();
   const named = new Map<Candidate, number>();
-  const sought = new Set<CandidateChunk>();
   for (const [term, importance] of query.terms) {
     const occurrences = evidence.of(term);
     const { holders, weight } = scoreUses(evidence, occurrences, importance);
@@ -46,7 +46,6 @@ export function scoreFiles(
     if (!query.names.has(term)) continue;
 
     const definers = occurrences.marked(MARKS.name);
-    if (query.sought.has(term)) for (const chunk of definers) sought.add(chunk);
     const ownership = (importance * rarity(definers.length, fileCount)) / Math.sqrt(definers.length);
     for (const chunk of definers) chunk.score += (DEFINES_NAME + LOOKUP / query.words) * weight;
     for (const file of new Set(definers.map((chunk) => chunk.file))) file.score += ownership;
@@ -65,8 +64,38 @@ export function scoreFiles(
       best * ((named.get(file) ?? 0) + (isCalled(file, query) ? IS_FILE_NAME : pathMention(file.path, query)));
     for (const chunk of file.chunks) chunk.score += file.score + bonus;
   }
-  for (const chunk of sought) chunk.score += best * NAMES_DEFINITION;
+  for (const [chunks, share] of soughtDefinitions(evidence, query))
+    for (const chunk of new Set(chunks)) chunk.score += best * share;
+  // Its owner's name is all over a member's chunk, and says nothing there.
+  if (query.qualified)
+    weights.set(
+      query.qualified.member,
+      sum(weights.values(), (weight) => weight),
+    );
   return { files, weights };
+}
+
+/** The chunks that define what a short query names, in groups with the share that each earns. */
+function soughtDefinitions(
+  { of }: Evidence,
+  { sought, capitals, qualified }: Query,
+): Array<[chunks: CandidateChunk[], share: number]> {
+  const definers = (name: string): CandidateChunk[] => of(name).marked(MARKS.name);
+  const inSameCase = (name: string): CandidateChunk[] => {
+    const capitalised = new Set(of(name).marked(MARKS.capitalName));
+    return definers(name).filter((chunk) => capitalised.has(chunk) === capitals.get(name));
+  };
+  const { owner = "", member = "" } = qualified ?? {};
+  const membersBeside = (owners: readonly CandidateChunk[]): CandidateChunk[] => {
+    const files = new Set(owners.map(({ file }) => file));
+    return definers(member).filter(({ file }) => files.has(file));
+  };
+  return [
+    [[...sought].flatMap(definers), NAMES_DEFINITION],
+    [[...capitals.keys()].flatMap(inSameCase), SAME_CASE],
+    [membersBeside([...definers(owner), ...of(owner).marked(MARKS.module)]), NAMES_DEFINITION],
+    [membersBeside(inSameCase(owner)), NAMES_DEFINITION],
+  ];
 }
 
 /** BM25 twice: over chunks, and over whole files, since a report's words are often spread through one. */

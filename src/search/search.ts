@@ -119,7 +119,7 @@ async function byWords(
   const hits = ordered
     .slice(0, limit)
     .flatMap(({ file: { layer }, chunk, score }) =>
-      hitIn(layer, chunkAtRow(layer.db, chunk.row), score, (text) => bestSpot(text, weights)),
+      hitIn(layer, chunkAtRow(layer.db, chunk.row), score, (text) => bestSpot(text, weights, query)),
     );
   return { hits, more: ordered.length > limit };
 }

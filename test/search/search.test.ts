@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { definedNames } from "../../src/repo/definitions.ts";
@@ -138,6 +139,24 @@ describe("ranking", () => {
     expect((await paths(box, "signing key made.js"))[0]).toBe("made.js");
   });
 
+  test("goes by the owner of a qualified name, and by case where it was typed", async () => {
+    const box = new Sandbox();
+    await box.workspace({
+      api: {
+        "a.py": "def cart(): pass\ndef save(cart):\n    return cart.save(save=cart)\n",
+        "b.py": `class Cart:\n${functions(200)}\n    def save_later(self): pass\n    def save(self): pass\n`,
+        "c.go": "func parseText() { parseText() }\n",
+        "d.go": "func ParseText() {}\n",
+      },
+    });
+    for (const query of ["Cart.save", "shop::Cart::save()", "Cart#save"]) {
+      const { hits } = await box.call("workspace.search", { query });
+      expect(hits[0], query).toMatchObject({ path: "b.py", snippet: "def save(self): pass" });
+    }
+    expect(await paths(box, "ParseText")).toEqual(["d.go", "c.go"]);
+    expect(await paths(box, "parseText")).toEqual(["c.go", "d.go"]);
+  });
+
   test("counts a path, takes a report's first line as its subject, and gives other files their turn", async () => {
     const box = new Sandbox();
     await box.workspace({
@@ -202,6 +221,9 @@ describe("narrowing", () => {
     expect(await found("^//TOKEN$", { regex: true })).toEqual([]);
     expect(await found("(?i)^//TOKEN$", { regex: true })).toEqual(["api:src/a.js:2"]);
     expect(await box.call("workspace.search", { query: "x*", regex: true, limit: 3 })).toMatchObject({ more: true });
+
+    rmSync(box.path("api"), { recursive: true });
+    expect(await found("token", { repo: ["web"] })).toEqual(["web:src/c.js:1"]);
   });
 
   test("never finds or shows a secret, and refuses bad input", async () => {
@@ -234,7 +256,7 @@ describe("narrowing", () => {
     await post("Tokens never expire", {
       supersedes: "F1",
       content: "First.\nSee redis://app:hunter2secret@cache for tokens that expire.",
-      ref: ["api:b.js"],
+      ref: ["api:b.js", "web:src/c.js"],
     });
     await post("A stokenish remark");
     box.write("decisions.jsonl", '{"title": "Expire each token"}');
