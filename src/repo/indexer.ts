@@ -32,6 +32,8 @@ export interface Checkout {
 }
 
 const FILES_PER_TRANSACTION = 400;
+/** Without this, a folder of huge files would swell the journal, and an interruption would lose all work on it. */
+const BYTES_PER_TRANSACTION = 16 * 2 ** 20;
 
 export function openIndex(host: Host, repo: Repo): Promise<RepoIndex> {
   return open(host, repo, stateFolder(repo));
@@ -116,11 +118,13 @@ function updateIndex(host: Host, repo: Repo, db: Database, inspection: Inspectio
   for (let done = 0; done < suspects.length; ) {
     db.transaction(() => {
       let hasChanged = false;
-      for (const end = Math.min(suspects.length, done + FILES_PER_TRANSACTION); done < end; ) {
+      const end = Math.min(suspects.length, done + FILES_PER_TRANSACTION);
+      for (let bytes = 0; done < end && bytes < BYTES_PER_TRANSACTION; ) {
         const [{ path, stamp }, entry] = described.next().value as [Suspect, store.FileEntry | undefined];
         if (entry) store.writeFile(db, entry);
         else store.restamp(db, path, stamp);
         hasChanged ||= entry !== undefined;
+        bytes += entry?.chunks.at(-1)?.end ?? 0;
         host.progress({ label: `Indexing ${repo.name}`, done: ++done, total: suspects.length });
       }
       if (hasChanged) store.startGeneration(db);
