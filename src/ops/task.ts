@@ -74,9 +74,8 @@ export const taskList = operation({
     const workspace = await workspaceOf(context, input);
     return stateOf(workspace).snapshot(() => {
       const graph = new TaskGraph(workspace);
-      const tasks = graph
-        .all()
-        .filter((task) => (!input.status || task.status === input.status) && (!input.ready || isReady(graph, task)));
+      const listed = input.ready ? graph.candidates().filter((task) => isReady(graph, task)) : graph.all();
+      const tasks = listed.filter((task) => !input.status || task.status === input.status);
       return { tasks: viewTasks(graph, tasks) };
     });
   },

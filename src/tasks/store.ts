@@ -21,6 +21,8 @@ export class TaskGraph {
   readonly #tasks = new Map<number, Task>();
   readonly #withDescriptions: boolean;
   #children: Map<number | null, Task[]> | undefined;
+  /** For some tasks, while not all are loaded. */
+  readonly #knownChildren = new Map<number, Task[]>();
 
   /** Descriptions are most of a large graph's size. A view that needs only its shape can have them empty. */
   constructor(workspace: Workspace, { withDescriptions = true } = {}) {
@@ -51,8 +53,27 @@ export class TaskGraph {
     return tasks;
   }
 
+  /** Only these can be ready: they have not started, and their own dependencies are complete. */
+  candidates(): Task[] {
+    const tasks = this.#load(`WHERE status = 'not_started' AND NOT EXISTS (
+      SELECT 1 FROM dependencies JOIN tasks AS input ON input.number = dependency
+      WHERE task = tasks.number AND input.status != 'complete')`);
+    // Their neighbours are asked for next, and a query for each would be slow.
+    const among = (column: string, numbers: number[]): Task[] =>
+      this.#load(`WHERE ${column} IN (SELECT value FROM json_each(?))`, JSON.stringify(numbers));
+    const [own, above] = [
+      tasks.map(({ number }) => number),
+      tasks.flatMap((task) => task.dependsOn.concat(task.parent ?? [])),
+    ];
+    among("number", above);
+    const children = groupBy(among("parent", own), ({ parent }) => parent);
+    for (const number of own) this.#knownChildren.set(number, children.get(number) ?? []);
+    return tasks;
+  }
+
   children({ number }: Task): Task[] {
-    return this.#children ? (this.#children.get(number) ?? []) : this.#load("WHERE parent = ?", number);
+    if (this.#children) return this.#children.get(number) ?? [];
+    return this.#knownChildren.get(number) ?? this.#load("WHERE parent = ?", number);
   }
 
   dependents({ number }: Task): Task[] {
@@ -67,7 +88,7 @@ export class TaskGraph {
     if (parent) this.#children?.set(parent.number, [...this.children(parent), task]);
   }
 
-  #load(where: string, ...values: number[]): Task[] {
+  #load(where: string, ...values: Array<number | string>): Task[] {
     const { workspace } = this;
     const from = `FROM tasks ${where} ORDER BY number`;
     const settings = [workspace.manifest.taskPrefix, Number(this.#withDescriptions)];
