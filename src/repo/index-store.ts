@@ -7,7 +7,7 @@ import type { FileKind, FileRole } from "./kinds.ts";
 import { type ChunkWords, postingsOf } from "./postings.ts";
 
 /** Never migrated: any change to the tables, the cuts or the terms takes a new number, and old indexes are rebuilt. */
-const LAYOUT = 2;
+const LAYOUT = 3;
 
 export const INDEX_TABLES: Migrations = [
   `CREATE TABLE about (layout INTEGER NOT NULL, generation TEXT NOT NULL) STRICT;
@@ -199,6 +199,12 @@ export function filesAddedSince(db: Database, time: number): IndexedFile[] {
 /** Each file's chunks are in order. */
 export function allChunks(db: Database): Chunk[] {
   return db.objects(CHUNK, `${FROM_CHUNKS} ORDER BY row`);
+}
+
+/** Each behind `prefix`, in no set order. */
+export function chunkIdsOf(db: Database, paths: readonly string[], prefix: string): string[] {
+  const sql = `SELECT json_group_array(? || chunks.id) ${FROM_CHUNKS} WHERE path IN (SELECT value FROM json_each(?))`;
+  return JSON.parse(db.column<string>(sql, prefix, JSON.stringify(paths))[0] ?? "[]");
 }
 
 export function chunksOfFile(db: Database, path: string): Chunk[] {

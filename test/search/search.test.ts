@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { definedNames } from "../../src/repo/definitions.ts";
@@ -11,6 +12,7 @@ test.each([
   ["getSessionToken", "get session token getsession sessiontoken getsessiontoken"],
   ["__HTTPServer_v2", "http server v 2 httpserver serverv v2 httpserverv2"],
   ["a.b ÉCOLE", "a b école"],
+  ["cafe\u0301 か\u3099", "café が"],
   ["認証をfix", "認 証 を 認証 証を fix"],
   [`${"a".repeat(101)} _`, ""],
 ])("the terms of %s", (text, terms) => expect(termsOf(text).join(" ")).toBe(terms));
@@ -21,6 +23,8 @@ test.each([
   "map maps mapped mapping",
   "class classes",
   "string strings",
+  "need needs needed",
+  "copy copies copied copying",
 ])("one term stands for: %s", (words) => expect(new Set(words.split(" ").map(stem)).size).toBe(1));
 
 test("the index counts the same terms that a query has, also after it has forgotten its words", () => {
@@ -135,6 +139,24 @@ describe("ranking", () => {
     expect((await paths(box, "signing key made.js"))[0]).toBe("made.js");
   });
 
+  test("goes by the owner of a qualified name, and by case where it was typed", async () => {
+    const box = new Sandbox();
+    await box.workspace({
+      api: {
+        "a.py": "def cart(): pass\ndef save(cart):\n    return cart.save(save=cart)\n",
+        "b.py": `class Cart:\n${functions(200)}\n    def save_later(self): pass\n    def save(self): pass\n`,
+        "c.go": "func parseText() { parseText() }\n",
+        "d.go": "func ParseText() {}\n",
+      },
+    });
+    for (const query of ["Cart.save", "shop::Cart::save()", "Cart#save"]) {
+      const { hits } = await box.call("workspace.search", { query });
+      expect(hits[0], query).toMatchObject({ path: "b.py", snippet: "def save(self): pass" });
+    }
+    expect(await paths(box, "ParseText")).toEqual(["d.go", "c.go"]);
+    expect(await paths(box, "parseText")).toEqual(["c.go", "d.go"]);
+  });
+
   test("counts a path, takes a report's first line as its subject, and gives other files their turn", async () => {
     const box = new Sandbox();
     await box.workspace({
@@ -152,6 +174,15 @@ describe("ranking", () => {
     expect(await paths(box, `melon\r\n${"It goes on. ".repeat(5000)} apple`)).toEqual(["two.py", "one.py"]);
     expect(await paths(box, "doubled input", { limit: 3 })).toContain("short.js");
   });
+});
+
+test("a query that is a file's name finds that file first", async () => {
+  const box = new Sandbox();
+  const rival = "// See the README, go.mod and Makefile.\nfunc Mod() {}\nfunc Readme() {}\nfunc Makefile() {}\n";
+  await box.workspace({ api: { "README.md": "Hello\n", "go.mod": "module a\n", Makefile: "all:\n", "mod.go": rival } });
+  const expected = { readme: "README.md", "./go.mod:1": "go.mod", makefile: "Makefile", mod: "mod.go" };
+  for (const [query, path] of Object.entries(expected))
+    expect((await box.call("workspace.search", { query })).hits[0].path, query).toBe(path);
 });
 
 describe("narrowing", () => {
@@ -190,6 +221,9 @@ describe("narrowing", () => {
     expect(await found("^//TOKEN$", { regex: true })).toEqual([]);
     expect(await found("(?i)^//TOKEN$", { regex: true })).toEqual(["api:src/a.js:2"]);
     expect(await box.call("workspace.search", { query: "x*", regex: true, limit: 3 })).toMatchObject({ more: true });
+
+    rmSync(box.path("api"), { recursive: true });
+    expect(await found("token", { repo: ["web"] })).toEqual(["web:src/c.js:1"]);
   });
 
   test("never finds or shows a secret, and refuses bad input", async () => {
@@ -204,6 +238,12 @@ describe("narrowing", () => {
     expect((await box.refusal("workspace.search", { query: "a", repo: ["apy"] })).hint).toContain("api, web");
   });
 
+  test("another dialect's syntax is refused, where JavaScript would find nothing", () => {
+    for (const typed of ["[[:alpha:]]+", "\\Afunc", "end\\z", "\\Qa.b\\E"])
+      expect(() => regexPattern(typed), typed).toThrow(/is not JavaScript's syntax/);
+    expect("C:\\Apps").toMatch(regexPattern("C:\\\\Apps").expression);
+  });
+
   test("a pattern that runs away is stopped", () => {
     const { expression } = regexPattern("(a+)+$");
     expect(() => timeLimited(20)(() => `${"a".repeat(50)}!`.search(expression))).toThrow(/pattern needs more/);
@@ -216,7 +256,7 @@ describe("narrowing", () => {
     await post("Tokens never expire", {
       supersedes: "F1",
       content: "First.\nSee redis://app:hunter2secret@cache for tokens that expire.",
-      ref: ["api:b.js"],
+      ref: ["api:b.js", "web:src/c.js"],
     });
     await post("A stokenish remark");
     box.write("decisions.jsonl", '{"title": "Expire each token"}');
