@@ -34,7 +34,8 @@ try {
   cpSync("scripts/loader.cjs", join(staging, "loader.js"));
   // Node starts a CommonJS program sooner than an ES module.
   write("package.json", '{ "type": "commonjs" }\n');
-  const loading = (entry) => `require("./loader.js")("${entry}");\n`;
+  const loading = (entry) =>
+    `require("./loader.js")${entry === PROGRAMS["supervisor.js"] ? ".frugally" : ""}("${entry}");\n`;
   for (const [name, entry] of Object.entries(PROGRAMS)) write(name, `#!/usr/bin/env node\n${loading(entry)}`, 0o755);
   write(
     "index.js",

@@ -1,14 +1,10 @@
 // The detached process behind one session. Usage: supervisor.js WORKSPACE_ROOT SESSION_ID, with an IPC channel.
 
-import { setFlagsFromString } from "node:v8";
 import { createHost } from "./base/host.ts";
 import type { Orders } from "./sessions/orders.ts";
 import { supervise } from "./sessions/supervise.ts";
 import { Halt } from "./sessions/watch.ts";
 import { openWorkspace } from "./workspace/workspace.ts";
-
-// Many supervisors run at once, and mostly wait. Left alone, V8 spends 70 MB in each on keeping up with a loud agent.
-setFlagsFromString("--optimize-for-size --semi-space-growth-factor=1 --no-opt");
 
 const [root = "", id = ""] = process.argv.slice(2);
 const host = createHost({ cwd: root, env: process.env });

@@ -12,3 +12,17 @@ test("bytecode is used only by the Node that compiled it", () => {
   expect(isGivenBytecode("")).toBe("true\n");
   expect(isGivenBytecode('Object.defineProperty(process, "version", { value: "v20.0.0" });')).toBe("false\n");
 });
+
+test("the flags that save a supervisor's memory do not cost it the bytecode", () => {
+  const program = `const vm = require("node:vm");
+    const refused = [];
+    vm.Script = class extends vm.Script {
+      constructor(...args) { super(...args); refused.push(this.cachedDataRejected); }
+    };
+    require("./dist/loader.js").frugally("src/base/secrets.ts").maskSecrets("text");
+    console.log(JSON.stringify(refused));`;
+  const output = execFileSync(process.execPath, ["--input-type=commonjs", "-e", program], { cwd: PROJECT });
+  const refused = JSON.parse(output.toString());
+  expect(refused.length).toBeGreaterThan(1);
+  expect(new Set(refused)).toEqual(new Set([false]));
+});
