@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 // A suite that is long, or needs outside programs or the npm registry,
@@ -8,7 +9,8 @@ const timeouts = { testTimeout: 300_000, hookTimeout: 120_000 };
 
 export default defineConfig({
   test: {
-    maxWorkers: "100%",
+    // Tests spend much of their time waiting for other processes.
+    maxWorkers: availableParallelism() + 1,
     expect: { poll: { timeout: 30_000 } },
     projects: [
       {

@@ -12,6 +12,10 @@ import { AuwaiError, createAuwai } from "../../src/index.ts";
 export const PROJECT = resolve(import.meta.dirname, "../..");
 export const CLI = join(PROJECT, "dist/cli.js");
 
+const IDENTITY = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"];
+// Several calls go through one shell, since a fork of the large test process costs more than git does.
+const COMMIT_ALL = `git add --all; git ${IDENTITY.join(" ")} -c maintenance.auto=false commit -q --allow-empty -m Change`;
+
 export class Sandbox {
   root = realpathSync(mkdtempSync(join(tmpdir(), "auwai-test-")));
   warnings: string[] = [];
@@ -46,22 +50,18 @@ export class Sandbox {
   }
 
   git(folder: string, ...args: string[]) {
-    const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"];
-    const options = { cwd: this.path(folder), env: this.env, encoding: "utf8", stdio: "pipe" } as const;
-    return execFileSync("git", [...identity, ...args], options).trimEnd();
+    return this.#execute(folder, "git", [...IDENTITY, ...args]);
   }
 
   commit(repo: string, files: Record<string, string | Uint8Array> = {}) {
     for (const [path, content] of Object.entries(files)) this.write(join(repo, path), content);
-    this.git(repo, "add", "--all");
-    this.git(repo, "commit", "--quiet", "--allow-empty", "-m", "Change");
-    return this.git(repo, "rev-parse", "HEAD");
+    return this.#execute(repo, "sh", ["-ec", `${COMMIT_ALL}; git rev-parse HEAD`]);
   }
 
   repo(name: string, files: Record<string, string | Uint8Array> = { "README.md": `# ${name}\n` }) {
     mkdirSync(this.path(name), { recursive: true });
-    this.git(name, "init", "--quiet", "--initial-branch=main");
-    this.commit(name, files);
+    for (const [path, content] of Object.entries(files)) this.write(join(name, path), content);
+    this.#execute(name, "sh", ["-ec", `git init --quiet --template= --initial-branch=main; ${COMMIT_ALL}`]);
     return this.path(name);
   }
 
@@ -101,6 +101,11 @@ export class Sandbox {
     const { status, stdout, stderr } = await this.cli([...args, "--json"], options);
     expect(status, stdout + stderr).toBe(0);
     return JSON.parse(stdout);
+  }
+
+  #execute(folder: string, program: string, args: string[]) {
+    const options = { cwd: this.path(folder), env: this.env, encoding: "utf8", stdio: "pipe" } as const;
+    return execFileSync(program, args, options).trimEnd();
   }
 
   async #dispose() {

@@ -9,6 +9,11 @@ export const AWAIT_GO = "until [ -e ~/go ]; do sleep 0.02; done";
 
 /** The workspace "demo", whose persona runs each task's title as a shell script. */
 export class TaskSandbox extends Sandbox {
+  constructor() {
+    super();
+    this.write(".gitconfig", "[user]\nname = User\nemail = user@example.invalid\n");
+  }
+
   static async create(repos: Parameters<Sandbox["workspace"]>[0] = { api: undefined }, settings = {}) {
     const box = new TaskSandbox();
     await box.call("persona.create", { name: "shell", command: "sh" });

@@ -295,3 +295,12 @@ test("a start that was killed while making its worktrees is finished by the next
   expect((await box.run(id)).lastAttempt).toMatchObject({ attempt: 1, summary: "# api\n# web" });
   expect(await box.changed(id)).toEqual([]);
 });
+
+test("commits name the user, or Auwai where git knows nobody", async () => {
+  const box = await TaskSandbox.create();
+  const author = async () =>
+    box.git("api", "log", "-1", "--format=%an", (await box.run(await box.task("touch a"))).branch);
+  expect(await author()).toBe("User");
+  box.write(".gitconfig", "");
+  expect(await author()).toBe("Auwai");
+});
