@@ -1,7 +1,8 @@
 // A persona: which agent runs a task, with what standing instructions, and within what limits.
-import { existsSync, statSync } from "node:fs";
+import { isUtf8 } from "node:buffer";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { AuwaiError } from "../base/errors.ts";
-import { readText } from "../base/files.ts";
+import { decode } from "../base/files.ts";
 import { check, prose } from "../base/schemas.ts";
 import { PROFILE_NAMES } from "../runtimes/profiles.ts";
 import type { Permissions } from "../runtimes/runtime.ts";
@@ -85,5 +86,8 @@ export function instructionsOf({ name, prompt, promptFile }: Persona): string {
   if (statSync(promptFile).size > MAX_PROMPT_BYTES)
     throw problem("invalid", `${promptFile} is longer than 100,000 characters`);
   const invalid = (what: string): AuwaiError => problem("invalid", what.replace("the value", promptFile));
-  return [prompt, check(prose, readText(promptFile), invalid)].filter(Boolean).join("\n\n");
+  const bytes = readFileSync(promptFile);
+  const text = decode(bytes);
+  if (text.includes("\uFFFD") && !isUtf8(bytes)) throw problem("invalid", `${promptFile} is not saved as UTF-8`);
+  return [prompt, check(prose, text, invalid)].filter(Boolean).join("\n\n");
 }

@@ -72,6 +72,20 @@ test.each([
   expect((await box.refusal("persona.show", { name: "odd" })).code).toBe("not_found");
 });
 
+test("a prompt file reads the same however it was saved, or is refused with the cause", async () => {
+  const box = new Sandbox();
+  await box.workspace({ api: undefined });
+  const { id } = await box.call("task.create", { title: "Anything" });
+  await box.call("persona.edit", { name: "engineer", prompt: "", promptFile: box.write("prompt.md", "First") });
+  const saved = "\uFEFFCafé\r\nau lait\r\n\r\n";
+  for (const encoding of ["utf8", "utf16le"] as const) {
+    box.write("prompt.md", Buffer.from(saved, encoding));
+    expect((await box.call("task.start", { id, dryRun: true })).context).toMatch(/^Café\nau lait\n\n# Task/);
+  }
+  box.write("prompt.md", Buffer.from("Café", "latin1"));
+  expect((await box.refusal("task.start", { id, dryRun: true })).message).toMatch(/prompt\.md is not saved as UTF-8/);
+});
+
 test("an environment takes only its own kind's settings, and an unset one goes back to its default", async () => {
   const box = new Sandbox();
   const wrong = async (settings: object) => (await box.refusal("env.add", { name: "far", ...settings })).message;
