@@ -74,9 +74,9 @@ export function answer(exchange: Exchange, offer: Offer, sent: Record<string, un
 }
 
 function afterTimeout({ tool, properties }: Offer): string {
-  return tool.effect === "acts" && "id" in properties
-    ? "See how it went with task_show, and repeat the call only if it had no effect."
-    : "Repeat the call.";
+  if (tool.effect === "reads") return "Repeat the call.";
+  const where = tool.effect === "acts" && "id" in properties ? " with task_show" : "";
+  return `See how it went${where}, and repeat the call only if it had no effect.`;
 }
 
 /** The message is cut before the hint is, since the hint is the way on. */

@@ -118,6 +118,11 @@ test("a slow call is answered in time, and a page that came too late earns nothi
   expect((await client.callTool(READ)).content[0].text).toMatch(/has not finished yet.*Repeat the call/);
   await expect.poll(() => warnings.join()).toContain("too late");
   expect(await served()).toBe(0);
+
+  // Repeated blindly, this would be recorded twice.
+  const late = await client.callTool({ name: "finding_post", arguments: { title: "Once", ref: ["api:a.js:1-2"] } });
+  expect(late.content[0].text).toContain("only if it had no effect");
+  await expect.poll(async () => (await box.call("finding.list", {})).findings).toHaveLength(1);
 });
 
 test.each([
