@@ -11,6 +11,7 @@ import { openWire } from "./wire.ts";
 
 const AUTH_REQUIRED = -32_000;
 const MAX_ERROR_LENGTH = 2000;
+const NOT_AN_AGENT = "check the persona's command; a program that does not speak ACP needs --runtime command";
 
 export const acpRuntime: Runtime = {
   launch(setting, inherited) {
@@ -26,15 +27,22 @@ export const acpRuntime: Runtime = {
       await process.end();
       await drain(process.stdout);
     });
+    let hasSpoken = false;
+    const record: Turn["record"] = (event) => {
+      hasSpoken ||= event.type === "agent_session";
+      turn.record(event);
+    };
     try {
-      return await holdConversation(openWire(process, turn), turn);
+      return await holdConversation(openWire(process, turn), { ...turn, record });
     } catch (error) {
       if (error instanceof RequestError) return { outcome: "failed", summary: describeRefusal(error, turn.agent) };
       if (error instanceof AuwaiError) return { outcome: "failed", summary: `${error.message}\n${error.hint}` };
       await process.end();
       const exit = describeExit(await process.exited);
-      const summary = `the agent ${exit} in mid-turn (${messageOf(error)})\n${await lastErrors()}`;
-      return { outcome: "failed", summary: summary.trim() };
+      const lines = hasSpoken
+        ? [`the agent ${exit} in mid-turn (${messageOf(error)})`, await lastErrors()]
+        : [`the agent ${exit} before it opened a conversation`, await lastErrors(), NOT_AN_AGENT];
+      return { outcome: "failed", summary: lines.filter(Boolean).join("\n") };
     } finally {
       await process.end();
       process.stdout.destroy();
