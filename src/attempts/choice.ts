@@ -1,5 +1,6 @@
 // Who runs a task, and where. The request wins, then the task, then the workspace, then the default.
 import { AuwaiError } from "../base/errors.ts";
+import type { Host } from "../base/host.ts";
 import {
   DEFAULT_ENVIRONMENT,
   type EnvironmentDefinition,
@@ -8,6 +9,7 @@ import {
 } from "../environments/catalog.ts";
 import { refuseUnlessCoordinated } from "../environments/fleet/berth.ts";
 import { findAgent } from "../personas/agent.ts";
+import { warnOfVoidBudgets } from "../personas/budgets.ts";
 import { DEFAULT_PERSONA, type Persona, personasOf } from "../personas/catalog.ts";
 import type { Agent } from "../runtimes/runtime.ts";
 import type { Task } from "../tasks/model.ts";
@@ -35,6 +37,12 @@ export async function agentIn(
   persona: Persona,
   definition: EnvironmentDefinition,
 ): Promise<Agent> {
+  const agent = await lookForAgent(host, persona, definition);
+  if (agent.profile) warnOfVoidBudgets(host, persona, agent.profile);
+  return agent;
+}
+
+async function lookForAgent(host: Host, persona: Persona, definition: EnvironmentDefinition): Promise<Agent> {
   if (definition.kind === "temporal") {
     await refuseUnlessCoordinated(host, definition);
     // No worker is chosen yet. The supervisor looks again on the one that it gets.

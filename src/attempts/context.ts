@@ -6,14 +6,14 @@ import { personasOf } from "../personas/catalog.ts";
 import { instructionsOf, type Persona } from "../personas/model.ts";
 import { relevantChunks } from "../search/search.ts";
 import { sessionsOf } from "../sessions/store.ts";
-import { checkCommandOf, readChecks } from "../tasks/checks.ts";
-import { type Feedback, readFeedback } from "../tasks/feedback.ts";
+import { checkCommandOf, describeFailure, readChecks } from "../tasks/checks.ts";
+import { describeFeedback, describeStartNotes, readFeedback } from "../tasks/feedback.ts";
 import { lineage } from "../tasks/graph.ts";
 import { directInputs } from "../tasks/inputs.ts";
 import { conflictInstructions } from "../tasks/integration.ts";
 import { describeStatus, type Task } from "../tasks/model.ts";
 import { defused, descriptionForAgents, titleForAgents } from "../tasks/quoting.ts";
-import { latestAttempt, type TaskGraph } from "../tasks/store.ts";
+import type { TaskGraph } from "../tasks/store.ts";
 import { worksInPlace } from "../tasks/workplace.ts";
 import { worktreesOf } from "../tasks/worktree-store.ts";
 import { openAvailableSources, type Sources } from "../workspace/sources.ts";
@@ -23,8 +23,6 @@ const MAX_INPUTS = 20;
 const MAX_SUMMARY_LENGTH = 1000;
 const MAX_FILES = 30;
 const MAX_PARENT_LENGTH = 2000;
-
-const START_HEADING = "Notes from the person who started it";
 
 export interface Occasion {
   persona: Persona;
@@ -48,8 +46,8 @@ export async function buildContext(
     descriptionForAgents(workspace, task),
     purposeSection(graph, task),
     lastAttemptSection(graph, task),
-    ...readFeedback(stateOf(workspace), task.number).map(feedbackSection),
-    notes && `## ${START_HEADING}\n${notes}`,
+    ...readFeedback(stateOf(workspace), task.number).map(describeFeedback),
+    notes && describeStartNotes(notes),
     failedCheckSection(graph, task),
     inputsSection(graph, task),
     conflicts.length > 0 && conflictInstructions(conflicts),
@@ -62,30 +60,10 @@ export async function buildContext(
   return sections.filter(Boolean).join("\n\n");
 }
 
-/** What a resumed agent must be told, since its history ends before it. */
-export function sinceLastTurn(graph: TaskGraph, task: Task, conflicts: readonly string[]): string[] {
-  const db = stateOf(graph.workspace);
-  const attempt = latestAttempt(db, task.number);
-  const answers = readFeedback(db, task.number).filter((each) => each.attempt === attempt && each.kind !== "start");
-  return [
-    ...answers.map(feedbackSection),
-    task.outdatedBy.length > 0 && inputsSection(graph, task),
-    failedCheckSection(graph, task),
-    conflicts.length > 0 && conflictInstructions(conflicts),
-  ].flatMap((section) => section || []);
-}
-
-function feedbackSection({ kind, attempt, text, place, quote }: Feedback): string {
-  if (kind === "start") return `## ${START_HEADING}\n${text}`;
-  if (kind === "comment") return `## A comment on ${place}, as attempt ${attempt} left it\n> ${quote}\n\n${text}`;
-  return `## Attempt ${attempt} was sent back${text && `, with these notes\n${text}`}`;
-}
-
 /** The last result counts, also when a later attempt ended before it came to its check. */
 function failedCheckSection({ workspace }: TaskGraph, task: Task): string | false {
   const check = readChecks(stateOf(workspace), task.number).at(-1);
-  if (!check || check.passed) return false;
-  return `## The check failed\nThe command:\n${indent(check.command, "    ")}\nThe end of its output:\n${indent(check.output, "    ")}`;
+  return check !== undefined && !check.passed && describeFailure(check);
 }
 
 function purposeSection(graph: TaskGraph, task: Task): string | false {
@@ -110,7 +88,7 @@ function lastAttemptSection(graph: TaskGraph, task: Task): string | false {
   return `## Earlier work\n${item(label, last.summary, MAX_SUMMARY_LENGTH)}`;
 }
 
-function inputsSection(graph: TaskGraph, task: Task): string | false {
+export function inputsSection(graph: TaskGraph, task: Task): string | false {
   const inputs = directInputs(graph, task);
   const items = inputs.slice(0, MAX_INPUTS).map((input) => {
     const last = sessionsOf(graph.workspace, input).findLast(({ outcome }) => outcome === "review");

@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import { countTokens } from "../base/tokens.ts";
 import { WorkerLost } from "../environments/environment.ts";
 import { retrieveWork } from "../outposts/retrieval.ts";
+import { saveTold, toldNow } from "../sessions/changes.ts";
 import { checkoutInPlace } from "../sessions/ground.ts";
 import { launchSession } from "../sessions/launch.ts";
 import type { NewSession } from "../sessions/store.ts";
@@ -71,6 +72,7 @@ export function startAttempt(workspace: Workspace, found: Task, request: StartRe
     const attempt = latestAttempt(stateOf(workspace), task.number) + 1;
 
     return withWorkplace(graph, task, { resolve }, async (workplace) => {
+      const told = toldNow(workspace, task);
       const context = await buildContext(graph, task, { persona, notes, conflicts: workplace.conflicts });
       const session: NewSession = {
         id: `${task.id}.${attempt}`,
@@ -85,6 +87,7 @@ export function startAttempt(workspace: Workspace, found: Task, request: StartRe
       };
       const orders = { session, persona, agent, environment, workplace, prompt: promptFor(task), context };
       await launchSession(workspace, orders, () => {
+        saveTold(workspace, session, told);
         if (notes) addFeedback(stateOf(workspace), task.number, { kind: "start", text: notes });
       });
       return session;

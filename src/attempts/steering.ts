@@ -6,23 +6,28 @@ import { indent } from "../base/text.ts";
 import { WorkerLost } from "../environments/environment.ts";
 import { retrieveWork } from "../outposts/retrieval.ts";
 import { waitForEnd } from "../sessions/control.ts";
-import { postMessage } from "../sessions/inbox.ts";
+import { postMessage, postNotice } from "../sessions/inbox.ts";
 import { launchSession } from "../sessions/launch.ts";
 import { giveAnswer, lastRequest, type PermissionRequest, signatureOf } from "../sessions/requests.ts";
 import { latestSession } from "../sessions/store.ts";
+import { conflictInstructions } from "../tasks/integration.ts";
 import { transition, wayForward, withTask } from "../tasks/lifecycle.ts";
-import { describeStatus, type Task } from "../tasks/model.ts";
+import { describeStatus, hasAgent, type Task } from "../tasks/model.ts";
 import { promptFor } from "../tasks/quoting.ts";
 import { changeTasks, type TaskGraph } from "../tasks/store.ts";
 import { withWorkplace } from "../tasks/workplace.ts";
 import { refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
 import { agentIn, chooseEnvironment, choosePersona } from "./choice.ts";
-import { buildContext, sinceLastTurn } from "./context.ts";
+import { buildContext, inputsSection } from "./context.ts";
 
 const CARRY_ON = "You were paused. Check where the task stands, and carry on with it.";
 
-export interface Resumption {
+interface Resumption {
   text?: string | undefined;
+  /** Auwai's own word on why it goes on. */
+  notice?: string;
+  /** The signature of a request that was allowed meanwhile. */
+  granted?: string | undefined;
   /** The task whose agent is speaking. */
   from?: Task | undefined;
 }
@@ -37,14 +42,21 @@ interface Reply {
 /** A working agent gets the message when its turn ends. Any other is resumed with it. */
 export async function sendMessage(workspace: Workspace, task: Task, typed: string, from?: Task): Promise<void> {
   const text = from ? `A message from the agent of ${from.id}, which this task is part of:\n${typed}` : typed;
-  const now = changeTasks(workspace, (graph) => {
-    const current = graph.get(task.number);
-    if (current.status === "working") postMessage(workspace, task.number, text);
-    return current;
+  /** Gives the task unless the message can wait for its agent. Only a person's message answers a request. */
+  const post = (): Task | undefined =>
+    changeTasks(workspace, (graph) => {
+      const current = graph.get(task.number);
+      const canWait = from ? hasAgent(current) : current.status === "working";
+      return canWait ? void postMessage(workspace, task.number, text) : current;
+    });
+  if (!post()) return;
+  // Another message may resume the task while this one waits for the lock.
+  const asking = await withTask(workspace, task, async (_, graph) => {
+    const current = post();
+    if (!current || current.reason === "permission") return current;
+    return void (await relaunch(graph, current, { text, from }));
   });
-  if (now.status === "working") return;
-  if (now.reason === "permission") return answerRequest(workspace, now, { allow: false, notes: text });
-  return resumeAttempt(workspace, now, { text, from });
+  if (asking) await answerRequest(workspace, asking, { allow: false, notes: text });
 }
 
 export async function answerRequest(workspace: Workspace, task: Task, reply: Reply): Promise<void> {
@@ -61,20 +73,20 @@ export async function answerRequest(workspace: Workspace, task: Task, reply: Rep
 
   await waitForEnd(workspace, session);
   const verdict = allow ? "is now allowed. Make that same call again, and carry on" : "was denied. Carry on without it";
-  const text = [`You were paused when you asked to do this:\n${indent(request.title, "> ")}\nIt ${verdict}.`, notes];
+  const notice = `You were paused when you asked to do this:\n${indent(request.title, "> ")}\nIt ${verdict}.`;
   await withTask(workspace, task, (current, graph) => {
     pendingRequest(graph, current, request.id);
     const granted = allow ? signatureOf(request) : undefined;
-    return relaunch(graph, current, { text: text.filter(Boolean).join("\n\n") }, granted);
+    return relaunch(graph, current, { notice, text: notes, granted });
   });
 }
 
 /** The same attempt goes on, with the agent's history and a fresh budget. */
-export function resumeAttempt(workspace: Workspace, found: Task, resumption: Resumption): Promise<void> {
+export function resumeAttempt(workspace: Workspace, found: Task, from?: Task): Promise<void> {
   return withTask(workspace, found, (task, graph) => {
     if (task.reason === "permission")
       throw new AuwaiError("refused", `${task.id} is waiting for an answer`, wayForward(task));
-    return relaunch(graph, task, resumption);
+    return relaunch(graph, task, { from });
   });
 }
 
@@ -87,7 +99,7 @@ function pendingRequest(graph: TaskGraph, { number }: Task, expected: string | u
   throw new AuwaiError("refused", `${task.id} is now waiting on another request`, `auwai task show ${task.id}`);
 }
 
-async function relaunch(graph: TaskGraph, task: Task, { text, from }: Resumption, granted?: string): Promise<void> {
+async function relaunch(graph: TaskGraph, task: Task, { text, notice, granted, from }: Resumption): Promise<void> {
   const { workspace } = graph;
   refuseIfArchived(workspace);
   transition(graph, task, "resume");
@@ -104,13 +116,19 @@ async function relaunch(graph: TaskGraph, task: Task, { text, from }: Resumption
     }
     const { conflicts } = workplace;
     const context = await buildContext(graph, task, { persona, notes: undefined, conflicts });
-    // A command has no memory, so it gets its prompt alone, and the rest in its context.
-    const prompt =
-      agent.protocol === "command"
-        ? (text ?? promptFor(task))
-        : [...sinceLastTurn(graph, task, conflicts), text ?? CARRY_ON].join("\n\n");
+    // What waits in the inbox follows the prompt. A command has no memory, so it finds the rest in its context.
+    const isCommand = agent.protocol === "command";
+    const opening = [
+      !text && !notice && (isCommand ? promptFor(task) : CARRY_ON),
+      !isCommand && conflicts.length > 0 && conflictInstructions(conflicts),
+    ];
+    const prompt = opening.filter(Boolean).join("\n\n");
+    const notices = [!isCommand && task.outdatedBy.length > 0 && inputsSection(graph, task), notice];
     const session = { ...last, marker: randomUUID(), startedBy: from?.number ?? last.startedBy };
     const orders = { session, persona, agent, environment, workplace, prompt, context, resumed: { granted } };
-    await launchSession(workspace, orders);
+    await launchSession(workspace, orders, () => {
+      for (const each of notices) if (each) postNotice(workspace, session, each);
+      if (text) postMessage(workspace, task.number, text);
+    });
   });
 }

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import * as z from "zod";
 import { defined } from "../base/collections.ts";
 import { dollars, duration, list, prose, simpleName, variableNames, verbatim } from "../base/schemas.ts";
+import { warnOfVoidBudgets } from "../personas/budgets.ts";
 import { personasOf } from "../personas/catalog.ts";
 import { instructionsOf, newPersona, type Persona, RUNTIMES } from "../personas/model.ts";
 import { parseServers } from "../personas/servers.ts";
@@ -50,6 +51,7 @@ function applyChanges(context: Context, current: Partial<Persona>, input: z.outp
   if (promptFile) instructionsOf(persona);
   if (persona.runtime === "command" && input.permissions && input.permissions !== "all")
     context.warn("a command never asks, so permissions do not limit what its program does");
+  if (persona.runtime !== "command" && persona.runtime !== "acp") warnOfVoidBudgets(context, persona, persona.runtime);
   return persona;
 }
 

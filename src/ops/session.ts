@@ -76,7 +76,7 @@ export const taskResume = operation({
   input: z.strictObject({ wait, ...onTask }),
   async run(context, input) {
     const { workspace, task, manager } = await managedTaskOf(context, input);
-    await resumeAttempt(workspace, task, { from: manager });
+    await resumeAttempt(workspace, task, manager);
     return outcomeOf(context, workspace, task, input.wait);
   },
 });

@@ -8,6 +8,7 @@ export const commandRuntime: Runtime = {
   async converse(process, turn) {
     const streams = [recordStream(process, "stdout", turn), recordStream(process, "stderr", turn)];
     process.stdin.end(turn.prompt);
+    turn.received();
     const exit = await process.exited;
     await process.end();
     const [stdout = "", stderr] = await Promise.all(streams.map((lastWords) => lastWords()));

@@ -28,6 +28,7 @@ export interface Profile extends Command {
   readsContextFile?: true;
   /** What it gives as a turn's tokens is only the last call's, so the total is unknown. */
   countsLastCallOnly?: true;
+  reportsNoCost?: true;
 }
 
 /** In the order in which they are looked for. */
@@ -58,6 +59,7 @@ export const PROFILES: Record<ProfileName, Profile> = {
     adapts: "codex",
     signIn: "run codex login",
     mode: "read-only",
+    reportsNoCost: true,
     lostHistory: "thread not found",
     // Or it starts the turn without a server that is slow to answer.
     sessionMeta: { mcpStartupAwaitTimeoutMs: 60_000 },
@@ -73,6 +75,7 @@ export const PROFILES: Record<ProfileName, Profile> = {
     mode: "default",
     chatter: /^(?:\[STARTUP\] |Ripgrep is not available).*\n/gm,
     takesModelAtLaunch: true,
+    reportsNoCost: true,
     launch: ({ agent: { model }, cwd, folders }) => ({
       args: [
         ...(model ? [`--model=${model}`] : []),

@@ -73,6 +73,8 @@ export interface Turn extends Setting {
   /** Asks the agent to end its turn. Its process is ended a moment later, whatever it does. */
   cancel: AbortSignal;
   record(event: AgentEvent): void;
+  /** The agent has shown that it has the latest prompt. */
+  received(): void;
   /** Any sign of life that is not worth an event. */
   heartbeat(): void;
   /** What this process has used, in all, whenever that grows. */

@@ -2,7 +2,9 @@
 // are ready by then. A later turn starts it again, with its history.
 import { mapTexts } from "../base/collections.ts";
 import { waitUntil } from "../base/processes.ts";
+import { warnOfUnreported } from "../personas/budgets.ts";
 import { loadRuntime, type Setting, type ToolUse, type Turn, type Usage } from "../runtimes/runtime.ts";
+import { confirmMessages } from "./inbox.ts";
 import type { Orders } from "./orders.ts";
 import { recapOf } from "./recap.ts";
 import { answerOf, giveAnswer, raiseRequest, signatureOf } from "./requests.ts";
@@ -40,11 +42,16 @@ export class Conversation {
     return this.#orders.agent.protocol !== "command";
   }
 
+  /** Whether an earlier turn of this attempt was begun, under any supervisor. */
+  get hasBegun(): boolean {
+    return this.#hasHistory;
+  }
+
   /** Throws the reason of the site's `stop` when that cut it short. */
   async turn(prompt: string, followUp: () => string | undefined): Promise<Ending> {
     const [site, watch] = [this.#site, this.#watch];
     const { workspace } = site;
-    const { session, agent } = this.#orders;
+    const { session, agent, persona } = this.#orders;
     const [runtime, setting] = [await loadRuntime(agent), this.#setting()];
     const { conversation = null, usage: before = NO_USAGE } = findSession(workspace, session.id) ?? {};
     const history =
@@ -62,6 +69,7 @@ export class Conversation {
       history,
       cancel: site.stop,
       heartbeat: () => watch.heartbeat(),
+      received: () => confirmMessages(workspace, session),
       record(event) {
         watch.heartbeat();
         if (event.type === "agent_session") saveProgress(workspace, session, { conversation: event.id });
@@ -81,7 +89,11 @@ export class Conversation {
     };
     const program = { ...runtime.launch(setting, site.inherited), graceMs: this.remembers ? CANCEL_GRACE_MS : 0 };
     try {
-      return await site.run(program, setting.cwd, (process) => watch.timing(() => runtime.converse(process, turn)));
+      const end = await site.run(program, setting.cwd, (process) =>
+        watch.timing(() => runtime.converse(process, turn)),
+      );
+      if (end.outcome === "review" && !agent.profile) warnOfUnreported(workspace.host, persona, this.#used);
+      return end;
     } finally {
       over.abort();
       await this.#lastRequest;

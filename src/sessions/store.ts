@@ -137,5 +137,7 @@ export function replaceSession(workspace: Workspace, session: NewSession, ending
     const { id, task, attempt, persona, env, inPlace, startedBy, marker } = next;
     const row = { id, task, attempt, persona, env, inPlace, startedBy, marker };
     db.insert("sessions", { ...row, reported: false, supervisorPid: process.pid, startedAt: now });
+    // It has the same context.
+    db.run("UPDATE sessions SET told = (SELECT told FROM sessions WHERE id = ?) WHERE id = ?", session.id, id);
   });
 }

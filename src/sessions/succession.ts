@@ -51,7 +51,7 @@ async function ordersAfter(
   const attempt = session.attempt + 1;
   // A command has no memory, so its latest prompt is all that it has to do.
   const isCommand = orders.agent.protocol === "command";
-  const told = isCommand ? [] : [...(resumed ? [orders.prompt] : []), ...messages];
+  const told = isCommand ? [] : [...(resumed ? [orders.prompt] : []), ...messages].filter(Boolean);
   const children = new TaskGraph(workspace).children(task);
   const handover = [
     `# Attempt ${session.attempt} was cut short`,
@@ -63,7 +63,7 @@ async function ordersAfter(
   return {
     ...rest,
     session: { ...session, id: `${task.id}.${attempt}`, attempt, marker: randomUUID() },
-    prompt: isCommand ? (messages.at(-1) ?? orders.prompt) : promptFor(task),
+    prompt: isCommand ? (messages.at(-1) ?? (orders.prompt || promptFor(task))) : promptFor(task),
     context: `${context}\n\n${handover.join("\n")}`,
   };
 }

@@ -9,7 +9,7 @@ import { TaskGraph } from "../tasks/store.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Conversation } from "./conversation.ts";
-import { takeMessages } from "./inbox.ts";
+import { hasMessages, takeMessages } from "./inbox.ts";
 import { offeringVariables } from "./inheritance.ts";
 import type { Orders } from "./orders.ts";
 import { workOnSegment } from "./reader-work.ts";
@@ -98,9 +98,9 @@ async function work(
       workOnSegment(site, session.segment ?? "", await converse(site), orders.prompt);
     return end(await withSite(options, read));
   }
-  const take = (): string | undefined => {
-    const text = takeMessages(workspace, task.number);
-    if (text !== undefined) messages.push(text);
+  const take = (): string => {
+    const text = takeMessages(workspace, session);
+    if (text) messages.push(text);
     return text;
   };
   return offeringVariables(session, workspace.host.env, () =>
@@ -108,9 +108,9 @@ async function work(
       const conversation = await converse(site);
       for (let prompt: string | undefined = orders.prompt; prompt !== undefined; ) {
         const ending: Ending = await workOnTask({ ...site, task }, orders, conversation, prompt, take);
-        // In one transaction, so that a message either is taken here or finds the session ended.
-        prompt = stateOf(workspace).transaction(
-          () => (ending.outcome === "review" ? take() : undefined) ?? end(ending),
+        // In one transaction, so that a message either is seen here or finds the session ended.
+        prompt = stateOf(workspace).transaction(() =>
+          ending.outcome === "review" && hasMessages(workspace, session) ? "" : end(ending),
         );
       }
     }),

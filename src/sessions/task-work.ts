@@ -8,9 +8,10 @@ import { withTask } from "../tasks/lifecycle.ts";
 import { TaskGraph } from "../tasks/store.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
 import { withCheckpoints } from "./checkpoints.ts";
-import { awaitedBy, takeResults } from "./children.ts";
+import { awaitedBy, postResults } from "./children.ts";
 import { settleSessions } from "./control.ts";
 import type { Conversation } from "./conversation.ts";
+import { hasMessages, postChanges } from "./inbox.ts";
 import type { Orders } from "./orders.ts";
 import { fetchFrom } from "./remote-scripts.ts";
 import { runCheck, setUpWorktrees } from "./scripts.ts";
@@ -25,15 +26,25 @@ export async function workOnTask(
   orders: Orders,
   conversation: Conversation,
   firstPrompt: string,
-  takeMessages: () => string | undefined,
+  takeMessages: () => string,
 ): Promise<Ending> {
   const { workspace, task } = site;
-  const news = (): string | undefined =>
-    takeMessages() ?? (conversation.remembers ? takeResults(workspace, task) : undefined);
+  const { session } = orders;
+  const hasNews = (): boolean => {
+    if (conversation.remembers) postResults(workspace, task);
+    return hasMessages(workspace, session);
+  };
+  const takeNews = (): string => {
+    if (conversation.remembers) postChanges(workspace, session);
+    return takeMessages();
+  };
+  const followUp = (): string | undefined => (hasNews() ? takeNews() : undefined);
 
-  for (let prompt = firstPrompt; ; ) {
+  for (let opening = firstPrompt; ; ) {
     await setUpWorktrees(site);
-    const turn = await withCheckpoints(site, () => conversation.turn(prompt, news)).catch(endingOf);
+    // An attempt's first prompt is its title alone.
+    const prompt = conversation.hasBegun ? [opening, takeNews()].filter(Boolean).join("\n\n") : opening;
+    const turn = await withCheckpoints(site, () => conversation.turn(prompt, followUp)).catch(endingOf);
     if (site.link?.lost) throw site.link.lost;
     await fetchFrom(site);
     let tips = await keepWork(site, orders);
@@ -43,11 +54,11 @@ export async function workOnTask(
     if (turn.outcome !== "review") return turn;
     refuseIfUnresolved(workspace, task);
 
-    const wakening = conversation.remembers ? await awaitNews(site, news) : news();
+    if (conversation.remembers) await awaitNews(site, hasNews);
     tips = (await takeInChildren(workspace, task, { resolve: conversation.remembers })) ?? tips;
     const conflicts = unresolvedIn(workspace, task);
-    prompt = [wakening, conflicts.length > 0 && conflictInstructions(conflicts)].filter(Boolean).join("\n\n");
-    if (prompt) continue;
+    opening = conflicts.length > 0 ? conflictInstructions(conflicts) : "";
+    if (opening || hasNews()) continue;
 
     // Read anew: a turn is long, and the check may have been corrected meanwhile.
     const current = openWorkspace(workspace.host, workspace.root);
@@ -57,14 +68,13 @@ export async function workOnTask(
   }
 }
 
-/** While tasks that it started are under way, the agent has no process. Undefined when nothing is left to wait for. */
-async function awaitNews(site: TaskSite, news: () => string | undefined): Promise<string | undefined> {
+/** While tasks that it started are under way, the agent has no process. Returns too when nothing is left to wait for. */
+async function awaitNews(site: TaskSite, hasNews: () => boolean): Promise<void> {
   const { workspace, task, stop } = site;
   for (let isFirst = true; ; isFirst = false) {
     // Before the news, so that a task which ends in between is not missed.
     const awaited = awaitedBy(workspace, task);
-    const text = news();
-    if (text !== undefined || awaited.length === 0) return text;
+    if (hasNews() || awaited.length === 0) return;
     if (isFirst) site.record({ type: "waiting", tasks: awaited.map(({ id }) => id) });
     await sleep(WAIT_MS);
     stop.throwIfAborted();

@@ -64,3 +64,8 @@ export function refuseIfFailed({ id, status }: Task, { passed, command, output }
     `let the agent fix it: ${restart}; or approve it anyway: auwai task complete ${id} --force`,
   );
 }
+
+/** For an agent. */
+export function describeFailure({ command, output }: Check): string {
+  return `## The check failed\nThe command:\n${indent(command, "    ")}\nThe end of its output:\n${indent(output, "    ")}`;
+}

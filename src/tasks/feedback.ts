@@ -24,3 +24,14 @@ export function readFeedback(db: Database, task: number): Feedback[] {
   const fields = "'kind', kind, 'attempt', attempt, 'text', text, 'place', place, 'quote', quote";
   return db.objects(fields, "FROM feedback WHERE task = ? ORDER BY id", task);
 }
+
+/** For an agent. */
+export function describeFeedback({ kind, attempt, text, place, quote }: Feedback): string {
+  if (kind === "start") return describeStartNotes(text);
+  if (kind === "comment") return `## A comment on ${place}, as attempt ${attempt} left it\n> ${quote}\n\n${text}`;
+  return `## Attempt ${attempt} was sent back${text && `, with these notes\n${text}`}`;
+}
+
+export function describeStartNotes(text: string): string {
+  return `## Notes from the person who started it\n${text}`;
+}

@@ -147,7 +147,9 @@ const MIGRATIONS: Migrations = [
    CREATE TABLE messages (
      id INTEGER PRIMARY KEY,
      task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
-     text TEXT NOT NULL
+     attempt INTEGER,
+     text TEXT NOT NULL,
+     taken_by TEXT
    ) STRICT;
    CREATE TABLE sessions (
      id TEXT PRIMARY KEY,
@@ -163,6 +165,7 @@ const MIGRATIONS: Migrations = [
      supervisor_pid INTEGER NOT NULL,
      marker TEXT NOT NULL,
      conversation TEXT,
+     told TEXT,
      request TEXT,
      answer TEXT,
      tokens INTEGER,

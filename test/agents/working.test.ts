@@ -52,11 +52,14 @@ describe.each(NAMES)("%s", (name) => {
       cost: reportsCost ? expect.any(Number) : null,
     });
 
+    await box.call("task.update", { id, desc: "Rotate the keys too." });
     const later = await box.call("task.send", { id, text: "Which algorithm?", wait: true });
     expect(later).toMatchObject({ reason: "review", lastAttempt: { summary: "It is RS256." } });
     expect(turns.at(-1).model).toBe(turns[0].model);
     expect(turns.at(-1).results.join()).toContain("QUIET WORDS");
-    expect(told(turns.at(-1))).toMatch(/Sign with a key pair\..*Added jwt\.js\..*Which algorithm\?/s);
+    expect(told(turns.at(-1))).toMatch(
+      /Sign with a key pair\..*Added jwt\.js\..*Rotate the keys too\..*Which algorithm\?/s,
+    );
     expect(later.usage.tokens).toBe(reportsTokens ? 6 * PER_CALL : null);
     // The cost includes calls on the side, whose number varies. Counted twice, it would more than double.
     if (reportsCost) expect(later.usage.cost / task.usage.cost).toSatisfy((ratio) => ratio > 1 && ratio < 1.7);

@@ -20,6 +20,7 @@ export async function play(script, { agent: fields = {}, ...overrides } = {}) {
     servers: [],
     cancel: new AbortController().signal,
     record: (event) => seen.events.push(event),
+    received: () => {},
     heartbeat: () => seen.heartbeats++,
     report: (usage) => seen.reports.push(usage),
     ask: async () => false,

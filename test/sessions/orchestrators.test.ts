@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { AgentSandbox } from "../support/agents.ts";
+import { AWAIT_GO } from "../support/tasks.ts";
 
 const create = (title: string, more = {}) => `tool task_create ${JSON.stringify({ title, persona: "shell", ...more })}`;
 const start = (id: string) => `tool task_start {"id":"${id}"}`;
@@ -34,4 +35,16 @@ test("an orchestrator is handed the conflicts between its children", async () =>
   expect(task.reason).toBe("review");
   expect(box.git("api", "show", `${task.branch}:a.txt`)).toBe("resolved");
   expect((await box.call("task.complete", { id: task.id })).status).toBe("complete");
+});
+
+test("a child's result outlasts an orchestrator that fails to wake", async () => {
+  const box = await AgentSandbox.withAgent();
+  const { id } = await box.begin(`${create(AWAIT_GO)} ; ${start("demo-2")}`, { canDecompose: true });
+  await expect.poll(async () => (await box.call("task.logs", { id })).events.at(-1).type).toBe("waiting");
+  box.write("fault", "crash");
+  box.write("go", "");
+  expect((await box.settled(id)).status).toBe("failed");
+  box.write("fault", "");
+  await box.call("task.resume", { id, wait: true });
+  expect((await box.show("demo-2")).status).toBe("complete");
 });

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { createAuwai } from "../../src/index.ts";
 import { catalog } from "../../src/ops/catalog.ts";
+import { SCRIPTED_AGENT } from "../support/agents.ts";
 import { AWAIT_GO, TaskSandbox } from "../support/tasks.ts";
 
 /** A working task, and calls made with the variables that its agent has. */
@@ -97,4 +98,14 @@ test("the same holds on the command line, also in a shell that has dropped its v
   const box = await TaskSandbox.create();
   const { lastAttempt } = await box.run(await box.task('env -i PATH="$PATH" auwai task complete demo-1'));
   expect(lastAttempt.summary).toContain("cannot manage or approve its own task");
+});
+
+test("an agent's message to a child does not answer that child's request", async () => {
+  const { box, call } = await asAgent({ canDecompose: true });
+  await box.call("persona.create", { name: "shy", runtime: "acp", command: SCRIPTED_AGENT, permissions: "ask" });
+  const { id } = await call("task.create", { title: "write api/a.txt", persona: "shy" });
+  const { permission } = await call("task.start", { id, wait: true });
+  expect(await call("task.send", { id, text: "say Hello" })).toMatchObject({ reason: "permission", permission });
+  expect((await box.call("task.allow", { id, wait: true })).lastAttempt.summary).toBe("Hello");
+  expect(await box.changed(id)).toEqual(["api:a.txt"]);
 });

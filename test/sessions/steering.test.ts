@@ -1,6 +1,7 @@
+import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
 import { AgentSandbox, SCRIPTED_AGENT } from "../support/agents.ts";
-import { finished } from "../support/sandbox.ts";
+import { finished, Sandbox } from "../support/sandbox.ts";
 
 test("a message waits for the end of a turn, and resumes a paused agent with its history and the review", async () => {
   const box = await AgentSandbox.withAgent();
@@ -94,4 +95,82 @@ test("attach takes answers and messages, and leaving it leaves the agent alone",
   second.stdout.once("readable", () => second.kill("SIGINT"));
   expect((await finished(second)).status).toBe(0);
   expect((await box.call("task.wait", { ids: [id], timeout: 0 })).working).toEqual([id]);
+});
+
+test("the next message carries an edited title or description, and each remark once", async () => {
+  const box = await AgentSandbox.withAgent();
+  const { id } = await box.begin("await go", { desc: "In red", check: "echo Too dark; test -e ~/light" });
+  await box.call("task.update", { id, desc: "In blue" });
+  await box.call("task.send", { id, text: "say one" });
+  box.write("go", "");
+  await box.settled(id);
+  box.write("light", "");
+  await box.call("task.comment", { id, place: "api:README.md:1", text: "Too terse" });
+  await box.call("task.reject", { id, notes: "Not yet" });
+  await box.call("task.update", { id, title: "Paint it" });
+  await box.call("task.send", { id, text: "end max_tokens", wait: true });
+  await box.call("task.send", { id, text: "say three", wait: true });
+  expect(box.prompts().slice(1)).toEqual([
+    expect.stringMatching(/^## The task was edited\n.*\n\nTitle: await go\n\nIn blue\n\nsay one$/),
+    expect.stringMatching(/Title: Paint it\n\nIn blue\n.*Too terse\n.*Not yet\n.*Too dark\n.*\n\nend max_tokens$/s),
+    "say three",
+  ]);
+});
+
+test.each(["crash", "sign-in"])("a message outlasts an agent that fails before it has it: %s", async (fault) => {
+  const box = await AgentSandbox.withAgent();
+  const { id } = await box.run(await box.task("say Hello"));
+  await box.call("task.comment", { id, place: "api:README.md:1", text: "Too terse" });
+  box.write("fault", fault);
+  expect((await box.call("task.send", { id, text: "Mind the gap", wait: true })).status).toBe("failed");
+  box.write("fault", "");
+  await box.call("task.send", { id, text: "say Here", wait: true });
+  expect(box.prompts().at(-1)).toMatch(/^## A comment.*\n.*\n\nToo terse\n\nMind the gap\n\nsay Here$/);
+
+  // What the agent has answered is not sent again, though it then fails.
+  await box.call("task.send", { id, text: "say Heard ; crash", wait: true });
+  await box.call("task.resume", { id, wait: true });
+  expect(box.prompts().at(-1)).toMatch(/^You were paused[^\n]*$/);
+});
+
+test("messages that are sent at once to a paused task all arrive", async () => {
+  const box = await AgentSandbox.withAgent();
+  const { id } = await box.run(await box.task("say Hello"));
+  await Promise.all(["One", "Two", "Three"].map((text) => box.call("task.send", { id, text })));
+  await box.settled(id);
+  expect(box.prompts().join("\n").split(/\n+/).sort()).toEqual(["One", "Three", "Two", "say Hello"]);
+});
+
+test.each([
+  ["opencode", ["OpenCode reports no tokens, so the --max-tokens of thrifty never applies"]],
+  ["codex", ["Codex reports no cost, so the --max-cost of thrifty never applies"]],
+  ["gemini", ["Gemini CLI reports no cost"]],
+  ["claude-code", []],
+])("a budget that %s cannot be held to is pointed out", async (runtime, warnings) => {
+  const box = new Sandbox();
+  await box.call("persona.create", { name: "thrifty", runtime, maxTokens: 1000, maxCost: "1" });
+  expect(box.warnings).toEqual(warnings.map((words) => expect.stringContaining(words)));
+});
+
+test("a void budget is pointed out at the start, where the agent is whichever is installed", async () => {
+  const box = await AgentSandbox.withAgent({ command: "", maxTokens: 1000 });
+  chmodSync(box.write("bin/opencode", "#!/bin/sh\n"), 0o755);
+  await box.run(await box.task("Anything"));
+  expect(box.warnings).toEqual([expect.stringContaining("OpenCode reports no tokens")]);
+});
+
+test("a void budget is pointed out in the transcript, where an unknown agent turns out to report nothing", async () => {
+  const box = await AgentSandbox.withAgent({ maxTokens: 1000 });
+  const warningsAfter = async (script: string) => {
+    const { events } = await box.call("task.logs", { id: (await box.run(await box.task(script))).id });
+    return events.flatMap(({ type, message }) => (type === "warning" ? message : []));
+  };
+  expect(await warningsAfter("say Hello")).toEqual(["the agent reported no tokens, so --max-tokens did not apply"]);
+  expect(await warningsAfter("spend 10 0")).toEqual([]);
+});
+
+test("a program that is no agent is told apart from one that dies at work", async () => {
+  const box = await AgentSandbox.withAgent({ command: "echo Unknown option >&2" });
+  const { summary } = (await box.run(await box.task("Anything"))).lastAttempt;
+  expect(summary).toMatch(/before it opened a conversation\nUnknown option\n.*--runtime command$/);
 });

@@ -113,7 +113,10 @@ async function readSegment(segment) {
   say(await tool("fullread_done", { segment, receipt, summary: `About ${segment}` }));
 }
 
+/** A step in ~/fault takes the place of every answer. */
 async function respond(text) {
+  const fault = existsSync(atHome("fault")) && readFileSync(atHome("fault"), "utf8");
+  if (fault) return perform(fault);
   const last = text.split("\n").at(-1);
   const memory = atHome(`script-${session.sessionId}`);
   const [, segment] = /^Read segment (\S+)/.exec(text) ?? [];

@@ -13,6 +13,8 @@ import { Updates } from "./updates.ts";
 const CANCEL_GRACE_MS = 1000;
 /** So that an agent which insists cannot go round for ever against a standing refusal. */
 const MAX_DENIED_TURNS = 20;
+/** Only these show that a prompt has reached the model. An agent sends others as soon as a session opens. */
+const MODEL_AT_WORK = ["agent_message_chunk", "agent_thought_chunk", "tool_call", "plan"];
 
 const { client: inbound, agent: outbound } = acp.methods;
 
@@ -27,7 +29,7 @@ export function holdConversation(wire: acp.Stream, turn: Turn): Promise<TurnEnd>
     .client({ name: "auwai" })
     .onNotification(inbound.session.update, ({ params }) => {
       turn.heartbeat();
-      conversation?.updates.take(params.update);
+      conversation?.take(params.update);
     })
     .onRequest(
       inbound.session.requestPermission,
@@ -55,13 +57,14 @@ function isLostHistory(error: unknown, { agent }: Turn): boolean {
 }
 
 class Conversation {
-  readonly updates: Updates;
+  readonly #updates: Updates;
   readonly #agent: acp.ClientContext;
   readonly #session: Session;
   readonly #turn: Turn;
   readonly #meter: Meter;
   readonly #requests: Requests;
   readonly #givenUp: Promise<acp.PromptResponse>;
+  #isReceived = true;
 
   constructor(agent: acp.ClientContext, session: Session, turn: Turn, cancelled: Promise<undefined>) {
     this.#agent = agent;
@@ -71,7 +74,7 @@ class Conversation {
       countsTokens: !profileOf(turn.agent)?.countsLastCallOnly,
       costBefore: (session.resumed && turn.history?.usage.cost) || 0,
     });
-    this.updates = new Updates(turn, this.#meter);
+    this.#updates = new Updates(turn, this.#meter);
     this.#requests = new Requests(turn, cancelled);
     this.#givenUp = cancelled.then(() => {
       agent.notify(outbound.session.cancel, { sessionId: session.id }).catch(() => {});
@@ -79,9 +82,15 @@ class Conversation {
     });
   }
 
+  take(update: acp.SessionUpdate): void {
+    if (MODEL_AT_WORK.includes(update.sessionUpdate)) this.#acknowledge();
+    this.#updates.take(update);
+  }
+
   answer({ toolCall, options }: acp.RequestPermissionRequest): Promise<acp.RequestPermissionResponse> {
     this.#turn.heartbeat();
-    return this.#requests.answer(toolCall.toolCallId, this.updates.follow(toolCall, { isAsking: true }), options);
+    this.#acknowledge();
+    return this.#requests.answer(toolCall.toolCallId, this.#updates.follow(toolCall, { isAsking: true }), options);
   }
 
   async run(): Promise<TurnEnd> {
@@ -99,18 +108,19 @@ class Conversation {
     let stopReason = await this.#prompt(texts);
     for (let count = 0; count < MAX_DENIED_TURNS && !this.#turn.cancel.aborted; count++) {
       const { denied } = this.#requests;
-      const isBrokenOff = stopReason === "cancelled" || (stopReason === "end_turn" && this.updates.lastMessage === "");
+      const isBrokenOff = stopReason === "cancelled" || (stopReason === "end_turn" && this.#updates.lastMessage === "");
       if (!denied || !isBrokenOff) break;
       stopReason = await this.#prompt([
         `This request was denied: ${denied.title}\nDo not repeat it. Go on without it, or say what you need and end your turn.`,
       ]);
     }
-    return endOf(stopReason, this.updates.lastMessage.trim());
+    return endOf(stopReason, this.#updates.lastMessage.trim());
   }
 
   async #prompt(texts: string[]): Promise<acp.StopReason> {
-    this.updates.beginTurn();
+    this.#updates.beginTurn();
     this.#requests.denied = undefined;
+    this.#isReceived = false;
     // Agents take a prompt that opens with a slash or a dollar sign for one of their own commands.
     const prompt = texts.map((text) => ({ type: "text", text: text.replace(/^(?=\s*[/$])/, "Task: ") }) as const);
     const answer: Promise<acp.PromptResponse> = this.#agent.request(outbound.session.prompt, {
@@ -118,8 +128,14 @@ class Conversation {
       prompt,
     });
     const { stopReason, usage } = await Promise.race([answer, this.#givenUp]);
+    if (stopReason !== "cancelled") this.#acknowledge();
     this.#meter.endTurn(usage?.totalTokens);
     return stopReason;
+  }
+
+  #acknowledge(): void {
+    if (!this.#isReceived) this.#turn.received();
+    this.#isReceived = true;
   }
 }
 
