@@ -15,6 +15,17 @@ test.each(["claude-code", "codex", "gemini"])("%s without a login says how to si
   expect(lastAttempt).toMatchObject({ outcome: "failed", summary: expect.stringContaining(PROFILES[name].signIn) });
 });
 
+test("claude-code, which finds its login gone only at the prompt, gets that message once it is back", async () => {
+  const { box, turns } = await withAgent("claude-code", () => [DONE, DONE]);
+  const { id } = await box.run(await box.task("Anything"));
+  const key = box.env.ANTHROPIC_API_KEY;
+  delete box.env.ANTHROPIC_API_KEY;
+  expect((await box.call("task.send", { id, text: "Mind the gap", wait: true })).status).toBe("failed");
+  box.env.ANTHROPIC_API_KEY = key;
+  await box.call("task.resume", { id, wait: true });
+  expect(told(turns.at(-1))).toMatch(/You were paused[^\n]*\n\nMind the gap/);
+});
+
 test.each(["claude-code", "codex", "gemini"])("%s is paused in mid-turn by a budget of tokens", async (name) => {
   const perCall = USED.input + USED.output;
   const endless = () => (conversation) => ({ shell: `sleep 0.2; echo ${conversation.results.length}` });

@@ -52,7 +52,7 @@ describe.each(NAMES)("%s", (name) => {
       cost: reportsCost ? expect.any(Number) : null,
     });
 
-    await box.call("task.update", { id, desc: "Rotate the keys too." });
+    await box.call("task.update", { id, desc: "Sign with a key pair. Rotate the keys too." });
     const later = await box.call("task.send", { id, text: "Which algorithm?", wait: true });
     expect(later).toMatchObject({ reason: "review", lastAttempt: { summary: "It is RS256." } });
     expect(turns.at(-1).model).toBe(turns[0].model);
