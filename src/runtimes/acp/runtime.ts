@@ -5,7 +5,7 @@ import { describeExit } from "../../base/processes.ts";
 import { shorten } from "../../base/text.ts";
 import { drain, recordStream } from "../output.ts";
 import { profileOf } from "../profiles.ts";
-import type { Agent, Runtime } from "../runtime.ts";
+import type { Agent, Runtime, Turn } from "../runtime.ts";
 import { holdConversation } from "./conversation.ts";
 import { openWire } from "./wire.ts";
 
