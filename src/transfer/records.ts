@@ -133,7 +133,7 @@ export const KINDS: Record<string, Kind> = {
       outcome: z.enum([...PAUSE_REASONS, "failed"]).nullable(),
       summary: text.nullable(),
     }).refine((fields) => (fields.task === null) !== (fields.segment === null), "needs a task or a segment, not both"),
-    ["id", "supervisorPid", "marker", "request", "answer"],
+    ["id", "supervisorPid", "marker", "told", "request", "answer"],
     (session, { workspace, from }) => ({
       id:
         session.task === null
@@ -163,7 +163,7 @@ export const KINDS: Record<string, Kind> = {
     }),
     ["id"],
   ),
-  message: kind("tasks", "messages", record({ task, text }), ["id"]),
+  message: kind("tasks", "messages", record({ task, attempt: z.int().min(1).nullable(), text }), ["id", "takenBy"]),
   check: kind(
     "tasks",
     "checks",
