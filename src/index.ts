@@ -2,6 +2,7 @@
 import { setImmediate } from "node:timers/promises";
 import type * as z from "zod";
 import { AuwaiError } from "./base/errors.ts";
+import { closest, withGuesses } from "./base/spelling.ts";
 import { type Catalog, catalog } from "./ops/catalog.ts";
 import { perform, type ResultOf } from "./ops/operation.ts";
 
@@ -32,12 +33,11 @@ export function createAuwai({ cwd = process.cwd(), env = process.env, onWarning 
   return {
     async call<Name extends OperationName>(name: Name, input: OperationInput<Name>): Promise<OperationResult<Name>> {
       const operation = catalog.get(name);
-      if (!operation)
-        throw new AuwaiError(
-          "usage",
-          `there is no operation "${name}"`,
-          `use one of: ${[...catalog.keys()].join(", ")}`,
-        );
+      if (!operation) {
+        const names = [...catalog.keys()];
+        const hint = withGuesses(closest(String(name), names), `use one of: ${names.join(", ")}`);
+        throw new AuwaiError("usage", `there is no operation "${name}"`, hint);
+      }
       // SQLite's files are let go between turns of the event loop, which a loop of calls might never allow.
       await setImmediate();
       return (await perform(

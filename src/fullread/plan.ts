@@ -4,6 +4,7 @@ import * as z from "zod";
 import { type DocumentFormat, readDocument, writeDocument } from "../base/documents.ts";
 import { AuwaiError } from "../base/errors.ts";
 import { withLock } from "../base/lock.ts";
+import { closest, withGuesses } from "../base/spelling.ts";
 import { commandFor, type Scope } from "../workspace/scope.ts";
 
 const segment = z.object({
@@ -62,7 +63,9 @@ export function withPlanLock<T>(scope: Scope, work: () => T | Promise<T>): Promi
 export function findSegment(scope: Scope, { segments }: Plan, id: string): Segment {
   const found = segments.find((each) => each.id === id.toLowerCase());
   if (found) return found;
-  throw new AuwaiError("not_found", `the plan has no segment "${id}"`, commandFor(scope, "fullread next"));
+  const ids = segments.map((each) => each.id);
+  const hint = withGuesses(closest(id, ids), commandFor(scope, "fullread next"));
+  throw new AuwaiError("not_found", `the plan has no segment "${id}"`, hint);
 }
 
 export function chunkIds({ files }: Segment): string[] {

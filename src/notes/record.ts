@@ -1,4 +1,5 @@
 import { AuwaiError } from "../base/errors.ts";
+import { closest, withGuesses } from "../base/spelling.ts";
 import type { Database } from "../base/sqlite.ts";
 import { digest } from "../base/text.ts";
 import type { Scope } from "../workspace/scope.ts";
@@ -7,7 +8,7 @@ import { stateOf } from "../workspace/state.ts";
 import { Anchoring } from "./anchors.ts";
 import type { Draft, NoteKind } from "./model.ts";
 import { openNotes } from "./notes.ts";
-import { idWithFingerprint, insertNote, markResolved, retireFingerprint, standingOf } from "./store.ts";
+import { idWithFingerprint, insertNote, markResolved, noteIds, retireFingerprint, standingOf } from "./store.ts";
 
 export interface Recorded {
   /** One for each entry, in order. An entry that was there already has its earlier id. */
@@ -84,8 +85,10 @@ export function resolveNote(scope: Scope, kind: NoteKind, id: string, resolution
 /** The id of a note that exists and that no other has replaced. */
 function replaceable(db: Database, kind: NoteKind, id: string): string {
   const standing = standingOf(db, kind, id);
-  if (!standing)
-    throw new AuwaiError("not_found", `there is no ${kind} "${id}"`, `auwai ${kind} list --all shows their ids`);
+  if (!standing) {
+    const hint = withGuesses(closest(id, noteIds(db, kind, "all")), `auwai ${kind} list --all shows their ids`);
+    throw new AuwaiError("not_found", `there is no ${kind} "${id}"`, hint);
+  }
   if (standing.supersededBy === null) return standing.id;
   throw new AuwaiError(
     "refused",

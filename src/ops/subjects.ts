@@ -3,12 +3,13 @@
 import * as z from "zod";
 import { AuwaiError } from "../base/errors.ts";
 import { line, path, simpleName } from "../base/schemas.ts";
+import { closest, withGuesses } from "../base/spelling.ts";
 import { environmentsOf } from "../environments/catalog.ts";
 import { personasOf } from "../personas/catalog.ts";
 import { settleSessions } from "../sessions/control.ts";
 import { parseTaskId, type Task } from "../tasks/model.ts";
 import { TaskGraph } from "../tasks/store.ts";
-import { findWorkspace, workspaceWithPrefix } from "../workspace/lookup.ts";
+import { allWorkspaces, findWorkspace, workspaceWithPrefix } from "../workspace/lookup.ts";
 import { openRepositoryScope, type Scope } from "../workspace/scope.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { ownWorkspace, refuseIfElsewhere, refuseIfRemote } from "./access.ts";
@@ -51,7 +52,11 @@ export async function taskOf(
     : input.workspace === undefined
       ? prefix && workspaceWithPrefix(context, prefix)
       : findWorkspace(context, input.workspace);
-  if (!workspace) throw new AuwaiError("not_found", `there is no task ${input.id}`, "auwai task list");
+  if (!workspace) {
+    const reachable = context.agent ? [context.agent.workspace] : allWorkspaces(context);
+    const guesses = reachable.flatMap((each) => new TaskGraph(each).resembling(input.id));
+    throw new AuwaiError("not_found", `there is no task ${input.id}`, withGuesses(guesses, "auwai task list"));
+  }
   refuseIfElsewhere(context.agent, workspace);
   await settleSessions(workspace);
   return { workspace, task: new TaskGraph(workspace).find(input.id) };
@@ -62,10 +67,14 @@ export function warnIfUnknown(
   context: Context,
   { persona, env }: { persona?: string | null | undefined; env?: string | null | undefined },
 ): void {
+  const warn = (noun: string, name: string, known: ReadonlyArray<{ name: string }>, command: string): void => {
+    const names = known.map((each) => each.name);
+    context.warn(`there is no ${noun} named ${name} yet: ${withGuesses(closest(name, names), command)}`);
+  };
   if (persona && !personasOf(context).has(persona))
-    context.warn(`there is no persona named ${persona} yet: auwai persona create ${persona}`);
+    warn("persona", persona, personasOf(context).all(), `auwai persona create ${persona}`);
   if (env && !environmentsOf(context).has(env))
-    context.warn(`there is no environment named ${env} yet: auwai env add ${env} --docker --image IMAGE`);
+    warn("environment", env, environmentsOf(context).all(), `auwai env add ${env} --docker --image IMAGE`);
 }
 
 /** The same operation on the repository around the current folder: `workspace.survey` gives `survey`. */

@@ -1,5 +1,6 @@
 import { groupBy } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
+import { closest, withGuesses } from "../base/spelling.ts";
 import { asBoolean, type Database } from "../base/sqlite.ts";
 import { shellWord } from "../base/text.ts";
 import { stateOf } from "../workspace/state.ts";
@@ -41,6 +42,14 @@ export class TaskGraph {
     return this.get(parsed.number);
   }
 
+  /** The id of the task that a mistyped one seems to mean, if there is such a task. */
+  resembling(typed: string): string[] {
+    const number = Number(/\d{1,9}$/.exec(typed)?.[0] ?? 0);
+    const id = this.idOf(number);
+    const spellings = [id, `${this.workspace.manifest.slug}-${number}`];
+    return closest(typed, spellings).length > 0 && this.#load("WHERE number = ?", number).length > 0 ? [id] : [];
+  }
+
   idOf(number: number): string {
     return `${this.workspace.manifest.taskPrefix}-${number}`;
   }
@@ -78,7 +87,8 @@ export class TaskGraph {
 
   #unknown(id: string): AuwaiError {
     const { name, handle } = this.workspace;
-    return new AuwaiError("not_found", `${name} has no task ${id}`, `auwai task list --workspace ${shellWord(handle)}`);
+    const hint = withGuesses(this.resembling(id), `auwai task list --workspace ${shellWord(handle)}`);
+    return new AuwaiError("not_found", `${name} has no task ${id}`, hint);
   }
 }
 

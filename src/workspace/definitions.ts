@@ -1,5 +1,6 @@
 import { AuwaiError } from "../base/errors.ts";
 import type { Host } from "../base/host.ts";
+import { closest, withGuesses } from "../base/spelling.ts";
 import type { Database } from "../base/sqlite.ts";
 import { homeOf } from "./home.ts";
 
@@ -34,13 +35,11 @@ export class Definitions<T extends { name: string }> {
     const found = named(this.all(), name);
     if (found) return found;
     const { noun, createCommand } = this.#kind;
-    const names = this.all()
-      .map((each) => each.name)
-      .join(", ");
+    const names = this.all().map((each) => each.name);
     throw new AuwaiError(
       "not_found",
       `there is no ${noun} named "${name}"`,
-      `use one of ${names}, or make it: ${createCommand(name)}`,
+      withGuesses(closest(name, names), `use one of ${names.join(", ")}, or make it: ${createCommand(name)}`),
     );
   }
 

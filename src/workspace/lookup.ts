@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
 import { ancestors, canonical, isInside } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
+import { closest, withGuesses } from "../base/spelling.ts";
 import { hasManifest } from "./manifest.ts";
 import { registrations } from "./registry.ts";
 import { openWorkspace, type Workspace, workspaceSlug } from "./workspace.ts";
@@ -10,7 +11,7 @@ import { openWorkspace, type Workspace, workspaceSlug } from "./workspace.ts";
 /** By `reference`, then $AUWAI_WORKSPACE, then the current folder, then because it is the only one. */
 export function findWorkspace(host: Host, reference: string | undefined): Workspace {
   const named = reference ?? host.env.AUWAI_WORKSPACE;
-  if (named) return workspaceNamed(host, named) ?? missing(host, `there is no workspace named "${named}"`);
+  if (named) return workspaceNamed(host, named) ?? missing(host, `there is no workspace named "${named}"`, named);
 
   const cwd = canonical(host.cwd);
   const around = [...ancestors(cwd)].find(hasManifest);
@@ -59,9 +60,9 @@ export function allWorkspaces(host: Host): Workspace[] {
   });
 }
 
-function missing(host: Host, message: string): never {
+function missing(host: Host, message: string, typed?: string): never {
   const slugs = registrations(host).flatMap(({ slug, root }) => (hasManifest(root) ? slug : []));
   const hint =
     slugs.length > 0 ? `pass --workspace with one of: ${slugs.join(", ")}` : "make one: auwai up PATH_TO_REPO";
-  throw new AuwaiError("not_found", message, hint);
+  throw new AuwaiError("not_found", message, withGuesses(typed ? closest(typed, slugs) : [], hint));
 }

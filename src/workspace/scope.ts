@@ -4,6 +4,7 @@ import { type DocumentFormat, readDocument, writeDocument } from "../base/docume
 import { AuwaiError } from "../base/errors.ts";
 import { canonical, makeIgnoredFolder } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
+import { closest, withGuesses } from "../base/spelling.ts";
 import { shellWord, slugify } from "../base/text.ts";
 import { checkoutRoot } from "../git/refs.ts";
 import { type Repo, stateFolder } from "../repo/repo.ts";
@@ -61,7 +62,10 @@ export async function openRepositoryScope(host: Host): Promise<Scope> {
 export function findRepo(scope: Scope, name: string): Member {
   const repo = scope.repos.find((each) => each.name.toLowerCase() === name.toLowerCase());
   if (repo) return repo;
-  const names = scope.repos.map((each) => each.name).join(", ");
-  const hint = names ? `its repositories are: ${names}` : commandFor(scope, "add", "PATH");
+  const names = scope.repos.map((each) => each.name);
+  const hint =
+    names.length > 0
+      ? withGuesses(closest(name, names), `its repositories are: ${names.join(", ")}`)
+      : commandFor(scope, "add", "PATH");
   throw new AuwaiError("not_found", `${scope.name} has no repository named "${name}"`, hint);
 }
