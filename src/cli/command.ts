@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { Operation } from "../ops/operation.ts";
 import { alone } from "../ops/subjects.ts";
+import type { Colours } from "./colours.ts";
 
 /**
  * How an event shows in text: lines that stay; text that goes on from the last with the same label; or a new panel
@@ -16,6 +17,8 @@ export interface Command<Input extends z.ZodObject = z.ZodObject, Result = unkno
   /** What follows the command's words, one entry for each example. */
   examples: readonly string[];
   print(result: Result): string;
+  /** What stands out in the printed result, on a terminal. */
+  colours?: Colours;
   /** For an operation that emits events. With --json they come before the result, one a line. */
   show?(event: never): Update;
   /** For a result that is printed as usual but means exit status 1. */
@@ -29,6 +32,13 @@ export function command<Input extends z.ZodObject, Result>(definition: Command<I
 
 export function wordsOf({ operation }: Command): string[] {
   return operation.name.split(".");
+}
+
+/** The command that these arguments start with. Of `mcp` and `mcp install`, the longer wins. */
+export function commandIn(commands: readonly Command[], args: readonly string[]): Command | undefined {
+  return commands
+    .filter((each) => wordsOf(each).every((word, at) => word === args[at]))
+    .sort((a, b) => wordsOf(b).length - wordsOf(a).length)[0];
 }
 
 /** The same command without `workspace`, for the repository around the current folder. */

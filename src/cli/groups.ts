@@ -31,6 +31,7 @@ const LOADERS: Record<string, () => Promise<Command[]>> = {
   worker: async () => (await import("./commands/worker.ts")).commands,
   agent: async () => (await import("./commands/agent.ts")).commands,
   doctor: async () => (await import("./commands/doctor.ts")).commands,
+  completion: async () => (await import("./commands/completion.ts")).commands,
 };
 
 /** The words that hold other commands. */

@@ -1,11 +1,13 @@
 import { CommanderError } from "commander";
-import { AuwaiError, systemCode, toAuwaiError } from "../base/errors.ts";
+import { type AuwaiError, systemCode, toAuwaiError } from "../base/errors.ts";
 import { perform } from "../ops/operation.ts";
-import { type Command, wordsOf } from "./command.ts";
-import { loadCommands } from "./groups.ts";
+import { type Command, commandIn, wordsOf } from "./command.ts";
+import { answerShell } from "./completion/answer.ts";
+import { GROUP_SUMMARIES, loadCommands } from "./groups.ts";
+import { explainMistake, refuseUnknownCommand } from "./mistakes.ts";
 import { buildProgram } from "./program.ts";
 import { labelOf } from "./syntax.ts";
-import { closePanel, showProgress, showUpdate, warn, writeError, writeJson, writeText } from "./terminal.ts";
+import { closePanel, showProgress, showUpdate, warn, writeError, writeJson, writeResult } from "./terminal.ts";
 
 const DONE = 0;
 const FAILED = 1;
@@ -45,35 +47,41 @@ async function execute(command: Command, input: Record<string, unknown>, json: b
     input,
     (value) => {
       closePanel();
-      return json ? writeJson(value) : writeText(command.print(value));
+      return json ? writeJson(value) : writeResult(() => command.print(value), command.colours);
     },
   );
   return command.failed?.(result, input) ? FAILED : DONE;
 }
 
+/** `--json` may come first. `help task start` and `task help start` are `task start --help`. */
+function inUsualOrder(args: readonly string[]): readonly string[] {
+  if (args[0] === "--json") return [...inUsualOrder(args.slice(1)), "--json"];
+  const at = args.findIndex((word) => !Object.hasOwn(GROUP_SUMMARIES, word));
+  return args[at] === "help" ? [...args.toSpliced(at, 1), "--help"] : args;
+}
+
 async function main(typed: readonly string[]): Promise<number> {
-  const args = typed[0] === "--json" ? [...typed.slice(1), "--json"] : typed;
+  if (typed[0] === "__complete") return answerShell(typed.slice(1));
+  const args = inUsualOrder(typed);
   const commands = await loadCommands(args[0], args[1]);
   // Declaring a command's syntax takes time, so the others are left out when the call is plain.
-  const called = commands.find((command) => wordsOf(command).every((word, at) => word === args[at]));
+  const called = commandIn(commands, args);
+  const needed = called ? commands.filter((each) => commandIn([called], wordsOf(each))) : commands;
   let json = args.includes("--json");
   let status = DONE;
+  const program = buildProgram(needed, async (command, input, wantsJson) => {
+    json = wantsJson;
+    status = await execute(command, input, json);
+  });
   try {
-    const program = buildProgram(called ? [called] : commands, async (command, input, wantsJson) => {
-      json = wantsJson;
-      status = await execute(command, input, json);
-    });
+    if (!called || needed.length > 1) await refuseUnknownCommand(program, args);
     await program.parseAsync(args, { from: "user" });
     return status;
   } catch (thrown) {
     if (!(thrown instanceof CommanderError)) return report(toAuwaiError(thrown), json);
     if (thrown.exitCode === 0) return DONE;
     if (thrown.code === "commander.help") return WRONG_USAGE;
-    const message = thrown.message.replace(/^error: /, "").replace("\n", " ");
-    const words = called
-      ? wordsOf(called)
-      : args.slice(0, 1).filter((word) => commands.every((each) => wordsOf(each)[0] === word));
-    return report(new AuwaiError("usage", message, ["auwai", ...words, "--help"].join(" ")), json);
+    return report(explainMistake(program, args, thrown), json);
   }
 }
 

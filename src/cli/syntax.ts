@@ -25,14 +25,17 @@ export function labelOf(command: Command, path: string): string {
   return command.positional?.includes(field) ? `the ${field}` : `--${kebab(field)}`;
 }
 
+/** The fields of a command's input, and the names of those that must be given. */
+export function fieldsOf({ operation }: Command): { fields: Record<string, Field>; required: string[] } {
+  const { properties = {}, required = [] } = z.toJSONSchema(operation.input, { io: "input" });
+  return { fields: properties as Record<string, Field>, required };
+}
+
 /** Declares the syntax on `parser`. The result reads the operation's input from it after parsing. */
-export function declareSyntax(
-  parser: Parser,
-  { operation, positional = [], show }: Command,
-): () => Record<string, unknown> {
-  const schema = z.toJSONSchema(operation.input, { io: "input" });
-  const fields = (schema.properties ?? {}) as Record<string, Field>;
-  const isRequired = (name: string): boolean => schema.required?.includes(name) ?? false;
+export function declareSyntax(parser: Parser, command: Command): () => Record<string, unknown> {
+  const { positional = [], show } = command;
+  const { fields, required } = fieldsOf(command);
+  const isRequired = (name: string): boolean => required.includes(name);
   // Commander fills positions from the left, so in `[workspace] <title>` a single word is moved afterwards.
   const hasOptionalLead = positional.some((name, at) => !isRequired(name) && positional.slice(at).some(isRequired));
 

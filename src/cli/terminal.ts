@@ -1,7 +1,10 @@
 // Everything that the command line writes goes through here, so no text can carry a control sequence out.
 import type { AuwaiError } from "../base/errors.ts";
 import type { Progress } from "../base/host.ts";
-import { formatNumber, printable, shorten, toJsonLine } from "../base/text.ts";
+import { formatNumber, printable, toJsonLine } from "../base/text.ts";
+import { atWidth } from "../printing/layout.ts";
+import { clip } from "../printing/width.ts";
+import { type Colours, paint } from "./colours.ts";
 import type { Update } from "./command.ts";
 
 const BAR_WIDTH = 24;
@@ -10,6 +13,11 @@ const CLEAR_LINE = "\r\x1b[K";
 const WRAP_OFF = "\x1b[?7l";
 const WRAP_ON = "\x1b[?7h";
 const PANEL_REDRAW_MS = 1000;
+const LABELS: Colours = [
+  [/^error:/g, "red"],
+  [/^warning:/g, "yellow"],
+  [/^hint:/gm, "cyan"],
+];
 
 /** The label of the text that is flowing, and whether its last line is unfinished. */
 let flowing: { label: string; isOpen: boolean } | undefined;
@@ -32,8 +40,19 @@ function flush(output: string): Promise<void> {
   return new Promise((resolve, reject) => process.stdout.write(output, (error) => (error ? reject(error) : resolve())));
 }
 
-export function writeText(text: string): Promise<void> {
-  return flush(endFlow() + printable(text.endsWith("\n") || text === "" ? text : `${text}\n`));
+function canRedraw(stream: NodeJS.WriteStream): boolean {
+  return stream.isTTY && process.env.TERM !== "dumb";
+}
+
+export function writeText(text: string, colours: Colours = []): Promise<void> {
+  const whole = printable(text.endsWith("\n") || text === "" ? text : `${text}\n`);
+  return flush(endFlow() + paint(process.stdout, whole, colours));
+}
+
+/** On a terminal, the tables that `print` makes are fitted to it. In a pipe, a row stays one line. */
+export function writeResult(print: () => string, colours?: Colours): Promise<void> {
+  const { isTTY, columns } = process.stdout;
+  return writeText(isTTY && columns ? atWidth(columns, print) : print(), colours);
 }
 
 function writeFlow(text: string, label: string): Promise<void> {
@@ -54,27 +73,27 @@ export function writeJson(value: unknown): Promise<void> {
 
 export function warn(message: string): void {
   clearProgress();
-  process.stderr.write(printable(`warning: ${message}\n`));
+  process.stderr.write(paint(process.stderr, printable(`warning: ${message}\n`), LABELS));
 }
 
 export function writeError({ message, hint }: AuwaiError): void {
   clearProgress();
-  process.stderr.write(printable(`error: ${message}\nhint:  ${hint}\n`));
+  process.stderr.write(paint(process.stderr, printable(`error: ${message}\nhint:  ${hint}\n`), LABELS));
 }
 
 /** Drawn only on a terminal. */
 export function showProgress({ label, done, total, unit = "files" }: Progress): void {
-  if (!process.stderr.isTTY || Date.now() - (drawnAt ?? 0) < REDRAW_MS) return;
+  if (!canRedraw(process.stderr) || Date.now() - (drawnAt ?? 0) < REDRAW_MS) return;
   drawnAt = Date.now();
   const bar = "█".repeat(Math.floor((done / total) * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
   const line = printable(`${bar} ${label}: ${formatNumber(done)} of ${formatNumber(total)} ${unit}`);
-  process.stderr.write(CLEAR_LINE + shorten(line, (process.stderr.columns || 80) - 1));
+  process.stderr.write(CLEAR_LINE + clip(line, (process.stderr.columns || 80) - 1));
 }
 
 export async function showUpdate(update: Update): Promise<void> {
   if ("flow" in update) return writeFlow(update.flow, update.label);
   const written = "log" in update ? writeText(update.log) : undefined;
-  if ("panel" in update && process.stdout.isTTY && process.env.TERM !== "dumb") {
+  if ("panel" in update && canRedraw(process.stdout)) {
     panel ??= { text: update.panel, height: 0, timer: setInterval(drawPanel, PANEL_REDRAW_MS).unref() };
     panel.text = update.panel;
   }
@@ -88,7 +107,7 @@ function drawPanel(): void {
   clearProgress();
   const rows = printable(panel.text())
     .split("\n")
-    .map((row) => shorten(row, (process.stdout.columns || 80) - 1));
+    .map((row) => clip(row, (process.stdout.columns || 80) - 1));
   const most = Math.max(2, (process.stdout.rows || 24) - 2);
   const shown = rows.length > most ? [...rows.slice(0, most - 1), `and ${rows.length - most + 1} more`] : rows;
   process.stdout.write(`${WRAP_OFF}${shown.join("\n")}${WRAP_ON}\n`);

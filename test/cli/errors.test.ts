@@ -23,8 +23,8 @@ const MISTAKES: Array<[line: string, status: number, message: string]> = [
   ["workspace fullread done", 2, "--segment is required"],
   ["task list --status done", 2, "--status must be one of: not_started"],
   ["task create", 2, "missing required argument 'title'"],
-  ["task lst", 2, "Did you mean list?"],
-  ["task list --redy", 2, "Did you mean --ready?"],
+  ["task lst", 2, "did you mean auwai task list?"],
+  ["task list --redy", 2, "did you mean --ready?"],
 ];
 
 test("bad input gets one error with a hint and the right status, and changes nothing", async () => {

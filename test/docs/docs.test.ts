@@ -4,7 +4,9 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { wordsOf } from "../../src/cli/command.ts";
 import { isAloneVerb, loadCommands } from "../../src/cli/groups.ts";
-import { buildProgram, examplesOf } from "../../src/cli/program.ts";
+import { epilogue, examplesOf } from "../../src/cli/help.ts";
+import { buildProgram } from "../../src/cli/program.ts";
+import { fieldsOf } from "../../src/cli/syntax.ts";
 import { catalog } from "../../src/ops/catalog.ts";
 import { PROJECT } from "../support/sandbox.ts";
 import { printReference } from "./reference.ts";
@@ -20,9 +22,19 @@ test("the command reference is current", async () => {
   await expect(printReference(commands)).toMatchFileSnapshot("../../docs/cli.md");
 });
 
+test("every command has an example, and every argument and flag a description", () => {
+  for (const command of commands) {
+    const bare = Object.entries(fieldsOf(command).fields).flatMap(([name, { description }]) =>
+      description ? [] : name,
+    );
+    expect([command.examples.length > 0, bare], command.operation.name).toEqual([true, []]);
+  }
+});
+
 test("every command in the help and the docs is one that Auwai accepts", async () => {
   const inDocs = pages.flatMap(({ text }) => [...text.matchAll(/^(?:\.\/)?(auwai [^#\n]*)/gm)].map(([, line]) => line));
-  for (const line of new Set([...commands.flatMap(examplesOf), ...inDocs])) {
+  const firstSteps = epilogue(commands, []).match(/(?<=^ {2})auwai .*/gm);
+  for (const line of new Set([...firstSteps, ...commands.flatMap(examplesOf), ...inDocs])) {
     const [, ...args] = execFileSync("sh", ["-fc", `printf '%s\\0' ${line.replace(/ [>|] .*/, "")}`], {
       encoding: "utf8",
     })
@@ -40,7 +52,7 @@ test("every command in the help and the docs is one that Auwai accepts", async (
 
 test("the library offers every workspace command", () => {
   const names = commands.filter((command) => !isAloneVerb(wordsOf(command)[0])).map(({ operation }) => operation.name);
-  expect([...catalog.keys(), "demo", "mcp", "mcp.install", "serve", "worker"].sort()).toEqual(names.sort());
+  expect([...catalog.keys(), "completion", "demo", "mcp", "mcp.install", "serve", "worker"].sort()).toEqual(names.sort());
 });
 
 test("links between pages lead somewhere", () => {

@@ -1,6 +1,7 @@
 import { wordsOf } from "../../src/cli/command.ts";
 import { isAloneVerb } from "../../src/cli/groups.ts";
-import { buildProgram, examplesOf } from "../../src/cli/program.ts";
+import { examplesOf } from "../../src/cli/help.ts";
+import { buildProgram } from "../../src/cli/program.ts";
 
 const INTRODUCTION = `# Command reference
 
@@ -14,7 +15,7 @@ const cell = (text: string) => text.replaceAll("|", "\\|");
 
 /** docs/cli.md */
 export function printReference(commands) {
-  const program = buildProgram(commands, async () => {});
+  const program = buildProgram(commands);
   const [alone, others] = [true, false].map((wanted) =>
     commands.filter((command) => isAloneVerb(wordsOf(command)[0]) === wanted),
   );

@@ -1,6 +1,7 @@
 import { plural } from "../../base/text.ts";
 import { doctor } from "../../ops/doctor.ts";
 import { lines, paragraphs, table } from "../../printing/layout.ts";
+import { CHECK_ROWS } from "../colours.ts";
 import { command } from "../command.ts";
 
 export const commands = [
@@ -13,5 +14,6 @@ export const commands = [
       return paragraphs(table(rows), `${count("problem")}, ${count("warning")}.`);
     },
     failed: ({ ok }) => !ok,
+    colours: CHECK_ROWS,
   }),
 ];

@@ -18,7 +18,6 @@ const serve = operation({
   },
 });
 
-// The longer name is first, since a call goes to the first command that it starts with.
 export const commands = [
   command({
     operation: mcpInstall,

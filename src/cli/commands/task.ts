@@ -12,6 +12,7 @@ import {
   printRescues,
 } from "../../printing/review-text.ts";
 import { printTask, printTree } from "../../printing/task-text.ts";
+import { DIFF, TASK_ROWS } from "../colours.ts";
 import { command } from "../command.ts";
 import { commands as sessionCommands } from "./session.ts";
 
@@ -31,6 +32,7 @@ export const commands = [
     positional: ["workspace"],
     examples: ["shop", "shop --ready"],
     print: ({ tasks }) => printTree(tasks) || "No tasks.",
+    colours: TASK_ROWS,
   }),
   command({ operation: ops.taskShow, positional: ["id"], examples: ["shop-2"], print: printTask }),
   command({
@@ -45,6 +47,7 @@ export const commands = [
     positional: ["id"],
     examples: ["shop-2", "shop-2 --stat"],
     print: ({ repos }) => printDiff(repos),
+    colours: DIFF,
   }),
   command({
     operation: review.taskAttempts,
