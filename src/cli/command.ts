@@ -44,5 +44,6 @@ export function commandIn(commands: readonly Command[], args: readonly string[])
 /** The same command without `workspace`, for the repository around the current folder. */
 export function aloneCommand(original: Command): Command {
   const examples = original.examples.map((example) => example.replace(/\s*--workspace \S+/, "").trim());
-  return { ...original, examples, operation: alone(original.operation) };
+  const positional = original.positional?.filter((field) => field !== "workspace");
+  return { ...original, examples, positional, operation: alone(original.operation) };
 }

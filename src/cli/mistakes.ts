@@ -2,7 +2,7 @@
 import type { CommanderError, Command as Parser } from "commander";
 import { AuwaiError } from "../base/errors.ts";
 import { closest, withGuesses } from "../base/spelling.ts";
-import { shorten } from "../base/text.ts";
+import { shellWord, shorten } from "../base/text.ts";
 import { wordsOf } from "./command.ts";
 import { loadCommands } from "./groups.ts";
 import { descend, pathOf } from "./program.ts";
@@ -18,6 +18,9 @@ const SYNONYMS = [
   ["stop", "cancel", "kill"],
   ["complete", "approve", "done", "close"],
 ];
+
+/** Those whose value people expect to give by position. */
+const VALUE_FLAGS = ["--segment", "--batch", "--workspace"];
 
 const spell = (words: readonly string[]): string => ["auwai", ...words].join(" ");
 
@@ -56,7 +59,8 @@ export function explainMistake(
     const takesNone = parser.registeredArguments.length === 0;
     const [extra = ""] = parser.args.slice(parser.registeredArguments.length);
     const advice = takesNone ? "" : "; put text of several words in quotes";
-    const guesses = takesNone && flags.includes("--workspace") ? [`--workspace ${shorten(extra, 100)}`] : [];
+    const flag = takesNone && VALUE_FLAGS.find((each) => flags.includes(each) && !args.includes(each));
+    const guesses = flag ? [`${flag} ${shellWord(shorten(extra, 100))}`] : [];
     return mistake(parser, `"${shorten(extra, 100)}" is one argument too many${advice}`, guesses);
   }
   if (code !== "commander.unknownOption") return mistake(parser, message.replace(/^error: /, ""));

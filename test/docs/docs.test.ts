@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { wordsOf } from "../../src/cli/command.ts";
+import { commandIn, wordsOf } from "../../src/cli/command.ts";
 import { isAloneVerb, loadCommands } from "../../src/cli/groups.ts";
 import { epilogue, examplesOf } from "../../src/cli/help.ts";
 import { buildProgram } from "../../src/cli/program.ts";
@@ -34,13 +34,13 @@ test("every command has an example, and every argument and flag a description", 
 test("every command in the help and the docs is one that Auwai accepts", async () => {
   const inDocs = pages.flatMap(({ text }) => [...text.matchAll(/^(?:\.\/)?(auwai [^#\n]*)/gm)].map(([, line]) => line));
   const firstSteps = epilogue(commands, []).match(/(?<=^ {2})auwai .*/gm);
-  for (const line of new Set([...firstSteps, ...commands.flatMap(examplesOf), ...inDocs])) {
-    const [, ...args] = execFileSync("sh", ["-fc", `printf '%s\\0' ${line.replace(/ [>|] .*/, "")}`], {
-      encoding: "utf8",
-    })
-      .split("\0")
-      .slice(0, -1);
-    const called = commands.filter((command) => wordsOf(command).every((word, at) => word === args[at]));
+  const typed = [...new Set([...firstSteps, ...commands.flatMap(examplesOf), ...inDocs])];
+  // A shell splits them into words.
+  const script = typed.map((line) => `printf '%s\\0' ${line.replace(/ [>|] .*/, "")}; printf '\\1'`).join("\n");
+  const split = execFileSync("sh", ["-f"], { input: script, encoding: "utf8" }).split("\x01");
+  for (const [at, line] of typed.entries()) {
+    const args = split[at].split("\0").slice(1, -1);
+    const called = commands.filter((command) => commandIn([command], args));
     let problems: unknown = "it names no command";
     const program = buildProgram(called, async (command, input) => {
       problems = command.operation.input.safeParse(input).error?.issues;

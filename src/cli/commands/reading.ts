@@ -12,6 +12,7 @@ import { printWorkspace } from "./workspace.ts";
 export const commands = [
   command({
     operation: ops.workspaceStatus,
+    positional: ["workspace"],
     examples: ["--workspace shop"],
     print: (status) =>
       paragraphs(
@@ -36,6 +37,7 @@ export const commands = [
   }),
   command({
     operation: ops.workspaceSurvey,
+    positional: ["workspace"],
     examples: ["--workspace shop --context-window 262144"],
     print: printSurvey,
   }),
@@ -64,6 +66,7 @@ export const commands = [
   }),
   command({
     operation: ops.workspaceBrief,
+    positional: ["workspace"],
     examples: ["--workspace shop --max-tokens 2000"],
     print: ({ text }) => text,
   }),

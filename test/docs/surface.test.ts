@@ -1,0 +1,7 @@
+import { expect, test } from "vitest";
+import { loadCommands } from "../../src/cli/groups.ts";
+import { printSurface } from "./surface.ts";
+
+test("the public surface is as recorded; npm run docs records a change that is meant", async () => {
+  await expect(printSurface(await loadCommands())).toMatchFileSnapshot("surface.txt");
+});
