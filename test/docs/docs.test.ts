@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { expect, test } from "vitest";
 import { commandIn, wordsOf } from "../../src/cli/command.ts";
 import { isAloneVerb, loadCommands } from "../../src/cli/groups.ts";
@@ -13,7 +13,7 @@ import { printReference } from "./reference.ts";
 
 const commands = await loadCommands();
 const names = readdirSync(join(PROJECT, "docs")).filter((name) => name.endsWith(".md"));
-const pages = ["README.md", ...names.map((name) => `docs/${name}`)].map((path) => ({
+const pages = ["README.md", "CONTRIBUTING.md", ...names.map((name) => `docs/${name}`)].map((path) => ({
   path: join(PROJECT, path),
   text: readFileSync(join(PROJECT, path), "utf8"),
 }));
@@ -53,6 +53,12 @@ test("every command in the help and the docs is one that Auwai accepts", async (
 test("the library offers every workspace command", () => {
   const names = commands.filter((command) => !isAloneVerb(wordsOf(command)[0])).map(({ operation }) => operation.name);
   expect([...catalog.keys(), "completion", "demo", "mcp", "mcp.install", "serve", "worker"].sort()).toEqual(names.sort());
+});
+
+test("the README leads to every page", () => {
+  const [readme, ...others] = pages;
+  const paths = others.map(({ path }) => relative(PROJECT, path));
+  expect(paths.filter((path) => !readme.text.includes(`](${path})`))).toEqual([]);
 });
 
 test("links between pages lead somewhere", () => {

@@ -2,11 +2,11 @@
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { cpSync, existsSync, readdirSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { PROJECT, Sandbox } from "../support/sandbox.ts";
 import { listenTo } from "../support/server.ts";
+import { readmeCommands } from "./readme.ts";
 
 const exec = promisify(execFile);
 
@@ -14,7 +14,7 @@ const exec = promisify(execFile);
 const NPM_ENV = {
   ...Object.fromEntries(
     Object.entries(process.env).filter(
-      ([name]) => !/^(npm_(package|lifecycle|config_local_prefix)|NODE_ENV)/.test(name),
+      ([name]) => !/^(npm_(package|lifecycle|config_(local_|global_)?prefix)|NODE_ENV)/.test(name),
     ),
   ),
   npm_config_prefer_offline: "true",
@@ -72,9 +72,10 @@ test("installed from npm pack, with no install scripts, it is a program and a ty
   );
 });
 
-test("installed globally from a git URL, it does the same job", async () => {
+test("installed globally as the README says, it does the same job", async () => {
   const box = new Sandbox();
-  await npm(box.root, "install", "--global", "--prefix", box.path("global"), `git+${pathToFileURL(checkoutIn(box))}`);
+  const [line] = readmeCommands().find(([first]) => first.startsWith("npm install"));
+  await exec("sh", ["-ec", line], { cwd: checkoutIn(box), env: { ...NPM_ENV, npm_config_prefix: box.path("global") } });
   await expectItWorks(box, box.path("global/bin/auwai"));
 });
 

@@ -1,0 +1,50 @@
+import { chmodSync, cpSync, symlinkSync } from "node:fs";
+import { expect, test } from "vitest";
+import { SCRIPTED_AGENT } from "../support/agents.ts";
+import { PROJECT, Sandbox } from "../support/sandbox.ts";
+import { shellIn } from "../support/shell.ts";
+import { readmeCommands } from "./readme.ts";
+
+/** Two repositories where the README has them, and scripts for the agents. */
+async function newUser() {
+  const box = new Sandbox();
+  const type = shellIn(box);
+  symlinkSync(box.path("bin/auwai"), box.path("auwai"));
+  for (const name of ["api", "web"]) {
+    cpSync(`${PROJECT}/examples/shop-${name}`, box.path("src", name), { recursive: true });
+    box.repo(`src/${name}`, {});
+  }
+  chmodSync(box.write("bin/npm", '#!/bin/sh\ntest "$1" = test && test -e work.txt\n'), 0o755);
+  await box.call("persona.edit", { name: "reader", runtime: "acp", command: SCRIPTED_AGENT });
+  const command = 'if [ -d web ]; then cd web; fi; cat > work.txt';
+  await box.call("persona.edit", { name: "engineer", runtime: "command", command });
+  return { box, type };
+}
+
+const [start, byAgents, byHand, tasks, ...others] = readmeCommands()
+  .map((block) => block.filter((line) => !line.startsWith("npm ")))
+  .filter((block) => block.length > 0);
+
+test("no example in the README is left out here", () => {
+  expect(others).toEqual([]);
+  // .ci/run runs the one, and install.test.ts the other.
+  expect(readmeCommands().flatMap((block) => block.flatMap((line) => /^npm \w+/.exec(line) ?? []))).toEqual([
+    "npm cit",
+    "npm install",
+  ]);
+});
+
+test("agents read everything, and then their tasks land in both repositories", async () => {
+  const { box, type } = await newUser();
+  for (const line of [...start, ...byAgents, ...tasks]) await type(line);
+  expect(box.read("src/api/work.txt")).toBe("Expire session tokens");
+  expect(box.read("src/web/work.txt")).toBe("Sign in again after a 401");
+  expect((await box.call("workspace.fullread.status", {})).finished).toBe(true);
+});
+
+test("the loop by hand closes a segment, and verify then asks for the rest", async () => {
+  const { box, type } = await newUser();
+  for (const line of [...start, ...byHand.slice(0, -1)]) await type(line);
+  expect(await type(`${byHand.at(-1)} || echo status $?`)).toMatch(/1 segment still open.*status 1/s);
+  expect((await box.call("finding.list", {})).findings).toMatchObject([{ stale: false, unread: false }]);
+});
