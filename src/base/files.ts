@@ -26,6 +26,18 @@ export function readText(path: string): string {
   return decode(readFileSync(path));
 }
 
+/** Undefined as soon as it passes `maxBytes`. */
+export async function readTextWithin(bytes: AsyncIterable<Uint8Array>, maxBytes: number): Promise<string | undefined> {
+  const parts: Uint8Array[] = [];
+  let size = 0;
+  for await (const part of bytes) {
+    size += part.length;
+    if (size > maxBytes) return undefined;
+    parts.push(part);
+  }
+  return decode(Buffer.concat(parts));
+}
+
 export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }

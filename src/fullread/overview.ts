@@ -11,8 +11,8 @@ import {
   type SkippedFile,
   takeInventory,
 } from "./inventory.ts";
+import { readySegments } from "./leases.ts";
 import { type Coverage, NO_PROGRESS, type PlanProgress, readCoverage, readProgress, WHOLE } from "./ledger.ts";
-import { readySegments } from "./loop.ts";
 import { readCommand } from "./page.ts";
 import { budgetOf, chunkIds, type Plan, readPlan } from "./plan.ts";
 

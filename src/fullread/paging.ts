@@ -34,7 +34,7 @@ function isLimited({ maxBytes, maxTokens, maxLines }: Paging): boolean {
   return (maxBytes ?? maxTokens ?? maxLines) !== undefined;
 }
 
-export function isPaged(paging: Paging): boolean {
+function isPaged(paging: Paging): boolean {
   return paging.missing === true || isLimited(paging);
 }
 

@@ -60,6 +60,11 @@ export function withPlanLock<T>(scope: Scope, work: () => T | Promise<T>): Promi
   return withLock(join(scope.folder, "locks", "plan"), work);
 }
 
+export function refuseIfReplaced(scope: Scope, plan: Plan): void {
+  if (requirePlan(scope).id === plan.id) return;
+  throw new AuwaiError("stale", "the plan was replaced meanwhile", "run the same command again");
+}
+
 export function findSegment(scope: Scope, { segments }: Plan, id: string): Segment {
   const found = segments.find((each) => each.id === id.toLowerCase());
   if (found) return found;

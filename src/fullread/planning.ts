@@ -34,7 +34,7 @@ export interface PlanRequest extends Partial<Selection> {
   receipts?: boolean;
 }
 
-export const DEFAULT_SETTINGS: PlanSettings = {
+const DEFAULT_SETTINGS: PlanSettings = {
   contextWindow: 131_072,
   fill: 70,
   selection: DEFAULT_SELECTION,

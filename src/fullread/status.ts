@@ -4,7 +4,7 @@ import { maskSecrets } from "../base/secrets.ts";
 import { plural } from "../base/text.ts";
 import type { Sources } from "../workspace/sources.ts";
 import { type FileName, fileKey, type Inventory } from "./inventory.ts";
-import { holderOf } from "./loop.ts";
+import { holderOf } from "./leases.ts";
 import { idsIn, overviewOf, type ReadingOverview, type Standing, type Tally, takeStanding } from "./overview.ts";
 import { chunkIds, type Plan, type Segment } from "./plan.ts";
 

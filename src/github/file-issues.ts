@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { jsonValues } from "../base/documents.ts";
 import { AuwaiError } from "../base/errors.ts";
-import { decode } from "../base/files.ts";
+import { readTextWithin } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { check } from "../base/schemas.ts";
 import { someOf } from "../base/text.ts";
@@ -83,16 +83,9 @@ export async function readIssueFile(host: Host, request: FileRequest): Promise<B
 }
 
 async function readWhole({ label, bytes }: FileRequest): Promise<string> {
-  const parts: Uint8Array[] = [];
-  let size = 0;
-  for await (const part of bytes) {
-    size += part.length;
-    if (size > MAX_FILE_BYTES) {
-      throw new AuwaiError("invalid", `${label} is past the limit of 256 MiB`, "save the issues in several files");
-    }
-    parts.push(part);
-  }
-  const content = decode(Buffer.concat(parts));
+  const content = await readTextWithin(bytes, MAX_FILE_BYTES);
+  if (content === undefined)
+    throw new AuwaiError("invalid", `${label} is past the limit of 256 MiB`, "save the issues in several files");
   // What a redirection leaves behind when gh fails.
   if (content.trim() === "") throw new AuwaiError("invalid", `${label} is empty`, HINT);
   return content;

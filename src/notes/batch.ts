@@ -2,7 +2,7 @@
 import type * as z from "zod";
 import { jsonValues } from "../base/documents.ts";
 import { AuwaiError } from "../base/errors.ts";
-import { decode } from "../base/files.ts";
+import { readTextWithin } from "../base/files.ts";
 import { check } from "../base/schemas.ts";
 import { type Draft, decisionLine, findingLine, type NoteKind } from "./model.ts";
 
@@ -20,13 +20,8 @@ const SCHEMAS: Record<NoteKind, z.ZodObject & z.ZodType<Draft>> = { finding: fin
 export async function readBatch(kind: NoteKind, name: string, bytes: AsyncIterable<Uint8Array>): Promise<BatchEntry[]> {
   const tooLarge = (limit: string): AuwaiError =>
     new AuwaiError("invalid", `${name} is past the limit of ${limit} for one batch`, "split it into several batches");
-  const parts: Uint8Array[] = [];
-  let size = 0;
-  for await (const part of bytes) {
-    size += part.length;
-    if (size > MAX_BATCH_BYTES) throw tooLarge("64 MiB");
-    parts.push(part);
-  }
+  const content = await readTextWithin(bytes, MAX_BATCH_BYTES);
+  if (content === undefined) throw tooLarge("64 MiB");
 
   const fields = Object.keys(SCHEMAS[kind].shape).join(", ");
   const hint = `nothing was recorded; each line is one JSON object with a title, and these are its fields: ${fields}`;
@@ -34,7 +29,7 @@ export async function readBatch(kind: NoteKind, name: string, bytes: AsyncIterab
     new AuwaiError("invalid", `${name}, ${place}: ${problem}`, hint);
 
   const entries: BatchEntry[] = [];
-  for (const [place, value] of jsonValues(decode(Buffer.concat(parts)), invalidAt)) {
+  for (const [place, value] of jsonValues(content, invalidAt)) {
     if (entries.length === MAX_ENTRIES) throw tooLarge("100,000 entries");
     const invalid = invalidAt(place);
     entries.push({ place: `${name}, ${place}`, draft: check(SCHEMAS[kind], tidy(value, invalid), invalid) });

@@ -31,7 +31,7 @@ export const decisionLine = z.strictObject({
 /** A finding or a decision as its author gives it. */
 export type Draft = z.output<typeof findingLine> & z.output<typeof decisionLine>;
 
-export interface NoteRef {
+interface NoteRef {
   repo: string;
   path: string;
   startLine: number;

@@ -1,14 +1,8 @@
 import * as z from "zod";
 import { count, line, prose } from "../base/schemas.ts";
 import { lcovReport } from "../fullread/lcov.ts";
-import {
-  closeSegment,
-  DEFAULT_LEASE_SECONDS,
-  nextSegment,
-  readSegment,
-  returnReceipts,
-  uncoveredIn,
-} from "../fullread/loop.ts";
+import { DEFAULT_LEASE_SECONDS, nextSegment } from "../fullread/leases.ts";
+import { closeSegment, readSegment, returnReceipts, uncoveredIn } from "../fullread/loop.ts";
 import { budgetOf, findSegment, requirePlan } from "../fullread/plan.ts";
 import { makePlan } from "../fullread/planning.ts";
 import { type ReadingStatus, readingStatus } from "../fullread/status.ts";

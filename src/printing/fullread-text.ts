@@ -1,7 +1,7 @@
 // A plan, the next segment and the state of a read as text.
 import { formatNumber, plural } from "../base/text.ts";
 import { describeSelection } from "../fullread/inventory.ts";
-import type { Next } from "../fullread/loop.ts";
+import type { Next } from "../fullread/leases.ts";
 import { describeCoverage } from "../fullread/overview.ts";
 import type { ReadingStatus, SegmentStatus } from "../fullread/status.ts";
 import type { fullreadPlan } from "../ops/fullread.ts";

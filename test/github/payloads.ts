@@ -4,7 +4,7 @@ import type { components } from "@octokit/openapi-types";
 export type Schemas = components["schemas"];
 
 /** A name that no resolver knows, so that a wrong turn in a test reaches nobody. */
-export const SITE = "github.test";
+const SITE = "github.test";
 
 export interface MockIssue {
   repo: MockRepo;
