@@ -52,7 +52,9 @@ test("every command in the help and the docs is one that Auwai accepts", async (
 
 test("the library offers every workspace command", () => {
   const names = commands.filter((command) => !isAloneVerb(wordsOf(command)[0])).map(({ operation }) => operation.name);
-  expect([...catalog.keys(), "completion", "demo", "mcp", "mcp.install", "serve", "worker"].sort()).toEqual(names.sort());
+  expect([...catalog.keys(), "completion", "demo", "mcp", "mcp.install", "serve", "worker"].sort()).toEqual(
+    names.sort(),
+  );
 });
 
 test("the README leads to every page", () => {

@@ -41,7 +41,8 @@ export function readShapes(): Shapes {
     const index = checker.getSymbolAtLocation(program.getSourceFile(join(PROJECT, "src/index.ts")));
     const library = checker.getExportsOfModule(index).map((exported) => {
       const symbol = exported.flags & SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
-      const type = symbol.flags & SymbolFlags.Type ? checker.getDeclaredTypeOfSymbol(symbol) : checker.getTypeOfSymbol(symbol);
+      const type =
+        symbol.flags & SymbolFlags.Type ? checker.getDeclaredTypeOfSymbol(symbol) : checker.getTypeOfSymbol(symbol);
       // These three follow from the operations, which are listed by themselves.
       return [exported.name, exported.name.startsWith("Operation") ? "type" : shapeOf(checker, [type])] as const;
     });
@@ -76,11 +77,19 @@ function shapeOf(checker: Checker, types: readonly Type[], within: readonly Type
   }
 
   const names = [...new Set(plain.map((type) => checker.typeToString(type)))].sort();
-  const text = names.filter((name) => name !== "undefined").join(" | ").replace(/false( \| .*)? \| true/, "boolean$1");
+  const text = names
+    .filter((name) => name !== "undefined")
+    .join(" | ")
+    .replace(/false( \| .*)? \| true/, "boolean$1");
   if (data.length === 0) return text;
-  const fields = [...parts].sort(([a], [b]) => (a < b ? -1 : 1)).map(([key, found]) => {
-    const mayLack = /^\w/.test(key) && (found.length < objects.length || found.some((type) => checker.isTypeAssignableTo(checker.getUndefinedType(), type)));
-    return [mayLack ? `${key}?` : key, shapeOf(checker, found, [...within, ...objects])];
-  });
+  const fields = [...parts]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([key, found]) => {
+      const mayLack =
+        /^\w/.test(key) &&
+        (found.length < objects.length ||
+          found.some((type) => checker.isTypeAssignableTo(checker.getUndefinedType(), type)));
+      return [mayLack ? `${key}?` : key, shapeOf(checker, found, [...within, ...objects])];
+    });
   return Object.fromEntries([...(text ? [["", text]] : []), ...fields.filter(([, shape]) => shape !== "")]);
 }

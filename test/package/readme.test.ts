@@ -16,7 +16,7 @@ async function newUser() {
   }
   chmodSync(box.write("bin/npm", '#!/bin/sh\ntest "$1" = test && test -e work.txt\n'), 0o755);
   await box.call("persona.edit", { name: "reader", runtime: "acp", command: SCRIPTED_AGENT });
-  const command = 'if [ -d web ]; then cd web; fi; cat > work.txt';
+  const command = "if [ -d web ]; then cd web; fi; cat > work.txt";
   await box.call("persona.edit", { name: "engineer", runtime: "command", command });
   return { box, type };
 }
