@@ -67,10 +67,10 @@ test("links between pages lead somewhere", () => {
   for (const { path, text } of pages) {
     for (const [link, file, anchor] of text.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)) {
       const target = file ? join(dirname(path), file) : path;
-      expect(existsSync(target), `${path}: ${link}`).toBe(true);
-      if (!anchor) continue;
+      expect.soft(existsSync(target), `${path}: ${link}`).toBe(true);
+      if (!anchor || !existsSync(target)) continue;
       const headings = readFileSync(target, "utf8").match(/(?<=^#+ ).*/gm);
-      expect(
+      expect.soft(
         headings.map((heading) =>
           heading
             .toLowerCase()
