@@ -41,6 +41,12 @@ export function commandIn(commands: readonly Command[], args: readonly string[])
     .sort((a, b) => wordsOf(b).length - wordsOf(a).length)[0];
 }
 
+/** Declaring a command's syntax takes time, so only the one that `args` call is kept, with any below it. */
+export function narrowed(commands: readonly Command[], args: readonly string[]): readonly Command[] {
+  const called = commandIn(commands, args);
+  return called ? commands.filter((each) => commandIn([called], wordsOf(each))) : commands;
+}
+
 /** The same command without `workspace`, for the repository around the current folder. */
 export function aloneCommand(original: Command): Command {
   const examples = original.examples.map((example) => example.replace(/\s*--workspace \S+/, "").trim());

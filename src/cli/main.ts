@@ -1,7 +1,7 @@
 import { CommanderError } from "commander";
 import { type AuwaiError, systemCode, toAuwaiError } from "../base/errors.ts";
 import { perform } from "../ops/operation.ts";
-import { type Command, commandIn, wordsOf } from "./command.ts";
+import { type Command, commandIn, narrowed } from "./command.ts";
 import { answerShell } from "./completion/answer.ts";
 import { GROUP_SUMMARIES, loadCommands } from "./groups.ts";
 import { explainMistake, refuseUnknownCommand } from "./mistakes.ts";
@@ -63,18 +63,15 @@ function inUsualOrder(args: readonly string[]): readonly string[] {
 async function main(typed: readonly string[]): Promise<number> {
   if (typed[0] === "__complete") return answerShell(typed.slice(1));
   const args = inUsualOrder(typed);
-  const commands = await loadCommands(args[0], args[1]);
-  // Declaring a command's syntax takes time, so the others are left out when the call is plain.
-  const called = commandIn(commands, args);
-  const needed = called ? commands.filter((each) => commandIn([called], wordsOf(each))) : commands;
+  const commands = narrowed(await loadCommands(args[0], args[1]), args);
   let json = args.includes("--json");
   let status = DONE;
-  const program = buildProgram(needed, async (command, input, wantsJson) => {
+  const program = buildProgram(commands, async (command, input, wantsJson) => {
     json = wantsJson;
     status = await execute(command, input, json);
   });
   try {
-    if (!called || needed.length > 1) await refuseUnknownCommand(program, args);
+    if (commands.length > 1 || !commandIn(commands, args)) await refuseUnknownCommand(program, args);
     await program.parseAsync(args, { from: "user" });
     return status;
   } catch (thrown) {

@@ -18,7 +18,7 @@ export function buildProgram(commands: readonly Command[], dispatch: Dispatch = 
     .showSuggestionAfterError(false)
     .enablePositionalOptions()
     .exitOverride()
-    .configureHelp({ subcommandTerm: (parser) => parser.name() })
+    .configureHelp({ minWidthToWrap: 20, subcommandTerm: (parser) => parser.name() })
     .configureOutput({ outputError: () => {} })
     .addHelpText("afterAll", ({ command: parser }) => epilogue(commands, pathOf(parser)));
 

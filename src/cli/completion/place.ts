@@ -1,7 +1,7 @@
 // What belongs at the cursor of a half-typed command line. The answer comes from the commands' own definitions.
 import type { Command as Parser } from "commander";
 import type { Named, NameKind } from "../../ops/names.ts";
-import { type Command, commandIn, wordsOf } from "../command.ts";
+import { type Command, commandIn, narrowed, wordsOf } from "../command.ts";
 import { buildProgram, descend } from "../program.ts";
 import { fieldsOf } from "../syntax.ts";
 
@@ -25,7 +25,7 @@ const VALUES: ReadonlyArray<readonly [RegExp, NameKind | "files" | undefined]> =
 /** `before` holds the finished words after the program's name, and `current` the start of the one at the cursor. */
 export function wantedAt(commands: readonly Command[], before: readonly string[], current: string): Wanted {
   const called = commandIn(commands, before);
-  const { parser, rest } = descend(buildProgram(commands), before);
+  const { parser, rest } = descend(buildProgram(narrowed(commands, before)), before);
   const { given, open, arguments: positions, flagsEnded } = readWords(parser, rest);
 
   if (open === undefined && current.startsWith("-") && !flagsEnded) {
