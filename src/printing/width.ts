@@ -1,6 +1,6 @@
 // Text measured in a terminal's columns, where a character may take two or none.
-import stringWidth from "string-width";
-import wrapAnsi from "wrap-ansi";
+import stringWidth from "fast-string-width";
+import { wrapAnsi } from "fast-wrap-ansi";
 import { printable } from "../base/text.ts";
 
 /** One column each. Most text is made of these, and so never loads the Unicode tables. */
