@@ -13,7 +13,7 @@ const SHELLS = {
 
 /** Keys, and the arguments that the program must then get. */
 const COMPLETIONS = {
-  "wor\tfullr\tve\t": "workspace fullread verify",
+  "works\tfullr\tve\t": "workspace fullread verify",
   "task list --rea\t--status not\t": "task list --ready --status not_started",
   "task start d\t--persona sen\t--env lo\t": "task start demo-1 --persona senior-reviewer --env local",
   "task show 認\t": "task show 認証-1",
