@@ -70,15 +70,17 @@ test("links between pages lead somewhere", () => {
       expect.soft(existsSync(target), `${path}: ${link}`).toBe(true);
       if (!anchor || !existsSync(target)) continue;
       const headings = readFileSync(target, "utf8").match(/(?<=^#+ ).*/gm);
-      expect.soft(
-        headings.map((heading) =>
-          heading
-            .toLowerCase()
-            .replace(/[^\w -]/g, "")
-            .replaceAll(" ", "-"),
-        ),
-        `${path}: ${link}`,
-      ).toContain(anchor);
+      expect
+        .soft(
+          headings.map((heading) =>
+            heading
+              .toLowerCase()
+              .replace(/[^\w -]/g, "")
+              .replaceAll(" ", "-"),
+          ),
+          `${path}: ${link}`,
+        )
+        .toContain(anchor);
     }
   }
 });
