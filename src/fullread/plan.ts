@@ -7,17 +7,32 @@ import { withLock } from "../base/lock.ts";
 import { closest, withGuesses } from "../base/spelling.ts";
 import { commandFor, type Scope } from "../workspace/scope.ts";
 
+interface PlannedFile {
+  repo: string;
+  path: string;
+  chunks: string[];
+}
+
+/** Checked by hand: a plan lists every file, and a schema for each would slow all commands that read it. */
+function isPlannedFile(file: Partial<PlannedFile> | null): boolean {
+  const isText = (value: unknown): boolean => typeof value === "string";
+  return isText(file?.repo) && isText(file?.path) && Array.isArray(file?.chunks) && file.chunks.every(isText);
+}
+
 const segment = z.object({
   id: z.string(),
   kind: z.enum(["read", "synthesis"]),
   /** As printed. For a synthesis segment, an estimate. */
   tokens: z.number(),
-  files: z.array(z.object({ repo: z.string(), path: z.string(), chunks: z.array(z.string()) })),
+  files: z.custom<PlannedFile[]>(
+    (files) => Array.isArray(files) && files.every(isPlannedFile),
+    "must list files and their chunks",
+  ),
   /** The segments that a synthesis segment sums up. */
   covers: z.array(z.string()),
 });
 
-const plan = z.object({
+export const planSchema = z.object({
   id: z.string(),
   createdAt: z.string(),
   contextWindow: z.number(),
@@ -30,11 +45,15 @@ const plan = z.object({
 });
 
 export type Segment = z.output<typeof segment>;
-export type Plan = z.output<typeof plan>;
+export type Plan = z.output<typeof planSchema>;
 export type PlanSettings = Pick<Plan, "contextWindow" | "fill" | "selection" | "receiptKey">;
 
 function formatFor(scope: Scope): DocumentFormat<Plan> {
-  return { version: 1, schema: plan, hint: `delete it, then: ${commandFor(scope, "fullread plan")}; coverage is kept` };
+  return {
+    version: 1,
+    schema: planSchema,
+    hint: `delete it, then: ${commandFor(scope, "fullread plan")}; coverage is kept`,
+  };
 }
 
 export function planPath(scope: Scope): string {

@@ -5,10 +5,10 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { systemCode } from "../../base/errors.ts";
 import { statsOf } from "../../base/files.ts";
 import type { Host } from "../../base/host.ts";
+import { replaceFile } from "../../base/storage.ts";
 import type { TemporalDefinition } from "../definition.ts";
 import type { Job, Placement } from "./protocol.ts";
 
@@ -40,7 +40,7 @@ export function harbourFolder({ home }: Host, name = ""): string {
 /** Made up once for each home. A host's name will not do: two machines may share one, and one may change its own. */
 export function lastingId(host: Host, role: "coordinator" | "worker"): string {
   const path = harbourFolder(host, `${role}-id`);
-  if (!existsSync(path)) writeFileAtomic.sync(path, randomBytes(4).toString("hex"));
+  if (!existsSync(path)) replaceFile(path, [randomBytes(4).toString("hex")]);
   return readFileSync(path, "utf8");
 }
 
@@ -54,7 +54,7 @@ export function isGone(error: unknown): boolean {
 }
 
 export function postNotice(host: Host, notice: Notice): void {
-  writeFileAtomic.sync(harbourFolder(host, `notices/${notice.job.berth}`), JSON.stringify(notice), { fsync: false });
+  replaceFile(harbourFolder(host, `notices/${notice.job.berth}`), [JSON.stringify(notice)]);
 }
 
 /** Takes away its notice and its socket. */
