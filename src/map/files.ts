@@ -7,9 +7,10 @@ import { definedNames } from "../repo/definitions.ts";
 import type { IndexedFile } from "../repo/index-store.ts";
 import { layersOf, type RepoIndex, textFilesOf } from "../repo/indexer.ts";
 import { pruneOutlines, readOutline, readOutlines, writeOutline } from "../repo/outline-store.ts";
+import type { Definition } from "./definition.ts";
 import { forGrammar, type Language, languageOf } from "./languages.ts";
 import { withSyntaxTree } from "./parser.ts";
-import { type Definition, definitionsIn, MAX_SIGNATURE_LENGTH } from "./signatures.ts";
+import { definitionsIn, MAX_SIGNATURE_LENGTH } from "./signatures.ts";
 import { type Sketch, sketchOf } from "./sketch.ts";
 
 export interface MapFile extends Pick<IndexedFile, "path" | "hash" | "kind" | "role" | "lines"> {

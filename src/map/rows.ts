@@ -3,9 +3,9 @@ import { groupBy, sum } from "../base/collections.ts";
 import { chunksOfFile } from "../repo/index-store.ts";
 import { addRow, buildTree, largestFirst, type Row } from "../workspace/outline.ts";
 import { qualify } from "../workspace/sources.ts";
+import type { Definition } from "./definition.ts";
 import { definitionsOf, type MapFile } from "./files.ts";
 import { MEMBER_MARK, type References } from "./references.ts";
-import type { Definition } from "./signatures.ts";
 
 export interface MappedDefinition extends Pick<Definition, "name" | "signature" | "line"> {
   /** Of the chunk that holds it. */

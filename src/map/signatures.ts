@@ -1,16 +1,8 @@
 // The definitions in a syntax tree. Grammars name their nodes much alike, so one set of tables serves them all.
-import { shorten } from "../base/text.ts";
-import type { SyntaxNode } from "./parser.ts";
 
-export interface Definition {
-  name: string;
-  /** On one line, with no body and no value. */
-  signature: string;
-  line: number;
-  /** It belongs to a type, though it may stand outside it. */
-  isMember: boolean;
-  members: Definition[];
-}
+import { shorten } from "../base/text.ts";
+import type { Definition } from "./definition.ts";
+import type { SyntaxNode } from "./parser.ts";
 
 export const MAX_SIGNATURE_LENGTH = 140;
 /** No real file nests its definitions deeper, and a made-up one must not exhaust the stack. */
