@@ -1,6 +1,7 @@
 import { plural } from "../../base/text.ts";
 import { doctor } from "../../ops/doctor.ts";
 import { lines, paragraphs, table } from "../../printing/layout.ts";
+import { CHECK_ROWS } from "../colours.ts";
 import { command } from "../command.ts";
 
 export const commands = [
@@ -16,5 +17,6 @@ export const commands = [
       );
     },
     failed: ({ ok }) => !ok,
+    colours: CHECK_ROWS,
   }),
 ];
