@@ -86,7 +86,7 @@ export const envCheck = operation({
   input: named,
   async run(context, { name }) {
     const environment = environmentsOf(context).get(name);
-    const checks = await tryEnvironment(context, environment);
+    const checks = (await tryEnvironment(context, environment)).map(({ repair: _repair, ...found }) => found);
     return { name: environment.name, ok: checks.every(({ status }) => status !== "problem"), checks };
   },
 });

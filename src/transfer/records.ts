@@ -126,6 +126,7 @@ export const KINDS: Record<string, Kind> = {
       startedBy: task.nullable(),
       reported: z.boolean(),
       conversation: text.nullable(),
+      told: record({ assignment: text, feedback: whole, checks: whole }).nullable(),
       tokens: whole.nullable(),
       cost: z.number().nullable(),
       startedAt: time,
@@ -133,7 +134,7 @@ export const KINDS: Record<string, Kind> = {
       outcome: z.enum([...PAUSE_REASONS, "failed"]).nullable(),
       summary: text.nullable(),
     }).refine((fields) => (fields.task === null) !== (fields.segment === null), "needs a task or a segment, not both"),
-    ["id", "supervisorPid", "marker", "told", "request", "answer"],
+    ["id", "supervisorPid", "marker", "request", "answer"],
     (session, { workspace, from }) => ({
       id:
         session.task === null
