@@ -5,6 +5,8 @@ import { defineConfig } from "vitest/config";
 // has a folder of its own, and runs as `npm run test:NAME`.
 const SUITES = ["agents", "browser", "cluster", "environments", "package", "stress"];
 const SERVICES = { environments: "test/environments/services.mjs" };
+// The corner cases of git and processes, which would take the default suite past three minutes on two cores.
+const SLOW = "test/**/*.slow.test.ts";
 const timeouts = { testTimeout: 300_000, hookTimeout: 120_000 };
 
 export default defineConfig({
@@ -13,17 +15,17 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     expect: { poll: { timeout: 30_000 } },
     projects: [
-      {
-        extends: true,
-        test: {
-          ...timeouts,
+      ...[
+        {
           name: "default",
           include: ["test/**/*.test.ts"],
-          exclude: SUITES.map((name) => `test/${name}/**`),
-          setupFiles: ["test/support/seed.ts"],
-          isolate: false,
+          exclude: [SLOW, ...SUITES.map((name) => `test/${name}/**`)],
         },
-      },
+        { name: "slow", include: [SLOW] },
+      ].map((files) => ({
+        extends: true,
+        test: { ...timeouts, ...files, setupFiles: ["test/support/seed.ts"], isolate: false },
+      })),
       ...SUITES.map((name) => ({
         extends: true,
         test: {

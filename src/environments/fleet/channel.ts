@@ -8,6 +8,8 @@ const NUMBER_BYTES = 6;
 const HEADER_BYTES = 2 * NUMBER_BYTES;
 const BATCH_BYTES = 2 ** 18;
 const UNACKNOWLEDGED_BYTES = 2 ** 21;
+/** The link inside has flow control of its own, which keeps an honest sender well below this. */
+const UNREAD_BYTES = 2 ** 26;
 const ACKNOWLEDGE_MS = 50;
 
 export const SOCKET_SETTINGS = { maxPayload: HEADER_BYTES + BATCH_BYTES, perMessageDeflate: false };
@@ -50,9 +52,8 @@ export class Channel extends Duplex {
     this.#waiting = { untilBytes: 0, done };
   }
 
-  override _read(): void {
-    this.#socket?.resume();
-  }
+  /** The socket is never paused: acknowledgements would wait behind data, and a reader may be waiting for its own write. */
+  override _read(): void {}
 
   override _destroy(error: Error | null, done: (error: Error | null) => void): void {
     this.#send(0);
@@ -94,8 +95,8 @@ export class Channel extends Duplex {
     this.#unconfirmedBytes += batch.length;
     if (batch.length === 0 || this.#unconfirmedBytes >= BATCH_BYTES) this.#send(0);
     else this.#timer ??= setTimeout(() => this.#send(0), ACKNOWLEDGE_MS);
-    if (batch.length === 0) this.push(null);
-    else if (!this.push(batch)) this.#socket?.pause();
+    this.push(batch.length === 0 ? null : batch);
+    if (this.readableLength > UNREAD_BYTES) this.destroy();
   }
 
   #release(): void {
