@@ -43,6 +43,7 @@ export async function visit(box: Sandbox, path: string, { args = ["serve"], env 
     expect(faults).toEqual([]);
   });
   await page.goto(signedIn ? `${path}#token=${server.token}` : path);
+  await page.waitForURL(({ hash }) => hash === "");
 
   const button = (name: string | RegExp) => page.getByRole("button", { name, exact: true });
   const dialog = page.getByRole("dialog").first();

@@ -101,7 +101,8 @@ test("the token leaves the address, a wrong one is asked for again, and a page o
 
   await page.goto(`/w/demo/board#token=${server.token}`);
   await shows(main, "No tasks yet");
-  expect([page.url(), await page.context().cookies()]).toEqual([`${server.url}/w/demo/board`, []]);
+  await page.waitForURL(`${server.url}/w/demo/board`);
+  expect(await page.context().cookies()).toEqual([]);
   await page.goto("about:blank");
   await page.goto("/w/demo/board#token=that-of-an-earlier-start");
   await box.cli(["task", "create", "From a terminal"]);

@@ -16,15 +16,15 @@ export async function signInFromAddress(): Promise<void> {
   const given = fragment.get("token") ?? url.searchParams.get("token");
   const ticket = fragment.get("ticket");
   if (given === null && ticket === null) return;
+  // The address changes last, so that a reload in between loses nothing.
+  await (given ? signIn(given) : redeem(ticket)).catch(() => {});
   url.hash = "";
   url.searchParams.delete("token");
   history.replaceState(null, "", url);
-  if (given) {
-    await signIn(given).catch(() => {});
-    return;
-  }
+}
 
+async function redeem(ticket: string | null): Promise<void> {
   const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(ticket) };
-  const response = await fetch("/ticket", request).catch(() => undefined);
-  if (response?.ok) token.set((await response.json()).token);
+  const response = await fetch("/ticket", request);
+  if (response.ok) token.set((await response.json()).token);
 }
