@@ -54,7 +54,7 @@ describe("being added, searched and read runs nothing and writes nowhere else, g
     box.write("api/a.js", `${SOURCE["a.js"]}// Edited\n`);
     await addSearchAndRead(box);
 
-    expect(() => box.git("api", "status")).toThrow();
+    expect(() => box.git("api", "add", "a.js")).toThrow();
     expect(readdirSync(box.path("outside"))).toContain("ran");
   });
 
