@@ -18,7 +18,7 @@ import { rescueCommit } from "../tasks/removal.ts";
 import { type Located, locatedWorktrees } from "../tasks/repos.ts";
 import { isPresent, saveWorktree, type Worktree } from "../tasks/worktree-store.ts";
 import type { Outpost } from "./outpost.ts";
-import { fetchObjects } from "./packs.ts";
+import { moveObjects } from "./packs.ts";
 
 const objectId = z.string().regex(/^(?:[\da-f]{40}|[\da-f]{64})$/);
 const capture: z.ZodType<Capture | null> = z
@@ -90,7 +90,7 @@ async function take(
   const subject = `the clone of ${repo.name} in ${remote.link.name}`;
   if (inPassing && found.oddity) return [`${subject} ${found.oddity}`];
   const wanted = [...objectsOf(state), ...tips, ...(ignored ? [ignored] : [])];
-  await fetchObjects(repo, remote, outpost.cloneOf(repo.name), { wanted, had: shared ? [shared.head] : [] });
+  await moveObjects("fetch", repo, remote, outpost.cloneOf(repo.name), { wanted, had: shared ? [shared.head] : [] });
 
   const head = isPresent(worktree) ? await worktreeHead(worktree) : undefined;
   const own = head?.branch === task.branch ? head : undefined;

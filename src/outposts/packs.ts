@@ -18,38 +18,11 @@ export interface Objects {
   had: readonly string[];
 }
 
-export async function sendObjects(
-  here: GitFolder,
-  remote: RemoteEnvironment,
-  there: string,
-  objects: Objects,
-): Promise<void> {
-  const had = await presentIn(here, objects.had);
-  await transfer(
-    remote,
-    [localEnvironment(here.env), here.path],
-    [remote, there],
-    ["index-pack", "--stdin", "--fix-thin"],
-    { ...objects, had },
-  );
-}
-
-/** Git checks each object, and that all which they lead to is there. */
-export async function fetchObjects(
-  here: GitFolder,
-  remote: RemoteEnvironment,
-  there: string,
-  objects: Objects,
-): Promise<void> {
-  const had = await presentIn(here, objects.had);
-  await transfer(
-    remote,
-    [remote, there],
-    [localEnvironment(here.env), here.path],
-    ["unpack-objects", "-q", "--strict"],
-    { ...objects, had },
-  );
-}
+const UNPACK = {
+  send: ["index-pack", "--stdin", "--fix-thin"],
+  // Git checks each object, and that all which they lead to is there.
+  fetch: ["unpack-objects", "-q", "--strict"],
+};
 
 async function presentIn(folder: GitFolder, objects: readonly string[]): Promise<string[]> {
   const ids = objects.filter((id) => /^[\da-f]{40,64}$/.test(id));
@@ -58,18 +31,24 @@ async function presentIn(folder: GitFolder, objects: readonly string[]): Promise
   return splitLines(answers).filter((answer) => !answer.endsWith(" missing"));
 }
 
-async function transfer(
+export async function moveObjects(
+  direction: keyof typeof UNPACK,
+  here: GitFolder,
   remote: RemoteEnvironment,
-  from: Side,
-  to: Side,
-  unpack: string[],
-  { wanted, had }: Objects,
+  there: string,
+  { wanted, had: claimed }: Objects,
 ): Promise<void> {
+  const had = await presentIn(here, claimed);
+  const [near, far]: [Side, Side] = [
+    [localEnvironment(here.env), here.path],
+    [remote, there],
+  ];
+  const [from, to] = direction === "send" ? [near, far] : [far, near];
   const start = ([environment, cwd]: Side, args: string[]): Promise<AgentProcess> =>
     environment.start({ program: "git", args, cwd, variables: {}, pathFolders: [], marker: randomUUID() });
   const starts = [
     start(from, ["pack-objects", "--quiet", "--revs", "--thin", "--delta-base-offset", "--stdout"]),
-    start(to, unpack),
+    start(to, UNPACK[direction]),
   ];
   try {
     const [packer, unpacker] = (await Promise.all(starts)) as [AgentProcess, AgentProcess];
@@ -79,7 +58,7 @@ async function transfer(
     unpacker.stdout.resume();
     // The receiver checks the pack's own sum, so its word is enough.
     // The runner remembers a process until it is ended, and a long session has thousands of these.
-    if ((await unpacker.exited).code === 0) return void (from[0] === remote ? packer : unpacker).end();
+    if ((await unpacker.exited).code === 0) return void (from === far ? packer : unpacker).end();
     await packer.end();
     await drain(packer.stdout);
     const cause = tail((await Promise.all(complaints)).join("")).trim();

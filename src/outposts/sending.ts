@@ -14,7 +14,7 @@ import { isPresent } from "../tasks/worktree-store.ts";
 import { remoteCheckoutOf } from "../workspace/remote-checkout.ts";
 import { stateOfWorktree } from "./fetching.ts";
 import type { Outpost } from "./outpost.ts";
-import { sendObjects } from "./packs.ts";
+import { moveObjects } from "./packs.ts";
 
 const PIECE_BYTES = 2 ** 20;
 
@@ -75,7 +75,7 @@ async function deliver(outpost: Outpost, name: string, parcel: Parcel): Promise<
   const { isEmpty, stored, setUpFor } = await withLock(lock, async () => {
     const found = await remote.link.call("openClone", request);
     if (found.isEmpty && !found.stored.includes(state.head)) {
-      await sendObjects(folder, remote, store, { wanted: [state.head], had: found.stored });
+      await moveObjects("send", folder, remote, store, { wanted: [state.head], had: found.stored });
       await remote.link.call("noteStored", { store, commit: state.head });
     }
     return found;
@@ -86,7 +86,7 @@ async function deliver(outpost: Outpost, name: string, parcel: Parcel): Promise<
   const isStored =
     isEmpty && state.tree === (await git(folder, ["rev-parse", `${state.head}^{tree}`])) && !state.merging;
   const had = [...stored, ...(isEmpty ? [state.head] : from ? [from.head] : [])];
-  if (!isStored) await sendObjects(folder, remote, path, { wanted: objectsOf(state), had });
+  if (!isStored) await moveObjects("send", folder, remote, path, { wanted: objectsOf(state), had });
   await remote.link.call("restore", { path, branch, state, from: from?.tree ?? (isEmpty || branch ? null : "HEAD") });
   return setUpFor;
 }

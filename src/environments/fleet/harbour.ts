@@ -96,6 +96,5 @@ export function markCoordinator(host: Host): void {
 }
 
 export function coordinatorSeenWithin({ home }: Host, ms: number): boolean {
-  const path = join(home, "fleet", "seen");
-  return existsSync(path) && Date.now() - (statsOf(path)?.mtimeMs ?? 0) < ms;
+  return Date.now() - (statsOf(join(home, "fleet", "seen"))?.mtimeMs ?? 0) < ms;
 }
