@@ -4,10 +4,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { waitUntil } from "../../src/base/processes.ts";
 import { query } from "../support/databases.ts";
 import { functions } from "../support/reading.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { finished, Sandbox } from "../support/sandbox.ts";
 import { commandLine, httpServer, mcpServer } from "./fronts.ts";
 import { Promises, type Random, steps, type World } from "./mix.ts";
 
@@ -48,14 +47,22 @@ async function makeWorld(): Promise<World> {
 }
 
 /** Its command line names this sandbox, so a reused process id is never hit. */
-function killSupervisor(box: Sandbox, choice: number): boolean {
-  const live = query(box.path("ws/.auwai/workspace/state.sqlite"), "SELECT * FROM sessions WHERE ended_at IS NULL");
-  const pid = live[choice % live.length]?.supervisor_pid;
+function killIfOurs(box: Sandbox, pid: number): boolean {
   try {
     return readFileSync(`/proc/${pid}/cmdline`, "utf8").includes(box.root) && process.kill(pid, "SIGKILL");
   } catch {
     return false;
   }
+}
+
+/** Most of the time no agent is at work, so this starts one, and strikes anywhere from its setup to its commit. */
+async function killSupervisor({ box, contested }: World, random: Random): Promise<boolean> {
+  const id = contested[random(contested.length)];
+  await finished(box.spawn(["task", "reject", id]));
+  await finished(box.spawn(["task", "start", id]));
+  await sleep(random(2000));
+  const live = query(box.path("ws/.auwai/workspace/state.sqlite"), "SELECT * FROM sessions WHERE ended_at IS NULL");
+  return live.some((session) => killIfOurs(box, session.supervisor_pid));
 }
 
 async function runLoad(world: World) {
@@ -83,10 +90,7 @@ async function runLoad(world: World) {
     for (; kills < KILLS; kills++) {
       while (sent < (OPERATIONS * (kills + 0.5)) / KILLS) await sleep(5);
       await sleep(random(50));
-      const choice = random(1000);
-      // Most of the time no agent is at work, so this waits a little for one.
-      const hasHit = choice % 4 === 0 && (await waitUntil(() => killSupervisor(box, choice >> 2), 5000));
-      let victim = hasHit ? "supervisor" : undefined;
+      let victim = random(3) === 0 && (await killSupervisor(world, random)) ? "supervisor" : undefined;
       for (let at = random(16); !victim; at = (at + 1) % 16) if (fronts[at].kill()) victim = CLIENTS[at];
       count(`${victim} killed`);
     }
