@@ -13,7 +13,12 @@ export async function coordinate(sdk: Sdk, service: Parameters<Temporal["coordin
   const codePath = await bundleWorkflow(sdk, cacheFolder);
   const connection = await connect(sdk, service.connection);
   const worker = await sdk.worker.Worker.create({
-    ...{ connection, namespace, identity: name, taskQueue: name, activities: duties, workflowBundle: { codePath } },
+    connection,
+    namespace,
+    identity: name,
+    taskQueue: name,
+    activities: duties,
+    workflowBundle: { codePath },
     enableNonLocalActivities: false,
     maxCachedWorkflows: 1000,
     // How long a workflow waits for a coordinator that was killed, before its successor may take it.

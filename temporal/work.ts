@@ -22,13 +22,19 @@ export async function work(sdk: Sdk, service: Parameters<Temporal["work"]>[0]): 
     },
   };
   const common = {
-    ...{ connection, activities, identity: name, namespace: service.connection.namespace },
-    ...{ maxHeartbeatThrottleInterval: 1000, shutdownForceTime: 5000 },
+    connection,
+    activities,
+    identity: name,
+    namespace: service.connection.namespace,
+    maxHeartbeatThrottleInterval: 1000,
+    shutdownForceTime: 5000,
   };
   const unused = { type: "fixed-size", numSlots: 2 } as const;
   const tuner = {
     activityTaskSlotSupplier: whileThereIsRoom(freePlaces),
-    ...{ workflowTaskSlotSupplier: unused, localActivityTaskSlotSupplier: unused, nexusTaskSlotSupplier: unused },
+    workflowTaskSlotSupplier: unused,
+    localActivityTaskSlotSupplier: unused,
+    nexusTaskSlotSupplier: unused,
   };
   const workers = [
     await sdk.worker.Worker.create({ ...common, taskQueue: queue, tuner, maxConcurrentActivityTaskPolls: 2 }),

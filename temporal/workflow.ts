@@ -49,7 +49,8 @@ export function visit(job: Job): Promise<void> {
 async function place(job: Job): Promise<Placement | undefined> {
   const claim = (taskQueue: string, scheduleToStartTimeout?: number): Promise<Placement> =>
     proxyActivities<WorkerActivities>({
-      ...{ taskQueue, scheduleToStartTimeout },
+      taskQueue,
+      scheduleToStartTimeout,
       startToCloseTimeout: ANSWER_MS,
       retry: { initialInterval: 100, maximumInterval: ANSWER_MS },
     }).claim(job);

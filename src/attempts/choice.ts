@@ -1,16 +1,14 @@
 // Who runs a task, and where. The request wins, then the task, then the workspace, then the default.
+
 import { AuwaiError } from "../base/errors.ts";
 import type { Host } from "../base/host.ts";
-import {
-  DEFAULT_ENVIRONMENT,
-  type EnvironmentDefinition,
-  environmentsOf,
-  withEnvironment,
-} from "../environments/catalog.ts";
+import { DEFAULT_ENVIRONMENT, environmentsOf, withEnvironment } from "../environments/catalog.ts";
+import type { EnvironmentDefinition } from "../environments/definition.ts";
 import { refuseUnlessCoordinated } from "../environments/fleet/berth.ts";
 import { findAgent } from "../personas/agent.ts";
 import { warnOfVoidBudgets } from "../personas/budgets.ts";
-import { DEFAULT_PERSONA, type Persona, personasOf } from "../personas/catalog.ts";
+import { DEFAULT_PERSONA, personasOf } from "../personas/catalog.ts";
+import type { Persona } from "../personas/model.ts";
 import type { Agent } from "../runtimes/runtime.ts";
 import type { Task } from "../tasks/model.ts";
 import type { Workspace } from "../workspace/workspace.ts";

@@ -5,7 +5,7 @@ import { AuwaiError } from "../base/errors.ts";
 import { refuseIfStrandedAfar, retrieveWork } from "../outposts/retrieval.ts";
 import { runCheck } from "../sessions/scripts.ts";
 import { withSite } from "../sessions/site.ts";
-import { sessionsOf } from "../sessions/store.ts";
+import { lastSession } from "../sessions/store.ts";
 import { type Check, checkCommandOf, latestCheck, ranOn, refuseIfFailed, stillApplies } from "../tasks/checks.ts";
 import { reachableFrom } from "../tasks/graph.ts";
 import { refuseIfUnresolved } from "../tasks/leftovers.ts";
@@ -73,7 +73,7 @@ export function checkTask(workspace: Workspace, found: Task, stop: Interruption)
 /** A task that no agent worked on is a plain to-do, unless it is where the work of its children meets. */
 function hasWork(graph: TaskGraph, task: Task): boolean {
   const inPlace = worksInPlace(graph.workspace, task);
-  const wasWorkedOn = (each: Task): boolean => sessionsOf(graph.workspace, each).at(-1)?.inPlace === inPlace;
+  const wasWorkedOn = (each: Task): boolean => lastSession(graph.workspace, each)?.inPlace === inPlace;
   if (task.branch !== null || wasWorkedOn(task)) return true;
   return reachableFrom(task, (each) => graph.children(each)).some(wasWorkedOn);
 }
@@ -91,7 +91,7 @@ async function checkNow(
   workplace: Workplace,
   stop: AbortSignal,
 ): Promise<Check> {
-  const environment = chooseEnvironment(workspace, task, sessionsOf(workspace, task).at(-1)?.env);
+  const environment = chooseEnvironment(workspace, task, lastSession(workspace, task)?.env);
   const options = { workspace, task, orders: undefined, environment, stop, marker: randomUUID(), record: () => {} };
   try {
     return await withSite(options, (site) => runCheck({ ...site, task }, command, workplace));

@@ -5,14 +5,14 @@ import { makeBrief } from "../brief/brief.ts";
 import { personasOf } from "../personas/catalog.ts";
 import { instructionsOf, type Persona } from "../personas/model.ts";
 import { relevantChunks } from "../search/search.ts";
-import { sessionsOf } from "../sessions/store.ts";
+import { lastSession, lastWordsOf } from "../sessions/store.ts";
 import { checkCommandOf, describeFailure, readChecks } from "../tasks/checks.ts";
 import { describeFeedback, describeStartNotes, readFeedback } from "../tasks/feedback.ts";
 import { lineage } from "../tasks/graph.ts";
 import { directInputs } from "../tasks/inputs.ts";
-import { conflictInstructions } from "../tasks/integration.ts";
 import { describeStatus, type Task } from "../tasks/model.ts";
 import { defused, descriptionForAgents, titleForAgents } from "../tasks/quoting.ts";
+import { conflictInstructions } from "../tasks/resolving.ts";
 import type { TaskGraph } from "../tasks/store.ts";
 import { worksInPlace } from "../tasks/workplace.ts";
 import { worktreesOf } from "../tasks/worktree-store.ts";
@@ -82,7 +82,7 @@ function purposeSection(graph: TaskGraph, task: Task): string | false {
 }
 
 function lastAttemptSection(graph: TaskGraph, task: Task): string | false {
-  const last = sessionsOf(graph.workspace, task).at(-1);
+  const last = lastSession(graph.workspace, task);
   if (!last?.outcome) return false;
   const label = `Attempt ${last.attempt} ended with the outcome "${last.outcome}". Its work is still in place.`;
   return `## Earlier work\n${item(label, last.summary, MAX_SUMMARY_LENGTH)}`;
@@ -91,7 +91,7 @@ function lastAttemptSection(graph: TaskGraph, task: Task): string | false {
 export function inputsSection(graph: TaskGraph, task: Task): string | false {
   const inputs = directInputs(graph, task);
   const items = inputs.slice(0, MAX_INPUTS).map((input) => {
-    const last = sessionsOf(graph.workspace, input).findLast(({ outcome }) => outcome === "review");
+    const said = lastWordsOf(graph.workspace, input);
     const files = worktreesOf(graph.workspace, input).flatMap(({ repo, approvedFiles }) =>
       approvedFiles.map((path) => displayPath(`${repo}:${path}`)),
     );
@@ -100,7 +100,7 @@ export function inputsSection(graph: TaskGraph, task: Task): string | false {
       task.outdatedBy.includes(input.number) &&
         "It was redone since this task's last attempt. Adapt to the new version.",
     ];
-    const entry = item(`${input.id}: ${titleForAgents(input)}`, last?.summary, MAX_SUMMARY_LENGTH);
+    const entry = item(`${input.id}: ${titleForAgents(input)}`, said, MAX_SUMMARY_LENGTH);
     return [entry, ...remarks.filter(Boolean)].join("\n  ");
   });
   if (inputs.length > MAX_INPUTS) items.push(`- and ${inputs.length - MAX_INPUTS} more: auwai task show ${task.id}`);

@@ -5,7 +5,7 @@ import { AuwaiError } from "../base/errors.ts";
 import { DEFAULT_PERSONA, personasOf } from "../personas/catalog.ts";
 import type { Persona } from "../personas/model.ts";
 import { PERMISSIONS } from "../runtimes/runtime.ts";
-import { sessionsOf } from "../sessions/store.ts";
+import { lastSession } from "../sessions/store.ts";
 import { createTask, type NewTask } from "../tasks/editing.ts";
 import { lineage, reachableFrom } from "../tasks/graph.ts";
 import type { Task } from "../tasks/model.ts";
@@ -50,13 +50,8 @@ export function refuseUnlessBelow({ workspace, task: own }: Delegate, task: Task
 
 export function refuseIfOutside({ workspace, confinedTo }: Delegate, task: Task): void {
   if (confinedTo === undefined) return;
-  const places = [
-    chooseEnvironment(workspace, task).name,
-    ...sessionsOf(workspace, task)
-      .slice(-1)
-      .map(({ env }) => env),
-  ];
-  const other = places.find((name) => name !== confinedTo);
+  const places = [chooseEnvironment(workspace, task).name, lastSession(workspace, task)?.env];
+  const other = places.find((name) => name !== undefined && name !== confinedTo);
   if (other)
     throw new AuwaiError(
       "refused",

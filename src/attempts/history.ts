@@ -23,7 +23,16 @@ export function attemptsOf(workspace: Workspace, task: Task): Attempt[] {
     const [checks, feedback] = [readChecks(db, task.number), readFeedback(db, task.number)];
     return sessionsOf(workspace, task).map(
       ({ id, attempt, persona, env, worker, startedAt, endedAt, outcome, summary, usage }) => ({
-        ...{ id, attempt, persona, env, worker, startedAt, endedAt, outcome, summary, usage },
+        id,
+        attempt,
+        persona,
+        env,
+        worker,
+        startedAt,
+        endedAt,
+        outcome,
+        summary,
+        usage,
         check: checks.findLast((each) => each.attempt === attempt) ?? null,
         feedback: feedback.filter((each) => each.attempt === attempt),
       }),

@@ -1,9 +1,10 @@
 // Starts an agent on one segment of the reading plan.
+
 import { randomUUID } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { displayPath, plural, someOf } from "../base/text.ts";
-import type { EnvironmentDefinition } from "../environments/catalog.ts";
+import type { EnvironmentDefinition } from "../environments/definition.ts";
 import { uncoveredIn } from "../fullread/loop.ts";
 import { doneCommand, readCommand } from "../fullread/page.ts";
 import { chunkIds, type Plan, type Segment } from "../fullread/plan.ts";

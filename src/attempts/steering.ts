@@ -9,11 +9,11 @@ import { waitForEnd } from "../sessions/control.ts";
 import { postMessage, postNotice } from "../sessions/inbox.ts";
 import { launchSession } from "../sessions/launch.ts";
 import { giveAnswer, lastRequest, type PermissionRequest, signatureOf } from "../sessions/requests.ts";
-import { latestSession } from "../sessions/store.ts";
-import { conflictInstructions } from "../tasks/integration.ts";
+import { requireSession } from "../sessions/store.ts";
 import { transition, wayForward, withTask } from "../tasks/lifecycle.ts";
 import { describeStatus, hasAgent, type Task } from "../tasks/model.ts";
 import { promptFor } from "../tasks/quoting.ts";
+import { conflictInstructions } from "../tasks/resolving.ts";
 import { changeTasks, type TaskGraph } from "../tasks/store.ts";
 import { withWorkplace } from "../tasks/workplace.ts";
 import { refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
@@ -63,7 +63,7 @@ export async function answerRequest(workspace: Workspace, task: Task, reply: Rep
   const { allow, notes } = reply;
   const { request, session, isHeard } = changeTasks(workspace, (graph) => {
     const request = pendingRequest(graph, task, reply.request);
-    const session = latestSession(workspace, task);
+    const session = requireSession(workspace, task);
     const isHeard = giveAnswer(workspace, session, allow ? "allow" : "deny");
     // The protocol has no place for a reason, so it follows as a message.
     if (isHeard && notes) postMessage(workspace, task.number, notes);
@@ -103,7 +103,7 @@ async function relaunch(graph: TaskGraph, task: Task, { text, notice, granted, f
   const { workspace } = graph;
   refuseIfArchived(workspace);
   transition(graph, task, "resume");
-  const last = latestSession(workspace, task);
+  const last = requireSession(workspace, task);
   const persona = choosePersona(workspace, task, last.persona);
   const environment = chooseEnvironment(workspace, task, last.env);
   const agent = await agentIn(workspace, persona, environment);

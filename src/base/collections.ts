@@ -42,3 +42,19 @@ export function mapTexts<T>(value: T, change: (text: string) => string): T {
   if (typeof value !== "object" || value === null) return value;
   return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, mapTexts(field, change)])) as T;
 }
+
+/** What is at the end of `keys`, in data that may have any shape. */
+export function valueAt(root: unknown, ...keys: string[]): unknown {
+  return keys.reduce((value, key) => (value as Record<string, unknown> | null | undefined)?.[key], root);
+}
+
+export function textAt(root: unknown, ...keys: string[]): string | undefined {
+  const value = valueAt(root, ...keys);
+  return typeof value === "string" ? value : undefined;
+}
+
+/** As `Promise.all`, but a failure is thrown only once all have ended, so that nothing still runs behind it. */
+export async function allEnded<T>(running: ReadonlyArray<Promise<T>>): Promise<T[]> {
+  await Promise.allSettled(running);
+  return Promise.all(running);
+}

@@ -9,6 +9,7 @@ import {
   readFileSync,
   readSync,
   realpathSync,
+  rmdirSync,
   type Stats,
   statSync,
   writeFileSync,
@@ -112,4 +113,18 @@ export function makeIgnoredFolder(path: string): void {
   if (found && (found.size > 0 || !found.isFile())) return;
   mkdirSync(path, { recursive: true });
   writeFileSync(marker, "*\n");
+}
+
+/** For a file that may be done without. Undefined when it is missing or, as after a power cut, not whole. */
+export function readJsonIfWhole<T>(path: string): T | undefined {
+  try {
+    return JSON.parse(readText(path));
+  } catch (error) {
+    if (error instanceof SyntaxError || /^ENO(?:ENT|TDIR)$/.test(systemCode(error) ?? "")) return undefined;
+    throw error;
+  }
+}
+
+export function removeIfEmpty(folder: string): void {
+  if (isFolder(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
 }

@@ -29,3 +29,8 @@ export function createHost(options: Pick<Host, "cwd" | "env"> & Partial<Pick<Hos
   const home = resolve(cwd, env.AUWAI_HOME || envPaths("auwai", { suffix: "" }).data);
   return { home, cwd, env, warn, progress, databases: new DatabasePool() };
 }
+
+/** Those of `names` that are set. */
+export function pickVariables(env: Variables, names: readonly string[]): Record<string, string> {
+  return Object.fromEntries(names.flatMap((name) => (env[name] === undefined ? [] : [[name, env[name]]])));
+}

@@ -89,3 +89,8 @@ export function shellWord(word: string): string {
 export function toJsonLine(value: unknown): string {
   return `${JSON.stringify(value).replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`)}\n`;
 }
+
+/** The flag that sets a field: `maxTokens` gives `--max-tokens`. */
+export function flagFor(field: string): string {
+  return `--${field.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+}

@@ -1,6 +1,8 @@
 // Derives a command's arguments and flags from its operation's input, so that a field is defined once.
+
 import { Argument, Option, type Command as Parser } from "commander";
 import * as z from "zod";
+import { flagFor } from "../base/text.ts";
 import type { Command } from "./command.ts";
 
 interface Field {
@@ -15,14 +17,10 @@ interface Field {
 /** `workspace` may always be given as a flag, even where it has a position too. */
 const ALWAYS_A_FLAG = "workspace";
 
-function kebab(field: string): string {
-  return field.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-}
-
 /** How the user would name a field of `command`'s input. */
 export function labelOf(command: Command, path: string): string {
   const [field = path] = path.split(".");
-  return command.positional?.includes(field) ? `the ${field}` : `--${kebab(field)}`;
+  return command.positional?.includes(field) ? `the ${field}` : flagFor(field);
 }
 
 /** The fields of a command's input, and the names of those that must be given. */
@@ -66,7 +64,7 @@ export function declareSyntax(parser: Parser, command: Command): () => Record<st
 }
 
 function optionsFor(name: string, field: Field, isRequired: boolean): Option[] {
-  const flag = kebab(name);
+  const flag = flagFor(name);
   const remarks = [
     isRequired && "required",
     field.enum?.join(" | "),
@@ -76,15 +74,13 @@ function optionsFor(name: string, field: Field, isRequired: boolean): Option[] {
   const help = `${field.description ?? ""}${remarks.length > 0 ? ` (${remarks.join("; ")})` : ""}`;
   switch (field.type) {
     case "boolean":
-      return [new Option(`--${flag}`, help), ...(field.off ? [new Option(`--no-${flag}`, field.off)] : [])];
+      return [new Option(flag, help), ...(field.off ? [new Option(`--no-${flag.slice(2)}`, field.off)] : [])];
     case "integer":
       // What is not a number stays text, and the operation's schema names the problem.
-      return [new Option(`--${flag} <n>`, help).argParser((text) => (/^-?\d+$/.test(text) ? Number(text) : text))];
+      return [new Option(`${flag} <n>`, help).argParser((text) => (/^-?\d+$/.test(text) ? Number(text) : text))];
     case "array":
-      return [
-        new Option(`--${flag} <value>`, help).argParser((text, earlier?: string[]) => [...(earlier ?? []), text]),
-      ];
+      return [new Option(`${flag} <value>`, help).argParser((text, earlier?: string[]) => [...(earlier ?? []), text])];
     default:
-      return [new Option(`--${flag} <value>`, help)];
+      return [new Option(`${flag} <value>`, help)];
   }
 }

@@ -12,8 +12,6 @@ import { localEnvironment } from "./local.ts";
 import { RemoteEnvironment } from "./remote.ts";
 import { linkOverSsh } from "./ssh.ts";
 
-export type { EnvironmentDefinition } from "./definition.ts";
-
 export const DEFAULT_ENVIRONMENT = "local";
 
 export function environmentsOf(host: Host): Definitions<EnvironmentDefinition> {

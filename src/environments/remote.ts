@@ -1,7 +1,9 @@
 // An environment on the far side of a link.
+
 import { randomUUID } from "node:crypto";
 import { PassThrough, type Readable } from "node:stream";
 import type { Host, Variables } from "../base/host.ts";
+import { pickVariables } from "../base/host.ts";
 import type { AgentProcess, Exit } from "../base/processes.ts";
 import type { RemoteDefinition } from "./definition.ts";
 import type { Environment, Launch } from "./environment.ts";
@@ -24,9 +26,7 @@ export class RemoteEnvironment implements Environment {
     this.folder = placement?.folder ?? ("folder" in definition ? definition.folder : null);
     this.definition = definition;
     this.link = link;
-    this.variables = Object.fromEntries(
-      definition.variables.flatMap((name) => (name in env ? [[name, env[name]]] : [])),
-    );
+    this.variables = pickVariables(env, definition.variables);
   }
 
   has(program: string): Promise<boolean> {

@@ -85,12 +85,7 @@ function frameTokens(scope: Scope, settings: PlanSettings, id: string, masked: n
   return countTokens(printPage({ segment: { id, kind: "read" }, chunks: [], masked, more: false, next }));
 }
 
-export function readSegment(
-  scope: Scope,
-  settings: PlanSettings,
-  id: string,
-  chunks: readonly WeighedChunk[],
-): Segment {
+export function segmentOf(scope: Scope, settings: PlanSettings, id: string, chunks: readonly WeighedChunk[]): Segment {
   const files = [...groupBy(chunks, fileKey).values()].map((inFile) => {
     const { repo, path } = inFile[0] as WeighedChunk;
     return { repo, path, chunks: inFile.map((chunk) => chunk.id) };

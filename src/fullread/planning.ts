@@ -16,7 +16,7 @@ import {
   WHOLE,
   writeProgress,
 } from "./ledger.ts";
-import { packChunks, readSegment, synthesisSegments, type WeighedChunk, weighInventory } from "./packing.ts";
+import { packChunks, segmentOf, synthesisSegments, type WeighedChunk, weighInventory } from "./packing.ts";
 import {
   budgetOf,
   chunkIds,
@@ -64,7 +64,7 @@ export function layOut(
   const fresh = packChunks(scope, settings, chunks).map((pack) => {
     do number++;
     while (taken.has(`read-${number}`));
-    return readSegment(scope, settings, `read-${number}`, pack);
+    return segmentOf(scope, settings, `read-${number}`, pack);
   });
   const position = ({ id }: Segment): number => Number(id.slice("read-".length));
   const reads = [...kept, ...fresh].sort((a, b) => position(a) - position(b));
@@ -163,7 +163,7 @@ function carryOver(
     );
     const isWhole = valid.length === planned.length;
     if (was.closedAt ? valid.length === 0 : !(isWhole && isSameShape)) continue;
-    const rebuilt = readSegment(scope, settings, segment.id, valid);
+    const rebuilt = segmentOf(scope, settings, segment.id, valid);
     if (!was.closedAt && rebuilt.tokens > budgetOf(settings)) continue;
     for (const { id } of valid) unplaced.delete(id);
     kept.push(rebuilt);

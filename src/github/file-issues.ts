@@ -153,7 +153,10 @@ function toIssue(request: FileRequest, { name }: Identity, each: Entry): Issue {
   const toRef = (linked: z.output<typeof link>): IssueRef => refFromUrl(linked.url ?? "") ?? refOf(name, linked.number);
   const closed = isClosed(each);
   return {
-    ...{ number, body, labels, updatedAt },
+    number,
+    body,
+    labels,
+    updatedAt,
     nodeId: each.id,
     title: titleOf(number, each.title),
     state: closed === undefined ? undefined : stateOfIssue(closed, each.stateReason),

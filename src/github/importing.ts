@@ -110,7 +110,12 @@ function apply(graph: TaskGraph, db: Database, batch: Batch, { dryRun, restore }
   if (!isFromFile) dropDownloads(db, `https://${repository.host}/${repository.name}`);
   return {
     repository: `${repository.host}/${repository.name}`,
-    ...{ dryRun, created, updated, unchanged: existing.size - updated.length, skipped, conflicts },
+    dryRun,
+    created,
+    updated,
+    unchanged: existing.size - updated.length,
+    skipped,
+    conflicts,
     unlinked: problems,
   };
 }

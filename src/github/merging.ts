@@ -107,7 +107,17 @@ export function remembered(issue: Issue, earlier: Imported): Imported {
 /** What is remembered of an issue before anything is known. */
 export function blank(repository: number, number: number): Omit<Imported, "task" | "seenAt"> {
   return {
-    ...{ repository, number, state: "open", titleDigest: digest(""), bodyDigest: digest("") },
-    ...{ nodeId: null, updatedAt: null, commentsStamp: null, parent: null, children: null, blockers: [], linked: [] },
+    repository,
+    number,
+    state: "open",
+    titleDigest: digest(""),
+    bodyDigest: digest(""),
+    nodeId: null,
+    updatedAt: null,
+    commentsStamp: null,
+    parent: null,
+    children: null,
+    blockers: [],
+    linked: [],
   };
 }

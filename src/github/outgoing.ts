@@ -1,4 +1,5 @@
 // Which commits of a task are to be proposed. This looks only at what is on this machine.
+
 import { AuwaiError } from "../base/errors.ts";
 import { someOf } from "../base/text.ts";
 import { changedPaths } from "../git/diffs.ts";
@@ -8,6 +9,7 @@ import { reviewableWork } from "../tasks/changes.ts";
 import { allInputs } from "../tasks/inputs.ts";
 import { wayForward } from "../tasks/lifecycle.ts";
 import { describeStatus, type Task } from "../tasks/model.ts";
+import { refuseIfOutdated } from "../tasks/outdated.ts";
 import type { GitRepo } from "../tasks/repos.ts";
 import { warnOfLaterEdits } from "../tasks/review.ts";
 import type { TaskGraph } from "../tasks/store.ts";
@@ -63,14 +65,9 @@ export async function outgoingWork(graph: TaskGraph, task: Task): Promise<Outgoi
 }
 
 function refuseIfUnfinished(graph: TaskGraph, task: Task): void {
-  const { id, status, reason, outdatedBy } = task;
+  const { id, status, reason } = task;
   if (status !== "complete" && reason !== "review") {
     throw new AuwaiError("refused", `cannot propose ${id}: it is ${describeStatus(task)}`, wayForward(task));
   }
-  if (outdatedBy.length === 0) return;
-  throw new AuwaiError(
-    "refused",
-    `cannot propose ${id}: it holds rejected work of ${someOf(outdatedBy.map((number) => graph.idOf(number)))}`,
-    `take in the new version, once it is approved: auwai task complete ${id}`,
-  );
+  refuseIfOutdated(graph, task, "propose");
 }

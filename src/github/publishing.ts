@@ -70,8 +70,17 @@ export function publishTask(workspace: Workspace, found: Task, request: PublishR
       const change = pushed || isStale ? "updated" : "unchanged";
       const action = existed.has(proposal) ? change : "opened";
       published.push({
-        ...{ repo: repo.name, remote, branch, commit, pushed, into: route.target, base: route.base },
-        ...{ action: isLive ? action : "merged", url: pull?.html_url ?? null, title, body },
+        repo: repo.name,
+        remote,
+        branch,
+        commit,
+        pushed,
+        into: route.target,
+        base: route.base,
+        action: isLive ? action : "merged",
+        url: pull?.html_url ?? null,
+        title,
+        body,
       });
     }
     return published;
@@ -81,7 +90,12 @@ export function publishTask(workspace: Workspace, found: Task, request: PublishR
 function sentOf({ number: task }: Task, proposal: Proposal, ours: Wording): Sent {
   const { repo, remote, branch, host, route, commit, pull, sent } = proposal;
   return {
-    ...{ task, repo: repo.name, remote, branch, commit, target: `https://${host}/${route.target}` },
+    task,
+    repo: repo.name,
+    remote,
+    branch,
+    commit,
+    target: `https://${host}/${route.target}`,
     title: pull && sent && pull.title !== ours.title ? sent.title : ours.title,
     url: pull?.html_url ?? null,
   };

@@ -1,10 +1,11 @@
 // What a pull request says. Agents and commands wrote most of it, and it leaves the machine, so each part is
 // masked, bounded, and kept from acting on GitHub by itself.
+
 import { maskSecrets } from "../base/secrets.ts";
 import { indent, plural, printable, shorten } from "../base/text.ts";
 import type { Note } from "../notes/model.ts";
 import { openNotes } from "../notes/notes.ts";
-import { sessionsOf } from "../sessions/store.ts";
+import { lastWordsOf } from "../sessions/store.ts";
 import { latestCheck, ranOn } from "../tasks/checks.ts";
 import { reachableFrom } from "../tasks/graph.ts";
 import { allInputs } from "../tasks/inputs.ts";
@@ -67,7 +68,7 @@ export async function pullWriter(
     return printable(maskSecrets(withoutToken(server, relative)));
   };
   const inputs = allInputs(graph, task);
-  const summary = summaryOf(graph, task);
+  const summary = lastWordsOf(graph.workspace, task);
   const sections = [
     task.status !== "complete" && `${task.id} has not been approved yet.`,
     summary && `## Summary\n\n${indent(inert(shorten(clean(summary), MAX_SUMMARY_LENGTH)), "> ")}`,
@@ -92,10 +93,6 @@ export async function pullWriter(
 /** What people wrote around our part stays. */
 export function withOurPart(body: string, ours: string): string {
   return OUR_PART.test(body) ? body.replace(OUR_PART, () => ours) : `${body}\n\n${ours}`.trim();
-}
-
-function summaryOf({ workspace }: TaskGraph, task: Task): string | undefined {
-  return sessionsOf(workspace, task).findLast(({ outcome }) => outcome === "review")?.summary ?? undefined;
 }
 
 /** Of several pull requests only one closes an issue: that in the issue's own repository, or else the first. */
@@ -145,7 +142,7 @@ async function decisionItems(
 
 function inputItem(graph: TaskGraph, input: Task, clean: Clean): string {
   const urls = readSent(stateOf(graph.workspace), input.number).flatMap(({ url }) => url ?? []);
-  const details = urls.length > 0 ? urls.join("\n") : (summaryOf(graph, input) ?? "");
+  const details = urls.length > 0 ? urls.join("\n") : (lastWordsOf(graph.workspace, input) ?? "");
   return item(clean, `${input.id}: ${input.title}`, details);
 }
 

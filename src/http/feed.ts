@@ -1,6 +1,6 @@
 // The live event stream. The stores are watched only while somebody listens.
 import { createHost } from "../base/host.ts";
-import { watchChanges } from "../ops/changes.ts";
+import { watchChanges } from "../ops/watching.ts";
 import type { StreamEvent } from "./protocol.ts";
 import { Refusal } from "./refusals.ts";
 import type { Site } from "./thread.ts";

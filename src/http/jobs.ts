@@ -38,8 +38,16 @@ export class Jobs {
       throw new Refusal(503, "refused", `${MAX_RUNNING} jobs are running`, "stop some, or let them end");
     }
     const job: Job = {
-      ...{ id: randomUUID(), operation, input, status: "running", startedAt: new Date().toISOString() },
-      ...{ endedAt: null, events: [], warnings: [], result: null, error: null },
+      id: randomUUID(),
+      operation,
+      input,
+      status: "running",
+      startedAt: new Date().toISOString(),
+      endedAt: null,
+      events: [],
+      warnings: [],
+      result: null,
+      error: null,
     };
     const stop = new AbortController();
     const ended = this.#threads.call(

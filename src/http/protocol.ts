@@ -1,7 +1,7 @@
 // What the HTTP API sends besides the results of operations. The web UI imports these types.
 import type { ErrorCode } from "../base/errors.ts";
 import type { Progress } from "../base/host.ts";
-import type { Change } from "../ops/changes.ts";
+import type { Change } from "../ops/watching.ts";
 
 export interface Failure {
   code: ErrorCode;

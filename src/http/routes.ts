@@ -29,8 +29,16 @@ const [SELF, NONE] = [["'self'"], ["'none'"]];
 
 const headers = secureHeaders({
   contentSecurityPolicy: {
-    ...{ scriptSrc: SELF, styleSrc: SELF, fontSrc: SELF, imgSrc: SELF, connectSrc: SELF, workerSrc: SELF },
-    ...{ defaultSrc: NONE, baseUri: NONE, formAction: NONE, frameAncestors: NONE },
+    scriptSrc: SELF,
+    styleSrc: SELF,
+    fontSrc: SELF,
+    imgSrc: SELF,
+    connectSrc: SELF,
+    workerSrc: SELF,
+    defaultSrc: NONE,
+    baseUri: NONE,
+    formAction: NONE,
+    frameAncestors: NONE,
   },
   strictTransportSecurity: false,
   xFrameOptions: "DENY",

@@ -2,7 +2,7 @@
 
 import type { Host } from "../base/host.ts";
 import { shorten } from "../base/text.ts";
-import { maskedPieces, type Piece } from "../repo/chunk-text.ts";
+import { maskedPieces, type Piece, textOf } from "../repo/chunk-text.ts";
 import { definedNames } from "../repo/definitions.ts";
 import type { IndexedFile } from "../repo/index-store.ts";
 import { layersOf, type RepoIndex, textFilesOf } from "../repo/indexer.ts";
@@ -78,10 +78,6 @@ export async function definitionsOf({ layer, path, hash, language }: MapFile): P
   const definitions = parsed?.length ? parsed : pieces.flatMap(headingOf);
   if (parsed) writeOutline(layer.db, key, definitions);
   return definitions;
-}
-
-function textOf(pieces: readonly Piece[]): string {
-  return pieces.map(({ text }) => text).join("");
 }
 
 /** The first line that says what a chunk holds: a definition where there is one. */

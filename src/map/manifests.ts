@@ -1,6 +1,8 @@
 // The packages that a repository publishes and depends on, as its manifests say. None of them is run.
+
 import { posix } from "node:path";
 import { parse as parseToml } from "smol-toml";
+import { textAt, valueAt } from "../base/collections.ts";
 import type { Family } from "./languages.ts";
 
 export interface Manifest {
@@ -12,17 +14,8 @@ export interface Manifest {
 
 type Reader = (text: string, fileName: string) => Omit<Manifest, "family">;
 
-/** What is at the end of `keys`, in a document that may have any shape. */
-function at(document: unknown, ...keys: string[]): unknown {
-  return keys.reduce((value, key) => (value as Record<string, unknown> | undefined)?.[key], document);
-}
-
 function entriesOf(table: unknown): Array<[string, unknown]> {
   return typeof table === "object" && table !== null ? Object.entries(table) : [];
-}
-
-function asText(value: unknown): string | undefined {
-  return typeof value === "string" ? value : undefined;
 }
 
 function captures(text: string, pattern: RegExp): string[] {
@@ -32,30 +25,31 @@ function captures(text: string, pattern: RegExp): string[] {
 function jsonManifest(sections: readonly string[]): Reader {
   return (text) => {
     const document: unknown = JSON.parse(text);
-    const requires = sections.flatMap((section) => entriesOf(at(document, section)).map(([name]) => name));
-    return { name: asText(at(document, "name")), requires };
+    const requires = sections.flatMap((section) => entriesOf(valueAt(document, section)).map(([name]) => name));
+    return { name: textAt(document, "name"), requires };
   };
 }
 
 /** The names in lines such as `requests[socks] >= 2`. */
 function requirements(lines: unknown): string[] {
   return entriesOf(lines).flatMap(
-    ([, line]) => /^\s*([A-Za-z0-9][\w.-]*)(?![\w.+-]*:)/.exec(asText(line) ?? "")?.[1] ?? [],
+    ([, line]) => /^\s*([A-Za-z0-9][\w.-]*)(?![\w.+-]*:)/.exec(textAt(line) ?? "")?.[1] ?? [],
   );
 }
 
 const pyproject: Reader = (text) => {
   const document = parseToml(text);
-  const poetry = at(document, "tool", "poetry");
-  const groups = [at(document, "project", "optional-dependencies"), at(document, "dependency-groups")].flatMap(
-    entriesOf,
-  );
-  const tables = [poetry, ...entriesOf(at(poetry, "group")).map(([, group]) => group)];
+  const poetry = valueAt(document, "tool", "poetry");
+  const groups = [
+    valueAt(document, "project", "optional-dependencies"),
+    valueAt(document, "dependency-groups"),
+  ].flatMap(entriesOf);
+  const tables = [poetry, ...entriesOf(valueAt(poetry, "group")).map(([, group]) => group)];
   return {
-    name: asText(at(document, "project", "name") ?? at(poetry, "name")),
+    name: textAt(document, "project", "name") ?? textAt(poetry, "name"),
     requires: [
-      ...[at(document, "project", "dependencies"), ...groups.map(([, lines]) => lines)].flatMap(requirements),
-      ...tables.flatMap((table) => entriesOf(at(table, "dependencies")).map(([name]) => name)),
+      ...[valueAt(document, "project", "dependencies"), ...groups.map(([, lines]) => lines)].flatMap(requirements),
+      ...tables.flatMap((table) => entriesOf(valueAt(table, "dependencies")).map(([name]) => name)),
     ],
   };
 };
@@ -74,13 +68,17 @@ const setupConfig: Reader = (text) => ({
 
 const cargo: Reader = (text) => {
   const document = parseToml(text);
-  const tables = [document, at(document, "workspace"), ...entriesOf(at(document, "target")).map(([, table]) => table)];
+  const tables = [
+    document,
+    valueAt(document, "workspace"),
+    ...entriesOf(valueAt(document, "target")).map(([, table]) => table),
+  ];
   const dependencies = tables.flatMap((table) =>
-    ["dependencies", "dev-dependencies", "build-dependencies"].flatMap((section) => entriesOf(at(table, section))),
+    ["dependencies", "dev-dependencies", "build-dependencies"].flatMap((section) => entriesOf(valueAt(table, section))),
   );
   return {
-    name: asText(at(document, "package", "name")),
-    requires: dependencies.map(([name, details]) => asText(at(details, "package")) ?? name),
+    name: textAt(document, "package", "name"),
+    requires: dependencies.map(([name, details]) => textAt(details, "package") ?? name),
   };
 };
 

@@ -1,9 +1,10 @@
 // Which repository publishes which package.
+
 import { posix } from "node:path";
 import { groupBy } from "../base/collections.ts";
 import type { Host } from "../base/host.ts";
 import { displayPath } from "../base/text.ts";
-import { maskedPieces } from "../repo/chunk-text.ts";
+import { maskedPieces, textOf } from "../repo/chunk-text.ts";
 import type { MapFile } from "./files.ts";
 import type { Family } from "./languages.ts";
 import { type Manifest, manifestReader, packageKey } from "./manifests.ts";
@@ -29,7 +30,7 @@ export function readPackages(host: Host, files: readonly MapFile[]): Packages {
     const pieces = read && maskedPieces(layer, path);
     if (!pieces) return [];
     try {
-      return { ...read(pieces.map(({ text }) => text).join("")), repo, folder: posix.dirname(path) };
+      return { ...read(textOf(pieces)), repo, folder: posix.dirname(path) };
     } catch {
       host.warn(`${displayPath(`${repo}:${path}`)} is malformed, so the map leaves out what it depends on`);
       return [];

@@ -1,9 +1,11 @@
 // An environment's settings, as they are typed.
+
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
 import { AuwaiError } from "../base/errors.ts";
 import { duration, list, quantity, variableNames, verbatim } from "../base/schemas.ts";
+import { flagFor } from "../base/text.ts";
 import { defineEnvironment, type EnvironmentDefinition, type Kind } from "../environments/definition.ts";
 import type { Context } from "./operation.ts";
 
@@ -78,8 +80,7 @@ export const settings = z.strictObject({
 });
 
 function flagOf(setting: string): string {
-  const field = Object.keys(PLURALS).find((singular) => PLURALS[singular] === setting) ?? setting;
-  return `--${field.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+  return flagFor(Object.keys(PLURALS).find((singular) => PLURALS[singular] === setting) ?? setting);
 }
 
 function fileAt({ cwd, env }: Context, typed: string, flag: string): string {

@@ -1,4 +1,5 @@
 // Views for a person: what waits for them, what holds the graph up, and what has been read.
+
 import * as z from "zod";
 import { AuwaiError } from "../base/errors.ts";
 import { path } from "../base/schemas.ts";
@@ -8,11 +9,11 @@ import { coverageByFile, viewPassage } from "../fullread/picture.ts";
 import { criticalPath } from "../scheduler/ranking.ts";
 import { settleSessions } from "../sessions/control.ts";
 import { lastRequest } from "../sessions/requests.ts";
-import { sessionsOf } from "../sessions/store.ts";
+import { lastSession } from "../sessions/store.ts";
 import { NEEDS, type Need, tasksInNeed } from "../tasks/attention.ts";
-import { latestCheck } from "../tasks/checks.ts";
+import { latestCheck, type Verdict, verdictOf } from "../tasks/checks.ts";
 import { readFeedback } from "../tasks/feedback.ts";
-import { STATUSES, type Status, type Task } from "../tasks/model.ts";
+import { countByStatus, type Status, type Task } from "../tasks/model.ts";
 import { TaskGraph } from "../tasks/store.ts";
 import { allWorkspaces } from "../workspace/lookup.ts";
 import { findRepo } from "../workspace/scope.ts";
@@ -28,7 +29,7 @@ export interface WaitingTask extends Pick<Task, "id" | "title" | "status" | "rea
   since: string;
   /** The first line of the agent's request or last words, or of the rejection that answered them. */
   summary: string;
-  check: "passed" | "failed" | null;
+  check: Verdict | null;
 }
 
 const SUMMARY_LENGTH = 200;
@@ -44,9 +45,8 @@ export const attention = operation({
       try {
         await settleSessions(workspace);
         const graph = new TaskGraph(workspace);
-        const tasks = graph.all();
-        const counts = STATUSES.map((each) => [each, tasks.filter(({ status }) => status === each).length]);
-        workspaces.push({ slug: workspace.manifest.slug, tasks: Object.fromEntries(counts) });
+
+        workspaces.push({ slug: workspace.manifest.slug, tasks: countByStatus(graph.all()) });
         for (const { task, need } of tasksInNeed(graph)) items.push(itemFor(workspace, task, need));
       } catch (error) {
         if (!(error instanceof AuwaiError)) throw error;
@@ -61,7 +61,7 @@ export const attention = operation({
 function itemFor(workspace: Workspace, task: Task, need: Need): WaitingTask {
   const { id, number, title, status, reason, updatedAt } = task;
   const db = stateOf(workspace);
-  const last = sessionsOf(workspace, task).at(-1);
+  const last = lastSession(workspace, task);
   const rejection = readFeedback(db, number).findLast(
     ({ kind, attempt }) => status === "failed" && kind === "rejection" && attempt === (last?.attempt ?? 0),
   );
@@ -69,9 +69,15 @@ function itemFor(workspace: Workspace, task: Task, need: Need): WaitingTask {
   const words = request?.title ?? rejection?.text ?? last?.summary ?? "";
   const check = latestCheck(db, number);
   return {
-    ...{ workspace: workspace.manifest.slug, id, title, status, reason, need, since: updatedAt },
+    workspace: workspace.manifest.slug,
+    id,
+    title,
+    status,
+    reason,
+    need,
+    since: updatedAt,
     summary: shorten(maskSecrets(words).split("\n", 1).join(), SUMMARY_LENGTH),
-    check: check ? (check.passed ? "passed" : "failed") : null,
+    check: verdictOf(check),
   };
 }
 

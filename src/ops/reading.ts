@@ -11,7 +11,7 @@ import { mapSources } from "../map/map.ts";
 import { noteIds } from "../notes/store.ts";
 import { search } from "../search/search.ts";
 import { NO_USAGE, workspaceUsage } from "../sessions/usage.ts";
-import { STATUSES, type Status } from "../tasks/model.ts";
+import { countByStatus } from "../tasks/model.ts";
 import { TaskGraph } from "../tasks/store.ts";
 import { obtainableRepos } from "../workspace/members.ts";
 import { findRepo } from "../workspace/scope.ts";
@@ -180,9 +180,7 @@ export const workspaceStatus = operation({
       findings: noteIds(stateOf(scope), "finding", "current").length,
       decisions: noteIds(stateOf(scope), "decision", "current").length,
       usage: isWorkspace(scope) ? workspaceUsage(scope) : NO_USAGE,
-      tasks: Object.fromEntries(
-        STATUSES.map((each) => [each, tasks.filter(({ status }) => status === each).length]),
-      ) as Record<Status, number>,
+      tasks: countByStatus(tasks),
     };
   },
 });

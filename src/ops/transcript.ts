@@ -7,7 +7,7 @@ import { AuwaiError, toAuwaiError } from "../base/errors.ts";
 import { check, count, filledProse } from "../base/schemas.ts";
 import { stopTask } from "../sessions/control.ts";
 import { followTask } from "../sessions/follow.ts";
-import { latestSession, sessionFolder, sessionsOf } from "../sessions/store.ts";
+import { requireSession, sessionFolder, sessionsOf } from "../sessions/store.ts";
 import { readTranscript, type TranscriptPart, transcriptPath } from "../sessions/transcript.ts";
 import { hasAgent, type Task } from "../tasks/model.ts";
 import { TaskGraph } from "../tasks/store.ts";
@@ -31,7 +31,7 @@ export const taskLogs = operation({
   }),
   async run(context, input): Promise<TranscriptPart & { id: string; attempt: number; path: string }> {
     const { workspace, task } = await taskOf(context, input);
-    const latest = latestSession(workspace, task);
+    const latest = requireSession(workspace, task);
     const chosen = sessionsOf(workspace, task).at((input.attempt ?? 0) - 1);
     if (!chosen)
       throw new AuwaiError(
@@ -63,7 +63,7 @@ export const taskAttach = operation({
   input: z.strictObject(onTask),
   async run(context, input) {
     const { workspace, task } = await taskOf(context, input);
-    latestSession(workspace, task);
+    requireSession(workspace, task);
     const stop = context.interruption();
     let [isListening, shownRequest]: [boolean, string | undefined] = [true, undefined];
     const following = followTask(workspace, task, {

@@ -65,7 +65,9 @@ async function deliver(outpost: Outpost, name: string, parcel: Parcel): Promise<
   const shallowFile = join(origin, "shallow");
   const identity = splitNul((await askGit(folder, ["config", "-z", "--get-regexp", "^user\\.(name|email)$"])) ?? "");
   const request = {
-    ...{ path, store, seed },
+    path,
+    store,
+    seed,
     objectFormat: state.head.length === 64 ? "sha256" : "sha1",
     shallow: existsSync(shallowFile) ? readText(shallowFile) : "",
     config: Object.fromEntries(identity.map((entry) => entry.split("\n", 2))),
@@ -102,7 +104,9 @@ async function sendSubmodules(outpost: Outpost, { repo, worktree }: Located): Pr
       origin: (source ?? head).gitDir,
       clone: posix.join(outpost.cloneOf(repo.name), path),
       state: { head: head.commit, tree, merging: null, unmerged: [] },
-      ...{ branch: null, shared: undefined, seed: null },
+      branch: null,
+      shared: undefined,
+      seed: null,
     });
   }
 }

@@ -1,11 +1,12 @@
 // Which program a persona stands for.
+
 import { AuwaiError } from "../base/errors.ts";
 import type { Host } from "../base/host.ts";
 import type { Environment } from "../environments/environment.ts";
 import { candidatePrograms } from "../runtimes/inventory.ts";
 import { PROFILE_NAMES, PROFILES, type ProfileName } from "../runtimes/profiles.ts";
 import type { Agent } from "../runtimes/runtime.ts";
-import type { Persona } from "./catalog.ts";
+import type { Persona } from "./model.ts";
 
 type Choice = Pick<Persona, "name" | "runtime" | "command" | "model">;
 type Programs = Pick<Environment, "has">;

@@ -3,8 +3,6 @@ import type { Host } from "../base/host.ts";
 import { Definitions } from "../workspace/definitions.ts";
 import { newPersona, type Persona } from "./model.ts";
 
-export type { Persona } from "./model.ts";
-
 export const DEFAULT_PERSONA = "engineer";
 export const DEFAULT_READER = "reader";
 

@@ -1,7 +1,9 @@
 // A persona's own MCP servers, from what the user types to what an agent is given.
+
 import { AuwaiError } from "../base/errors.ts";
 import type { Variables } from "../base/host.ts";
-import { OWN_SERVER, type ToolServer } from "../runtimes/runtime.ts";
+import { pickVariables } from "../base/host.ts";
+import { OWN_SERVER, type ToolServer } from "../runtimes/servers.ts";
 import type { ExtraServer, Persona } from "./model.ts";
 
 /** Each entry is NAME=SHELL LINE or NAME=URL. */
@@ -38,8 +40,4 @@ export function toolServersOf(
       ? { ...server, headers: {} }
       : { name: server.name, program: "/bin/sh", args: ["-c", server.command], variables },
   );
-}
-
-export function pickVariables(env: Variables, names: readonly string[]): Record<string, string> {
-  return Object.fromEntries(names.flatMap((name) => (env[name] === undefined ? [] : [[name, env[name]]])));
 }

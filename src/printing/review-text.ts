@@ -100,7 +100,7 @@ export function printLanding({ id, tasks, repos, squash }: Landing & { id: strin
     pushes.length > 0
       ? lines("Nothing was pushed. To publish it:", indent(lines(pushes)))
       : moved.length > 0 && "Nothing was pushed: there is no remote. Add one, then git push.",
-    `To remove the worktrees and branches of merged tasks: auwai task clean`,
+    "To remove the worktrees and branches of merged tasks: auwai task clean",
   );
 }
 

@@ -46,6 +46,10 @@ export function maskedPieces(index: RepoIndex, path: string): Piece[] | undefine
   return file && chunksOfFile(index.db, path).map((chunk) => ({ chunk, text: file.maskedText(chunk) }));
 }
 
+export function textOf(pieces: readonly Piece[]): string {
+  return pieces.map(({ text }) => text).join("");
+}
+
 function indexedText(root: string, { path, stamp, hash }: IndexedFile): string | undefined {
   const source = loadSource(root, path);
   if ("skipped" in source) return undefined;

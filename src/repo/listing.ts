@@ -1,9 +1,10 @@
 // Git's list of a repository's files. Starting git is a third of a search, so its last answer is used again for as
 // long as no folder, ignore file, setting or index that it came from has changed.
-import { readFileSync, statSync } from "node:fs";
+
+import { statSync } from "node:fs";
 import { join } from "node:path";
-import { systemCode } from "../base/errors.ts";
 import { targetTimes } from "../base/file-times.ts";
+import { readJsonIfWhole } from "../base/files.ts";
 import { replaceFile } from "../base/storage.ts";
 import { type FileListing, listFiles, listingFrom } from "../git/files.ts";
 import { foldersOf, listingInputs, settingsSource } from "../git/listing-inputs.ts";
@@ -63,14 +64,9 @@ function encoded({ numbers, isCertain }: Look): string | undefined {
 }
 
 function recall(path: string): Remembered | undefined {
-  try {
-    const found = JSON.parse(readFileSync(path, "utf8"));
-    const isWhole = found?.version === VERSION && Array.isArray(found.inputs) && typeof found.text === "string";
-    return isWhole && typeof found.look === "string" ? found : undefined;
-  } catch (error) {
-    if (error instanceof SyntaxError || systemCode(error)) return undefined;
-    throw error;
-  }
+  const found = readJsonIfWhole<Remembered | null>(path);
+  const isWhole = found?.version === VERSION && Array.isArray(found.inputs) && typeof found.text === "string";
+  return isWhole && typeof found.look === "string" ? found : undefined;
 }
 
 function remember(path: string, folder: string, listing: Remembered): void {

@@ -3,8 +3,6 @@ import type { AgentProcess, Command } from "../base/processes.ts";
 import type { ProfileName } from "./profiles.ts";
 import type { ToolServer } from "./servers.ts";
 
-export { OWN_SERVER, type ToolServer } from "./servers.ts";
-
 /** From the narrowest to the widest. */
 export const PERMISSIONS = ["read-only", "ask", "edits", "all"] as const;
 export type Permissions = (typeof PERMISSIONS)[number];

@@ -1,8 +1,10 @@
 // What a run reports as it goes. Events come from comparing states, so they cover what people do meanwhile too.
+
 import type { AuwaiError } from "../base/errors.ts";
-import { sessionsOf } from "../sessions/store.ts";
-import { latestCheck } from "../tasks/checks.ts";
+import { lastSession } from "../sessions/store.ts";
+import { latestCheck, type Verdict, verdictOf } from "../tasks/checks.ts";
 import type { Task } from "../tasks/model.ts";
+import { describeOutdated } from "../tasks/outdated.ts";
 import type { TaskGraph } from "../tasks/store.ts";
 import { stateOf } from "../workspace/state.ts";
 
@@ -12,7 +14,7 @@ export interface TaskState extends Pick<Task, "id" | "title" | "status" | "reaso
   attempt: number;
   /** In a fleet, the machine that has that attempt. */
   worker: string | null;
-  check: "passed" | "failed" | null;
+  check: Verdict | null;
   /** Why it failed, or why the runner could not go on with it. */
   problem: (Pick<AuwaiError, "message"> & Partial<Pick<AuwaiError, "hint">>) | null;
 }
@@ -66,14 +68,10 @@ export class Reporter {
 function stateOfTask(graph: TaskGraph, task: Task, refusal: AuwaiError | undefined): TaskState {
   const { workspace } = graph;
   const { id, title, status, reason, updatedAt } = task;
-  const last = sessionsOf(workspace, task).at(-1);
+  const last = lastSession(workspace, task);
   const check = latestCheck(stateOf(workspace), task.number);
   const failure = status === "failed" && last?.outcome === "failed" ? { message: last.summary ?? "" } : null;
-  const outdated = status === "complete" &&
-    task.outdatedBy.length > 0 && {
-      message: `it holds rejected work of ${task.outdatedBy.map((number) => graph.idOf(number)).join(", ")}`,
-      hint: `once that is approved again: auwai task complete ${id}`,
-    };
+  const outdated = status === "complete" && task.outdatedBy.length > 0 && describeOutdated(graph, task);
   return {
     id,
     title,
@@ -82,7 +80,7 @@ function stateOfTask(graph: TaskGraph, task: Task, refusal: AuwaiError | undefin
     since: updatedAt,
     attempt: last?.attempt ?? 0,
     worker: last?.worker ?? null,
-    check: check && status !== "working" ? (check.passed ? "passed" : "failed") : null,
+    check: status === "working" ? null : verdictOf(check),
     problem: refusal ? { message: refusal.message, hint: refusal.hint } : outdated || failure,
   };
 }

@@ -1,5 +1,5 @@
 // Finds a pattern in the files themselves, since the index knows terms but not their order.
-import { maskedPieces, type Piece } from "../repo/chunk-text.ts";
+import { maskedPieces, type Piece, textOf } from "../repo/chunk-text.ts";
 import { definedNames } from "../repo/definitions.ts";
 import { type Chunk, filesOfRows, type IndexedFile, rowsByMark } from "../repo/index-store.ts";
 import { type RepoIndex, textFilesOf } from "../repo/indexer.ts";
@@ -68,7 +68,7 @@ function* batchesOf(
 
 /** A match belongs to the chunk in which it starts, and may run on into the next. */
 function matchesIn(pieces: readonly Piece[], expression: RegExp): Match[] {
-  const whole = pieces.map(({ text }) => text).join("");
+  const whole = textOf(pieces);
   const seek = (from: number): RegExpExecArray | null => {
     expression.lastIndex = from;
     return expression.exec(whole);

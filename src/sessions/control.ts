@@ -1,4 +1,5 @@
 // Acting on sessions from outside their supervisors. There is no daemon: any command may notice that one is lost.
+
 import { AuwaiError } from "../base/errors.ts";
 import { isLocked } from "../base/lock.ts";
 import { endMarkedProcesses, sendSignal, waitUntil } from "../base/processes.ts";
@@ -12,12 +13,12 @@ import {
   endSession,
   findSession,
   isLive,
-  latestSession,
+  lastSession,
   liveSessions,
   type NewSession,
+  requireSession,
   type Session,
   sessionLock,
-  sessionsOf,
 } from "./store.ts";
 
 const STOP_TIMEOUT_MS = 20_000;
@@ -52,7 +53,7 @@ export async function waitForAny(
   const found = current();
   // A supervisor lets go of its ports and its files just after it records the outcome.
   for (const task of found.filter((each) => !hasAgent(each))) {
-    const last = sessionsOf(workspace, task).at(-1);
+    const last = lastSession(workspace, task);
     if (last?.endedAt) await waitForEnd(workspace, last);
   }
   return found;
@@ -67,10 +68,10 @@ export async function waitForEnd(workspace: Workspace, session: NewSession): Pro
 export async function stopTask(workspace: Workspace, task: Task): Promise<void> {
   if (!hasAgent(task))
     throw new AuwaiError("refused", `cannot stop ${task.id}: it is ${describeStatus(task)}`, wayForward(task));
-  await endSupervisor(workspace, latestSession(workspace, task));
+  await endSupervisor(workspace, requireSession(workspace, task));
   // A request that has outlived its agent's processes is dropped.
   changeTasks(workspace, (graph) => {
-    const isParked = graph.get(task.number).reason === "permission" && latestSession(workspace, task).endedAt !== null;
+    const isParked = graph.get(task.number).reason === "permission" && requireSession(workspace, task).endedAt !== null;
     if (isParked) applyEvent(workspace, task.number, "stopped");
   });
 }

@@ -3,7 +3,7 @@ import type { Task } from "../tasks/model.ts";
 import { TaskGraph } from "../tasks/store.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { settleSessions } from "./control.ts";
-import { latestSession, type Session, sessionFolder } from "./store.ts";
+import { requireSession, type Session, sessionFolder } from "./store.ts";
 import { readTranscript, type TranscriptEvent } from "./transcript.ts";
 
 const POLL_MS = 100;
@@ -26,10 +26,10 @@ export async function followTask(
   task: Task,
   { maxBytes, after, isOver, stop, show }: Following,
 ): Promise<{ session: Session; offset: number }> {
-  let session = latestSession(workspace, task);
+  let session = requireSession(workspace, task);
   for (let offset = after; ; ) {
     await settleSessions(workspace);
-    const [current, latest] = [new TaskGraph(workspace).get(task.number), latestSession(workspace, task)];
+    const [current, latest] = [new TaskGraph(workspace).get(task.number), requireSession(workspace, task)];
     const range = { after: offset, maxBytes: offset === undefined ? maxBytes : STEP_BYTES };
     const part = await readTranscript(sessionFolder(workspace, session.id), range);
     for (const event of part.events) await show(event);

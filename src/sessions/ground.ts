@@ -78,7 +78,9 @@ export async function withRemoteGround<T>(
   }
   const { folder: desk, contextFile, programs } = await link.call("openDesk", { context: orders?.context ?? "" });
   const ground: Ground = {
-    ...{ link, outpost, contextFile },
+    link,
+    outpost,
+    contextFile,
     there: outpost ? placesIn(outpost) : () => desk,
     variables: { ...subjectOf(options), ...(orders && { AUWAI_CONTEXT_FILE: contextFile }) },
     pathFolders: orders ? [programs] : [],

@@ -2,8 +2,8 @@
 // stop nor an agent that fails to start loses any of it.
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { changesSinceTold } from "./changes.ts";
 import type { NewSession } from "./store.ts";
+import { changesSinceTold } from "./told.ts";
 
 /** It outlives the attempt that it was sent to. */
 export function postMessage(workspace: Workspace, task: number, text: string): void {

@@ -1,5 +1,5 @@
 // What a supervisor is told to do. Plain data, since it travels between processes.
-import type { EnvironmentDefinition } from "../environments/catalog.ts";
+import type { EnvironmentDefinition } from "../environments/definition.ts";
 import type { Persona } from "../personas/model.ts";
 import type { Agent } from "../runtimes/runtime.ts";
 import type { Workplace } from "../tasks/workplace.ts";

@@ -14,7 +14,7 @@ import type { Task } from "../tasks/model.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Ground, localGround, withRemoteGround } from "./ground.ts";
 import type { Orders } from "./orders.ts";
-import { findSession, sessionsOf } from "./store.ts";
+import { findSession, lastSession } from "./store.ts";
 import type { SessionEvent } from "./transcript.ts";
 
 const OUTPUT_LENGTH = 8000;
@@ -65,7 +65,7 @@ export function withSite<T>(options: SiteOptions, work: (site: Site) => Promise<
 /** In a fleet, a resume and a check go back to the worker that has the agent's history and its ignored files. */
 function approachOf({ workspace, task, orders, stop }: SiteOptions): Approach {
   const label = `${workspace.manifest.slug}/${orders?.session.id ?? `${task?.id}.check`}`;
-  const session = orders ? findSession(workspace, orders.session.id) : task && sessionsOf(workspace, task).at(-1);
+  const session = orders ? findSession(workspace, orders.session.id) : task && lastSession(workspace, task);
   return { stay: { label, stop }, worker: session?.worker };
 }
 

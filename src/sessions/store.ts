@@ -81,8 +81,18 @@ export function readersOf(workspace: Workspace, segment: string): Session[] {
   return selectSessions(workspace, "segment = ? ORDER BY attempt", segment);
 }
 
-export function latestSession(workspace: Workspace, task: Task): Session {
-  const session = sessionsOf(workspace, task).at(-1);
+/** Undefined for a task that has never been started. */
+export function lastSession(workspace: Workspace, { number }: Task): Session | undefined {
+  return selectSessions(workspace, "task = ? ORDER BY attempt DESC LIMIT 1", number)[0];
+}
+
+/** What its agent said when it last ended a turn of its own accord. */
+export function lastWordsOf(workspace: Workspace, task: Task): string | undefined {
+  return sessionsOf(workspace, task).findLast(({ outcome }) => outcome === "review")?.summary ?? undefined;
+}
+
+export function requireSession(workspace: Workspace, task: Task): Session {
+  const session = lastSession(workspace, task);
   if (session) return session;
   throw new AuwaiError("not_found", `${task.id} has never been started`, `auwai task start ${task.id}`);
 }

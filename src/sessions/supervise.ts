@@ -53,7 +53,9 @@ async function runSession(
     transcript.append({ type: "start", prompt, persona: session.persona, env: session.env, cwd: workplace.cwd });
 
   const options: SiteOptions = {
-    ...{ workspace, environment, orders },
+    workspace,
+    environment,
+    orders,
     task: session.task === null ? undefined : new TaskGraph(workspace).get(session.task),
     stop: stop.signal,
     marker: session.marker,

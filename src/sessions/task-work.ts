@@ -2,9 +2,10 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { checkCommandOf, type Tips } from "../tasks/checks.ts";
-import { conflictInstructions, takeInChildren } from "../tasks/integration.ts";
+import { takeInChildren } from "../tasks/integration.ts";
 import { commitLeftovers, refuseIfUnresolved, unresolvedIn } from "../tasks/leftovers.ts";
 import { withTask } from "../tasks/lifecycle.ts";
+import { conflictInstructions } from "../tasks/resolving.ts";
 import { TaskGraph } from "../tasks/store.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
 import { withCheckpoints } from "./checkpoints.ts";

@@ -1,12 +1,14 @@
 // How an agent reaches Auwai: as an MCP server, and as a program on its PATH.
+
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pickVariables } from "../base/host.ts";
 import { packageFile } from "../base/package.ts";
 import { shellWord } from "../base/text.ts";
 import { MARKER_VARIABLE } from "../environments/local.ts";
 import type { Persona } from "../personas/model.ts";
-import { pickVariables, toolServersOf } from "../personas/servers.ts";
-import { OWN_SERVER, type ToolServer } from "../runtimes/runtime.ts";
+import { toolServersOf } from "../personas/servers.ts";
+import { OWN_SERVER, type ToolServer } from "../runtimes/servers.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { PROGRAMS_FOLDER, SESSION_VARIABLE } from "./orders.ts";
 import type { Site } from "./site.ts";

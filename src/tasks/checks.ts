@@ -20,7 +20,14 @@ export interface Check {
   endedAt: string;
 }
 
+export type Verdict = "passed" | "failed";
+
 const QUOTED_LINES = 20;
+
+export function verdictOf(check: Check | undefined): Verdict | null {
+  if (!check) return null;
+  return check.passed ? "passed" : "failed";
+}
 
 export function checkCommandOf({ manifest }: Workspace, task: Task): string | undefined {
   return task.check ?? manifest.defaults.check;

@@ -1,6 +1,5 @@
 // Keeps a working parent and its children in step: they start from its work, and it takes in theirs.
 import { AuwaiError } from "../base/errors.ts";
-import { displayPath, someOf } from "../base/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Tips } from "./checks.ts";
 import { commitLeftovers } from "./leftovers.ts";
@@ -9,8 +8,6 @@ import type { Task } from "./model.ts";
 import { markUpToDate } from "./outdated.ts";
 import { TaskGraph } from "./store.ts";
 import { withWorkplace } from "./workplace.ts";
-
-const MAX_CONFLICTS = 200;
 
 /** Runs a change to the worktrees, with their lock held. */
 export type Around = <T>(change: () => Promise<T>) => Promise<T>;
@@ -46,13 +43,4 @@ export async function takeInChildren(
       return undefined;
     }
   });
-}
-
-/** `conflicts` are given as `repo:path`. */
-export function conflictInstructions(conflicts: readonly string[]): string {
-  return [
-    "## Resolve these conflicts first",
-    "The work that this task builds on conflicts in the files below. Keep the intent of both sides, and remove every conflict marker. A binary file, or one that a side deleted, has no markers: settle it with `git add` or `git rm`. Do not abort the merge.",
-    someOf(conflicts.map(displayPath), MAX_CONFLICTS),
-  ].join("\n");
 }

@@ -1,9 +1,10 @@
 // Landing a task on the base branches. Git has no transaction across repositories, so the order stands in
 // for one: compute every merge, check that every branch can move, record the intent, and only then advance.
+
 import { join } from "node:path";
 import { AuwaiError, toAuwaiError } from "../base/errors.ts";
 import { withLock } from "../base/lock.ts";
-import { shellWord, someOf } from "../base/text.ts";
+import { shellWord } from "../base/text.ts";
 import { type Advance, advanceBranch, obstacleTo } from "../git/advancing.ts";
 import { changedPaths } from "../git/diffs.ts";
 import { type Conflict, combine } from "../git/merging.ts";
@@ -18,6 +19,7 @@ import { allInputs, approvedWork, describeConflicts } from "./inputs.ts";
 import { dropIntent, readIntent, recordIntent } from "./landing-store.ts";
 import { transition, wayForward, withTask } from "./lifecycle.ts";
 import { describeStatus, type Task } from "./model.ts";
+import { refuseIfOutdated } from "./outdated.ts";
 import { type GitRepo, gitRepos, repoForWorktree } from "./repos.ts";
 import { warnOfLaterEdits } from "./review.ts";
 import { changeTasks, saveTask, type TaskGraph } from "./store.ts";
@@ -83,15 +85,11 @@ export function landTask(workspace: Workspace, found: Task, request: LandingRequ
 }
 
 function refuseIfUnfit(graph: TaskGraph, task: Task): void {
-  const { id, status, outdatedBy } = task;
+  const { id, status } = task;
   if (status !== "complete") {
     throw new AuwaiError("refused", `cannot merge ${id}: it is ${describeStatus(task)}`, wayForward(task));
   }
-  if (outdatedBy.length > 0) {
-    const inputs = someOf(outdatedBy.map((number) => graph.idOf(number)));
-    const hint = `take in the new version, once it is approved: auwai task complete ${id}`;
-    throw new AuwaiError("refused", `cannot merge ${id}: it holds rejected work of ${inputs}`, hint);
-  }
+  refuseIfOutdated(graph, task, "merge");
   // It may have been given a dependency since it was completed.
   transition(graph, task, "complete");
 }

@@ -1,5 +1,7 @@
 // Getting what is in a worktree onto the task's branch, in whatever state an agent or a reviewer left it.
+
 import { join } from "node:path";
+import { allEnded } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
 import { fingerprint } from "../base/files.ts";
 import { displayPath, shellWord, someOf } from "../base/text.ts";
@@ -27,8 +29,7 @@ export async function commitLeftovers(workspace: Workspace, { number }: Task, me
   const commits = worktreesOf(workspace, task)
     .filter(isPresent)
     .map(async (worktree) => ({ repo: worktree.repo, commit: await commitIn(workspace, task, worktree, message) }));
-  await Promise.allSettled(commits);
-  return Promise.all(commits);
+  return allEnded(commits);
 }
 
 async function commitIn(workspace: Workspace, task: Task, worktree: Worktree, message: string): Promise<string> {

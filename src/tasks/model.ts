@@ -60,3 +60,9 @@ export function describeStatus({ status, reason }: Pick<Task, "status" | "reason
 export function describeTask(task: Task): string {
   return `${task.id} ${JSON.stringify(task.title)} (${describeStatus(task)})`;
 }
+
+export function countByStatus(tasks: readonly Task[]): Record<Status, number> {
+  return Object.fromEntries(
+    STATUSES.map((each) => [each, tasks.filter(({ status }) => status === each).length]),
+  ) as Record<Status, number>;
+}

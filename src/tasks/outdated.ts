@@ -1,8 +1,11 @@
 // A task is outdated from the rejection of work that it built on, until it has taken in the new version.
+
+import { AuwaiError } from "../base/errors.ts";
+import { someOf } from "../base/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { consumersIn, prerequisitesOf, reachableFrom } from "./graph.ts";
 import type { Task } from "./model.ts";
-import { changeTasks, markOutdated, unmarkOutdated } from "./store.ts";
+import { changeTasks, markOutdated, type TaskGraph, unmarkOutdated } from "./store.ts";
 
 /** Work reaches a task only through complete ones, so the search stops at any other. */
 export function outdateConsumers(workspace: Workspace, rejected: Task): void {
@@ -32,4 +35,18 @@ export function forgetFormerInputs(workspace: Workspace): void {
       for (const input of task.outdatedBy) if (!linked.includes(input)) unmarkOutdated(db, task.number, input);
     }
   });
+}
+
+/** Why an outdated task can go no further, and what to type. */
+export function describeOutdated(graph: TaskGraph, { id, outdatedBy }: Task): { message: string; hint: string } {
+  return {
+    message: `it holds rejected work of ${someOf(outdatedBy.map((number) => graph.idOf(number)))}`,
+    hint: `take in the new version, once it is approved: auwai task complete ${id}`,
+  };
+}
+
+export function refuseIfOutdated(graph: TaskGraph, task: Task, verb: string): void {
+  if (task.outdatedBy.length === 0) return;
+  const { message, hint } = describeOutdated(graph, task);
+  throw new AuwaiError("refused", `cannot ${verb} ${task.id}: ${message}`, hint);
 }

@@ -1,7 +1,8 @@
 // Taking a task's worktrees and branches away, and finding first what would be lost with them.
+
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { isFolder, makeIgnoredFolder } from "../base/files.ts";
+import { isFolder, makeIgnoredFolder, removeIfEmpty } from "../base/files.ts";
 import { displayPath, someOf } from "../base/text.ts";
 import { hiddenEdits } from "../git/index-entries.ts";
 import { branchTip, resolveCommit } from "../git/refs.ts";
@@ -16,7 +17,6 @@ import { replaceByproducts } from "./byproduct-store.ts";
 import { byproductsOf } from "./byproducts.ts";
 import type { Task } from "./model.ts";
 import type { GitRepo } from "./repos.ts";
-import { removeIfEmpty } from "./workplace.ts";
 import { isPresent, NO_CONTENTS, saveWorktree, type Worktree, worktreesOf } from "./worktree-store.ts";
 
 /** What one worktree and its branch hold that is nowhere else. */
@@ -29,6 +29,9 @@ export interface Holding {
   /** The submodules that have commits of their own. */
   submodules: string[];
 }
+
+/** Brings in what a task holds in other places, before it is cleared away. Gives, in words, what must stay there. */
+export type Gather = (task: Task) => Promise<string[]>;
 
 export interface Rescue {
   repo: string;
@@ -127,9 +130,6 @@ export async function rescueCommit(repo: GitRepo, { id }: Task, commit: string):
   await git(repo, ["update-ref", `refs/heads/${branch}`, commit]);
   return branch;
 }
-
-/** Brings in what a task holds in other places, before it is cleared away. Gives, in words, what must stay there. */
-export type Gather = (task: Task) => Promise<string[]>;
 
 /** The whole folder is moved, which is quick and cannot miss a file. It goes beside the worktrees, on their disk. */
 async function rescueFiles({ id }: Task, { worktree, files, submodules }: Holding): Promise<string | null> {

@@ -1,13 +1,17 @@
 // Handing conflicts to an agent, and telling which of them it has left.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fingerprint, statsOf } from "../base/files.ts";
+import { displayPath, someOf } from "../base/text.ts";
 import { markUnmerged } from "../git/index-entries.ts";
 import { beginMerge, type Conflict } from "../git/merging.ts";
 import { type Change, isUnmerged, pendingChanges } from "../git/status.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { makeWayFor } from "./byproducts.ts";
 import { type Fingerprints, saveWorktree, type Worktree } from "./worktree-store.ts";
+
+const MAX_CONFLICTS = 200;
 
 export function hasMarkers(worktree: Worktree, path: string): boolean {
   const file = join(worktree.path, path);
@@ -45,4 +49,13 @@ export function remainingConflicts(worktree: Worktree, changes: readonly Change[
   return [...new Set([...worktree.conflicts, ...unmerged])].filter(
     (path) => isUntouched(path) || hasMarkers(worktree, path),
   );
+}
+
+/** `conflicts` are given as `repo:path`. */
+export function conflictInstructions(conflicts: readonly string[]): string {
+  return [
+    "## Resolve these conflicts first",
+    "The work that this task builds on conflicts in the files below. Keep the intent of both sides, and remove every conflict marker. A binary file, or one that a side deleted, has no markers: settle it with `git add` or `git rm`. Do not abort the merge.",
+    someOf(conflicts.map(displayPath), MAX_CONFLICTS),
+  ].join("\n");
 }

@@ -1,8 +1,9 @@
 // Where a task's agent and its check run.
-import { existsSync, mkdirSync, readdirSync, rmdirSync, symlinkSync } from "node:fs";
+
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
-import { isFolder, makeIgnoredFolder } from "../base/files.ts";
+import { isFolder, makeIgnoredFolder, removeIfEmpty } from "../base/files.ts";
 import { obtainRepo } from "../workspace/members.ts";
 import { commandFor } from "../workspace/scope.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -61,10 +62,6 @@ export async function withWorkplace<T>(
     for (const step of undo.reverse()) await step();
     throw error;
   }
-}
-
-export function removeIfEmpty(folder: string): void {
-  if (isFolder(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
 }
 
 async function inWorktrees(

@@ -1,7 +1,9 @@
 // A task's worktrees: one in each of its repositories, all on one branch name, each with the task's inputs.
 // Every merge is computed before anything is made, so inputs that conflict leave no trace.
+
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { allEnded } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
 import { makeIgnoredFolder } from "../base/files.ts";
 import { advanceCheckout, type Combination, combine } from "../git/merging.ts";
@@ -76,8 +78,7 @@ export async function planWorktrees(graph: TaskGraph, task: Task, withBase: bool
     };
   };
   const steps = members.map((member) => repoForWorktree(workspace, repos, member)).map(plan);
-  await Promise.allSettled(steps);
-  return { repos, steps: await Promise.all(steps) };
+  return { repos, steps: await allEnded(steps) };
 }
 
 /** The tip of the nearest ancestor's branch, or else of the base. */

@@ -5,7 +5,7 @@ import { type DocumentFormat, readDocument, writeDocument } from "../base/docume
 import { AuwaiError } from "../base/errors.ts";
 import { isInside } from "../base/files.ts";
 import { filledProse, line, list, path, prose, simpleName, verbatim } from "../base/schemas.ts";
-import { shellWord } from "../base/text.ts";
+import { digest, shellWord } from "../base/text.ts";
 import { STATE_FOLDER } from "../repo/repo.ts";
 
 /** It opens every chunk id and ref, and names a worktree's folder. */
@@ -108,4 +108,12 @@ export function writeManifest(root: string, content: Manifest): void {
     FORMAT,
     withInnerPaths(root, content, (inner) => relative(root, inner) || "."),
   );
+}
+
+/**
+ * Where Auwai keeps its clone of `url`. The URL is part of the name,
+ * so a fork that replaces a repository never inherits its clone.
+ */
+export function clonePath(name: string, url: string): string {
+  return join(STATE_FOLDER, "repos", `${name}-${digest(url, 8)}`);
 }

@@ -1,4 +1,5 @@
 // The repositories of a workspace: adding them, and getting hold of them.
+
 import { existsSync } from "node:fs";
 import { basename, isAbsolute, join, resolve } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
@@ -6,12 +7,11 @@ import { canonical, isFolder } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { withLock } from "../base/lock.ts";
 import { check } from "../base/schemas.ts";
-import { digest, shellWord } from "../base/text.ts";
+import { shellWord } from "../base/text.ts";
 import { branchTip, currentBranch, isBareRepository } from "../git/refs.ts";
 import { clone, fastForward, isRemoteUrl } from "../git/remotes.ts";
 import { offline } from "../git/run.ts";
-import { STATE_FOLDER } from "../repo/repo.ts";
-import { type RepoEntry, repoName } from "./manifest.ts";
+import { clonePath, type RepoEntry, repoName } from "./manifest.ts";
 import { commandFor, type Member, type Scope } from "./scope.ts";
 
 export interface EntryOptions {
@@ -28,8 +28,8 @@ export async function describeRepo(host: Host, source: string, options: EntryOpt
   if (isLocal ? await isBareRepository(folder) : isRemoteUrl(source)) {
     const url = isLocal ? folder.path : source;
     const name = nameFor(options.name ?? (/([^/:]+?)(?:\/?\.git)?\/*$/.exec(url)?.[1] || url));
-    // The URL is part of the folder's name, so a fork that replaces a repository never inherits its clone.
-    return { name, path: join(STATE_FOLDER, "repos", `${name}-${digest(url, 8)}`), url, base: options.base };
+
+    return { name, path: clonePath(name, url), url, base: options.base };
   }
   const name = nameFor(options.name ?? basename(folder.path));
   if (!isLocal) {

@@ -1,12 +1,12 @@
 // An absolute working directory is a checkout in the workspace's environment. When that is another machine, git
 // reaches it through Auwai's remote helper, as any other URL.
-import { delimiter, isAbsolute, join } from "node:path";
+
+import { delimiter, isAbsolute } from "node:path";
 import type { Host, Variables } from "../base/host.ts";
 import { packageFile } from "../base/package.ts";
-import { digest } from "../base/text.ts";
-import { STATE_FOLDER } from "../repo/repo.ts";
 import { homeOf } from "./home.ts";
 import type { Manifest, RepoEntry } from "./manifest.ts";
+import { clonePath } from "./manifest.ts";
 
 export interface RemoteCheckout {
   env: string;
@@ -26,7 +26,7 @@ export function remoteCheckoutOf(
 /** The repository that `entry` names there, as a clone that Auwai makes here. */
 export function cloneOf(entry: RepoEntry, { env, path }: RemoteCheckout): RepoEntry {
   const url = `auwai::${env}:${path}`;
-  return { ...entry, url, path: join(STATE_FOLDER, "repos", `${entry.name}-${digest(url, 8)}`) };
+  return { ...entry, url, path: clonePath(entry.name, url) };
 }
 
 export function parseAddress(address: string): RemoteCheckout {

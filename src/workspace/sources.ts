@@ -1,5 +1,7 @@
 // The indexes of a scope seen as one body of source. Ids are qualified here, and nothing is copied.
+
 import { posix } from "node:path";
+import { allEnded } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
 import { type Chunk, chunksOfFile, findChunk, findFile } from "../repo/index-store.ts";
 import { type Checkout, layerHolding, layersOf, openIndex, openOverlay, type RepoIndex } from "../repo/indexer.ts";
@@ -31,7 +33,7 @@ export interface Passage {
 /** Brings each repository's index up to date. A repository that cannot be had is an error. */
 export async function openSources(scope: Scope, repos: readonly Member[] = scope.repos): Promise<Sources> {
   for (const repo of repos) await obtainRepo(scope, repo);
-  return { scope, indexes: await allOpened(repos.map((repo) => openIndex(scope.host, repo))) };
+  return { scope, indexes: await allEnded(repos.map((repo) => openIndex(scope.host, repo))) };
 }
 
 /** The same sources with `checkouts`, by repository name, in place of the user's own. */
@@ -40,13 +42,7 @@ export async function overlaySources(sources: Sources, checkouts: ReadonlyMap<st
     const checkout = checkouts.get(base.repo.name);
     return checkout ? openOverlay(sources.scope.host, base, checkout) : base;
   });
-  return { ...sources, indexes: await allOpened(opening) };
-}
-
-/** All settle before any failure is thrown, so that nothing still runs when the front closes the databases. */
-async function allOpened(opening: ReadonlyArray<Promise<RepoIndex>>): Promise<RepoIndex[]> {
-  await Promise.allSettled(opening);
-  return Promise.all(opening);
+  return { ...sources, indexes: await allEnded(opening) };
 }
 
 /** For reports that are still useful with a repository missing. */

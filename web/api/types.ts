@@ -4,7 +4,7 @@ import type { Catalog } from "../../src/ops/catalog.ts";
 import type { ResultOf } from "../../src/ops/operation.ts";
 
 export type { Failure, Job, StreamEvent } from "../../src/http/protocol.ts";
-export type { Change } from "../../src/ops/changes.ts";
+export type { Change } from "../../src/ops/watching.ts";
 
 export type Name = keyof Catalog;
 export type Input<N extends Name> = z.input<Catalog[N]["input"]>;

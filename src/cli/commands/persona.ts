@@ -1,6 +1,6 @@
 import { formatCost, formatDuration, plural } from "../../base/text.ts";
 import * as ops from "../../ops/persona.ts";
-import type { Persona } from "../../personas/catalog.ts";
+import type { Persona } from "../../personas/model.ts";
 import { fields, table } from "../../printing/layout.ts";
 import { command } from "../command.ts";
 

@@ -1,6 +1,7 @@
 // A link to a runner on one of a fleet's workers. The worker calls back through the coordinator, and only the one
 // that Temporal placed the job on is let in. Once the berth has closed, nothing that a worker sends goes anywhere.
-import { createHash, randomUUID } from "node:crypto";
+
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { createServer, type Server } from "node:http";
@@ -9,6 +10,7 @@ import { json } from "node:stream/consumers";
 import { WebSocketServer } from "ws";
 import type { Host } from "../../base/host.ts";
 import { waitUntil } from "../../base/processes.ts";
+import { digest } from "../../base/text.ts";
 import type { TemporalDefinition } from "../definition.ts";
 import { Unreachable, WorkerLost } from "../environment.ts";
 import { CONNECT_MS, Link, type Shell, unreachable } from "../link.ts";
@@ -38,7 +40,7 @@ export interface Approach {
 }
 
 export function hashCredential(credential: string): string {
-  return createHash("sha256").update(credential).digest("hex");
+  return digest(credential, 64);
 }
 
 export async function refuseUnlessCoordinated(host: Host, { name }: TemporalDefinition): Promise<void> {

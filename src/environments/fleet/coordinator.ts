@@ -9,7 +9,7 @@ import { environmentsOf } from "../catalog.ts";
 import type { TemporalDefinition } from "../definition.ts";
 import {
   clearBerth,
-  harbourFolder,
+  harbourPath,
   lastingId,
   markCoordinator,
   type Notice,
@@ -34,11 +34,11 @@ export async function coordinate(host: Host, url: string, stop: AbortSignal): Pr
         .all()
         .filter((each) => each.kind === "temporal");
       // A second server for one home stands by.
-      if (fleets.length > 0) release ??= tryLock(harbourFolder(host, "lock"));
+      if (fleets.length > 0) release ??= tryLock(harbourPath(host, "lock"));
       if (release) {
         markCoordinator(host);
         for (const fleet of fleets) coordinator.connect(fleet).catch(() => {});
-        watcher ??= watch(harbourFolder(host, "notices"), () => coordinator.sweep()).on("error", () => {});
+        watcher ??= watch(harbourPath(host, "notices"), () => coordinator.sweep()).on("error", () => {});
         coordinator.sweep();
       }
     } catch (error) {
@@ -112,8 +112,9 @@ class Coordinator {
       loadTemporal(host).coordinate({
         connection: connectionOf(host, definition),
         name: `auwai-coordinator-${lastingId(host, "coordinator")}`,
-        cacheFolder: harbourFolder(host),
-        ...{ duties: this.#duties, stop: this.#stop },
+        cacheFolder: harbourPath(host),
+        duties: this.#duties,
+        stop: this.#stop,
       });
     const opening = open();
     this.#dispatchers.set(key, opening);

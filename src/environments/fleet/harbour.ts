@@ -1,12 +1,13 @@
 // How the processes on the coordinator's machine find each other. One that wants a worker opens a berth, which is a
 // private socket, and posts a notice while that is open. The coordinator keeps nothing, so it can restart at any moment.
+
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { dirname, join } from "node:path";
 import { systemCode } from "../../base/errors.ts";
-import { statsOf } from "../../base/files.ts";
+import { readJsonIfWhole, statsOf } from "../../base/files.ts";
 import type { Host } from "../../base/host.ts";
 import { replaceFile } from "../../base/storage.ts";
 import type { TemporalDefinition } from "../definition.ts";
@@ -32,14 +33,19 @@ export type News =
   | { type: "failed"; message: string; hint: string }
   | { type: "roll call" };
 
-export function harbourFolder({ home }: Host, name = ""): string {
-  mkdirSync(join(home, "fleet", "notices"), { recursive: true });
+export function harbourPath({ home }: Host, name = ""): string {
   return join(home, "fleet", name);
+}
+
+/** Before anything is written there. */
+function makeHarbour(host: Host): void {
+  mkdirSync(harbourPath(host, "notices"), { recursive: true });
 }
 
 /** Made up once for each home. A host's name will not do: two machines may share one, and one may change its own. */
 export function lastingId(host: Host, role: "coordinator" | "worker"): string {
-  const path = harbourFolder(host, `${role}-id`);
+  const path = harbourPath(host, `${role}-id`);
+  makeHarbour(host);
   if (!existsSync(path)) replaceFile(path, [randomBytes(4).toString("hex")]);
   return readFileSync(path, "utf8");
 }
@@ -54,27 +60,22 @@ export function isGone(error: unknown): boolean {
 }
 
 export function postNotice(host: Host, notice: Notice): void {
-  replaceFile(harbourFolder(host, `notices/${notice.job.berth}`), [JSON.stringify(notice)]);
+  makeHarbour(host);
+  replaceFile(harbourPath(host, `notices/${notice.job.berth}`), [JSON.stringify(notice)]);
 }
 
 /** Takes away its notice and its socket. */
 export function clearBerth(host: Host, id: string): void {
   rmSync(dirname(berthSocket(id)), { recursive: true, force: true });
-  rmSync(harbourFolder(host, `notices/${id}`), { force: true });
+  rmSync(harbourPath(host, `notices/${id}`), { force: true });
 }
 
 export function postedIds(host: Host): string[] {
-  return readdirSync(harbourFolder(host, "notices")).filter((name) => BERTH_ID.test(name));
+  return readdirSync(harbourPath(host, "notices")).filter((name) => BERTH_ID.test(name));
 }
 
 export function readNotice(host: Host, id: string): Notice | undefined {
-  try {
-    return JSON.parse(readFileSync(harbourFolder(host, `notices/${id}`), "utf8"));
-  } catch (error) {
-    // It has just been taken down, or a power cut has left it empty.
-    if (isGone(error) || error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  return readJsonIfWhole(harbourPath(host, `notices/${id}`));
 }
 
 /** False when the berth has closed. */
@@ -92,9 +93,10 @@ export async function tell(id: string, news: News): Promise<boolean> {
 }
 
 export function markCoordinator(host: Host): void {
-  writeFileSync(harbourFolder(host, "seen"), "");
+  makeHarbour(host);
+  writeFileSync(harbourPath(host, "seen"), "");
 }
 
-export function coordinatorSeenWithin({ home }: Host, ms: number): boolean {
-  return Date.now() - (statsOf(join(home, "fleet", "seen"))?.mtimeMs ?? 0) < ms;
+export function coordinatorSeenWithin(host: Host, ms: number): boolean {
+  return Date.now() - (statsOf(harbourPath(host, "seen"))?.mtimeMs ?? 0) < ms;
 }

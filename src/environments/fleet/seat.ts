@@ -1,7 +1,8 @@
 // What a worker keeps for one job. It is all in files, so a restarted worker finds its runners again.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { statsOf } from "../../base/files.ts";
+import { readJsonIfWhole, statsOf } from "../../base/files.ts";
 import { isLocked } from "../../base/lock.ts";
 import { replaceFile } from "../../base/storage.ts";
 import type { Job } from "./protocol.ts";
@@ -30,12 +31,7 @@ export class Seat {
   }
 
   read<Name extends keyof Contents>(name: Name): Contents[Name] | undefined {
-    try {
-      return JSON.parse(readFileSync(join(this.folder, name), "utf8"));
-    } catch {
-      // It is not there, or a power cut has left it empty.
-      return undefined;
-    }
+    return readJsonIfWhole(join(this.folder, name));
   }
 
   write<Name extends keyof Contents>(name: Name, value: Contents[Name]): void {

@@ -1,18 +1,10 @@
 // A task's private clones. They borrow objects from one store for each repository, so its history travels once.
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  rmdirSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+
+import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { AuwaiError } from "../../base/errors.ts";
-import { fingerprint, isFolder, statsOf } from "../../base/files.ts";
+import { fingerprint, isFolder, removeIfEmpty, statsOf } from "../../base/files.ts";
 import type { Variables } from "../../base/host.ts";
 import { shellWord } from "../../base/text.ts";
 import { type CheckoutState, captureState, restoreFiles } from "../../git/checkout-state.ts";
@@ -120,7 +112,7 @@ export function cloneCalls(env: Variables): CloneCalls {
     async removeClones({ folder, names }) {
       for (const name of names) rmSync(join(folder, name), { recursive: true, force: true });
       rmSync(`${folder}.marker`, { force: true });
-      if (isFolder(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
+      removeIfEmpty(folder);
     },
   };
 }

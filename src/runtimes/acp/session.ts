@@ -1,10 +1,12 @@
 // Opens the agent's conversation: an earlier one if it can be had, or else a new one.
+
 import * as acp from "@agentclientprotocol/sdk/unstable";
 import { AuwaiError } from "../../base/errors.ts";
 import { packageVersion } from "../../base/package.ts";
 import { shorten, someOf } from "../../base/text.ts";
 import { type Profile, profileOf } from "../profiles.ts";
-import type { ToolServer, Turn } from "../runtime.ts";
+import type { Turn } from "../runtime.ts";
+import type { ToolServer } from "../servers.ts";
 
 const { initialize, session } = acp.methods.agent;
 

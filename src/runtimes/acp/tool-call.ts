@@ -1,5 +1,7 @@
 // What a tool call is and where it acts, gathered from updates that each tell a part, in each agent's own way.
+
 import type { ToolCallContent, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
+import { textAt, valueAt } from "../../base/collections.ts";
 import { shorten } from "../../base/text.ts";
 import type { ToolUse } from "../runtime.ts";
 import { describeEdit } from "./edits.ts";
@@ -84,13 +86,4 @@ function textIn(part: ToolCallContent): string | undefined {
 /** A copy, since a slice would keep the whole message in memory. */
 function cut(text: string, length = MAX_TEXT_LENGTH): string {
   return text.length <= length ? text : Buffer.from(shorten(text, length)).toString();
-}
-
-function valueAt(root: unknown, ...keys: string[]): unknown {
-  return keys.reduce((value, key) => (value as Record<string, unknown> | null | undefined)?.[key], root);
-}
-
-function textAt(root: unknown, ...keys: string[]): string | undefined {
-  const value = valueAt(root, ...keys);
-  return typeof value === "string" ? value : undefined;
 }

@@ -1,11 +1,12 @@
 // Notices what other processes change. Polling works on every file system, and a poll costs microseconds.
+
 import { fingerprint } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
-import { isLocked } from "../base/lock.ts";
 import { type Database, DatabasePool } from "../base/sqlite.ts";
 import { ledgerOf } from "../fullread/ledger.ts";
 import { planPath } from "../fullread/plan.ts";
-import { liveSessions, sessionFolder, sessionLock } from "../sessions/store.ts";
+import { isSupervised } from "../sessions/control.ts";
+import { liveSessions, sessionFolder } from "../sessions/store.ts";
 import { transcriptPath } from "../sessions/transcript.ts";
 import { TaskGraph } from "../tasks/store.ts";
 import { homeOf } from "../workspace/home.ts";
@@ -79,7 +80,7 @@ function marksOf(workspace: Workspace): Mark[] {
     const version = versionOf(stateOf(workspace));
     const live = liveSessions(workspace);
     // A supervisor that is killed writes nothing. The next operation records its loss.
-    const lost = live.filter(({ id }) => !isLocked(sessionLock(workspace, id))).length;
+    const lost = live.filter((session) => !isSupervised(workspace, session)).length;
     return [
       [{ subject: "state", workspace: slug }, [version, lost]],
       [{ subject: "reading", workspace: slug }, [versionOf(ledgerOf(workspace)), fingerprint(planPath(workspace))]],
