@@ -22,16 +22,19 @@ export async function sessionsIn(host: Host, env: string): Promise<Array<{ works
   return found;
 }
 
+/** As much of its work as can be had now. What cannot be reached is a warning. */
+export async function fetchAllFrom(host: Host, env: string): Promise<void> {
+  for (const workspace of allWorkspaces(host)) {
+    for (const { task } of outpostsIn(workspace, env))
+      await withTask(workspace, new TaskGraph(workspace).get(task), (current) => glimpseWork(workspace, current, env));
+  }
+}
+
 /** Stops its agents, fetches their work, and stops its container. Gives the sessions that it ended. */
 export async function stopEnvironment(host: Host, definition: EnvironmentDefinition): Promise<string[]> {
   const running = await sessionsIn(host, definition.name);
   await Promise.all(running.map(({ workspace, session }) => endSupervisor(workspace, session)));
-  for (const workspace of allWorkspaces(host)) {
-    for (const { task } of outpostsIn(workspace, definition.name))
-      await withTask(workspace, new TaskGraph(workspace).get(task), (current) =>
-        glimpseWork(workspace, current, definition.name),
-      );
-  }
+  await fetchAllFrom(host, definition.name);
   if (definition.kind === "docker") await stopContainer(host, definition);
   return running.map(({ session }) => session.id);
 }

@@ -35,13 +35,26 @@ export function readTextUpTo(mebibytes: number, path: string, hint: string): str
   return readText(path);
 }
 
-/** Undefined as soon as it passes `maxBytes`. */
-export async function readTextWithin(bytes: AsyncIterable<Uint8Array>, maxBytes: number): Promise<string | undefined> {
+/** A file or a stream that a user supplies. */
+export interface Input {
+  /** What errors call it. */
+  name: string;
+  bytes: AsyncIterable<Uint8Array>;
+  /** In bytes, where that is known beforehand. */
+  size?: number;
+}
+
+/** Refuses as soon as it passes the limit. */
+export async function readInputUpTo(mebibytes: number, input: Input, hint: string): Promise<string> {
+  const refuseIfPast = (size: number): void => {
+    if (size > mebibytes * 2 ** 20) throw pastLimit(input.name, `${mebibytes} MiB`, hint);
+  };
+  refuseIfPast(input.size ?? 0);
   const parts: Uint8Array[] = [];
   let size = 0;
-  for await (const part of bytes) {
+  for await (const part of input.bytes) {
     size += part.length;
-    if (size > maxBytes) return undefined;
+    refuseIfPast(size);
     parts.push(part);
   }
   return decode(Buffer.concat(parts));

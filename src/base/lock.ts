@@ -1,9 +1,10 @@
 // Locks between processes. Each is an open SQLite transaction on an empty file, which the
 // kernel releases however its holder dies, so no lock is ever left behind.
+
 import { existsSync, statSync, truncateSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { AuwaiError } from "./errors.ts";
-import { type Connection, connect, isBusy, isDamaged, withStorageCause } from "./sqlite.ts";
+import { type Connection, connect, isBusy, isDamaged, withStorageCause } from "./sqlite-binding.ts";
 
 const WAIT_MS = 30 * 60_000;
 const POLL_MS = 15;

@@ -1,8 +1,10 @@
 // Finds secrets with secretlint's rules. They are called directly: its engine is asynchronous, and keeps
 // a profile of every file whose cost grows with the square of their number.
+
 import { extname } from "node:path";
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import type { SecretLintRuleContext, SecretLintRuleCreator, SecretLintSourceCode } from "@secretlint/types";
+import { largestFitting } from "./collections.ts";
 
 /** Offsets into a text, the end excluded. */
 export type Span = readonly [start: number, end: number];
@@ -84,8 +86,14 @@ export function maskSpan(text: string, [start, end]: Span, secrets: readonly Spa
   return masked + text.slice(at, end);
 }
 
+/** `secrets` are as `findSecrets` gives them. A large file is asked about chunk by chunk, so they are not all looked at. */
 export function secretsIn([start, end]: Span, secrets: readonly Span[]): Span[] {
-  return secrets.filter((secret) => secret[0] < end && secret[1] > start);
+  const countWhile = (holds: (secret: Span) => boolean): number =>
+    largestFitting(secrets.length, (count) => holds(secrets[count - 1] as Span));
+  return secrets.slice(
+    countWhile((secret) => secret[1] <= start),
+    countWhile((secret) => secret[0] < end),
+  );
 }
 
 export function maskSecrets(text: string): string {

@@ -2,15 +2,8 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { newerFormat } from "../base/errors.ts";
-import {
-  connect,
-  DamagedDatabase,
-  type Database,
-  DatabasePool,
-  isDamaged,
-  type Migrations,
-  withStorageCause,
-} from "../base/sqlite.ts";
+import { DamagedDatabase, type Database, DatabasePool, type Migrations } from "../base/sqlite.ts";
+import { connect, isDamaged, withStorageCause } from "../base/sqlite-binding.ts";
 import { digest } from "../base/text.ts";
 
 const BUSY_TIMEOUT_MS = 10_000;

@@ -1,17 +1,11 @@
 // Makes a sound database from what can be read of a damaged one, which is kept beside it.
+
 import { existsSync, linkSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { AuwaiError, messageOf } from "../base/errors.ts";
 import { isLocked, withLock } from "../base/lock.ts";
-import {
-  type Connection,
-  connect,
-  Database,
-  danglingLinks,
-  type Migrations,
-  removeDatabase,
-  type Value,
-} from "../base/sqlite.ts";
+import { Database, danglingLinks, type Migrations, removeDatabase } from "../base/sqlite.ts";
+import { type Connection, connect, type Value } from "../base/sqlite-binding.ts";
 import { plural } from "../base/text.ts";
 import { isSound } from "./copies.ts";
 

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { jsonValues } from "../base/documents.ts";
 import { AuwaiError } from "../base/errors.ts";
-import { readTextWithin } from "../base/files.ts";
+import { type Input, readInputUpTo } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { check } from "../base/schemas.ts";
 import { someOf } from "../base/text.ts";
@@ -10,7 +10,7 @@ import * as fields from "./issue.ts";
 import { type Batch, type Filter, type Identity, type Issue, refuseIfTooMany, stateOfIssue, titleOf } from "./issue.ts";
 import { type IssueRef, isSameName, type RepositoryName, readRepositoryName, refFromUrl, refOf } from "./names.ts";
 
-const MAX_FILE_BYTES = 256 * 2 ** 20;
+const MAX_FILE_MIB = 256;
 /** gh saves no more of one issue's comments than this. */
 const COMMENTS_PER_PAGE = 100;
 
@@ -51,10 +51,7 @@ function ifPresent<T>(schema: z.ZodType<T>): z.ZodType<T | undefined> {
   return z.union([z.undefined(), schema], "has the wrong type").optional();
 }
 
-export interface FileRequest extends Filter {
-  /** For errors. */
-  label: string;
-  bytes: AsyncIterable<Uint8Array>;
+export interface FileRequest extends Filter, Input {
   /** The repository, for a file without URLs. */
   named: RepositoryName | undefined;
   /** Its host, if nothing else tells. */
@@ -63,7 +60,7 @@ export interface FileRequest extends Filter {
 
 export async function readIssueFile(host: Host, request: FileRequest): Promise<Batch> {
   const invalidAt = (place: string) => (problem: string) =>
-    new AuwaiError("invalid", `${request.label}, ${place}: ${problem}`, HINT);
+    new AuwaiError("invalid", `${request.name}, ${place}: ${problem}`, HINT);
   const entries: Entry[] = [];
   for (const [place, value] of jsonValues(await readWhole(request), invalidAt)) {
     entries.push(check(entry, value, invalidAt(place)));
@@ -82,20 +79,18 @@ export async function readIssueFile(host: Host, request: FileRequest): Promise<B
   };
 }
 
-async function readWhole({ label, bytes }: FileRequest): Promise<string> {
-  const content = await readTextWithin(bytes, MAX_FILE_BYTES);
-  if (content === undefined)
-    throw new AuwaiError("invalid", `${label} is past the limit of 256 MiB`, "save the issues in several files");
+async function readWhole(input: Input): Promise<string> {
+  const content = await readInputUpTo(MAX_FILE_MIB, input, "save the issues in several files");
   // What a redirection leaves behind when gh fails.
-  if (content.trim() === "") throw new AuwaiError("invalid", `${label} is empty`, HINT);
+  if (content.trim() === "") throw new AuwaiError("invalid", `${input.name} is empty`, HINT);
   return content;
 }
 
-function repositoryOf({ label, named, site }: FileRequest, entries: readonly Entry[]): Identity {
+function repositoryOf({ name: file, named, site }: FileRequest, entries: readonly Entry[]): Identity {
   const [first = named, ...others] = entries.flatMap(({ url }) => readRepositoryName(url ?? "") ?? []);
-  if (entries.length === 0 && !first) throw new AuwaiError("invalid", `${label} holds no issues`, HINT);
+  if (entries.length === 0 && !first) throw new AuwaiError("invalid", `${file} holds no issues`, HINT);
   if (!first) {
-    const message = `${label} does not tell which repository it is from`;
+    const message = `${file} does not tell which repository it is from`;
     throw new AuwaiError("invalid", message, "add OWNER/REPO to the command, or save the url field too");
   }
   const repository = { host: first.host ?? site, name: first.name };
@@ -105,7 +100,7 @@ function repositoryOf({ label, named, site }: FileRequest, entries: readonly Ent
   if (!stranger) return repository;
   const [one, other] = [repository, stranger].map(({ host = repository.host, name }) => `${host}/${name}`);
   const hint = stranger === named ? "leave the repository out of the command" : "save one file for each repository";
-  throw new AuwaiError("invalid", `${label} holds issues of ${one}, which is not ${other}`, hint);
+  throw new AuwaiError("invalid", `${file} holds issues of ${one}, which is not ${other}`, hint);
 }
 
 function isClosed({ state, closed }: Entry): boolean | undefined {
@@ -116,10 +111,10 @@ function mayLackComments({ comments }: Entry): boolean {
   return comments?.length === COMMENTS_PER_PAGE;
 }
 
-function matches({ label, state = "all", labels, milestone }: FileRequest, each: Entry): boolean {
+function matches({ name: file, state = "all", labels, milestone }: FileRequest, each: Entry): boolean {
   const saved = <T>(field: string, value: T | undefined): T => {
     if (value !== undefined) return value;
-    throw new AuwaiError("invalid", `${label} has no "${field}" field to filter by`, HINT);
+    throw new AuwaiError("invalid", `${file} has no "${field}" field to filter by`, HINT);
   };
   const isInMilestone = (wanted: string): boolean => {
     const own = saved("milestone", each.milestone);
@@ -133,10 +128,10 @@ function matches({ label, state = "all", labels, milestone }: FileRequest, each:
   );
 }
 
-function warnOfGaps({ warn }: Host, { label, comments }: FileRequest, entries: readonly Entry[]): void {
+function warnOfGaps({ warn }: Host, { name: file, comments }: FileRequest, entries: readonly Entry[]): void {
   const warnOf = (gap: string, has: (each: Entry) => unknown): void => {
     const numbers = entries.filter(has).map(({ number }) => `#${number}`);
-    if (numbers.length > 0) warn(`${label} ${gap} ${someOf(numbers)}`);
+    if (numbers.length > 0) warn(`${file} ${gap} ${someOf(numbers)}`);
   };
   warnOf(
     "has no stateReason, so these count as completed:",

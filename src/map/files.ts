@@ -87,7 +87,7 @@ function headingOf({ chunk, text }: Piece): Definition | [] {
     /\.(?:mdx?|markdown)$/i.test(chunk.path) ? lines.findIndex((line) => /^#{1,6} /.test(line)) : -1,
     lines.findIndex((line) => definedNames(line).length > 0),
     lines.findIndex((line) => /^\s*[\p{L}#<]/u.test(line)),
-    lines.findIndex((line) => line.trim() !== ""),
+    lines.findIndex((line) => /[\p{L}\p{N}]/u.test(line)),
   ];
   const at = positions.find((position) => position >= 0);
   if (at === undefined) return [];

@@ -1,8 +1,9 @@
 // Reads a batch of notes as people and programs save it: JSON Lines, or one JSON array or object.
+
 import type * as z from "zod";
 import { jsonValues } from "../base/documents.ts";
-import { AuwaiError } from "../base/errors.ts";
-import { readTextWithin } from "../base/files.ts";
+import { AuwaiError, pastLimit } from "../base/errors.ts";
+import { type Input, readInputUpTo } from "../base/files.ts";
 import { check } from "../base/schemas.ts";
 import { type Draft, decisionLine, findingLine, type NoteKind } from "./model.ts";
 
@@ -12,16 +13,15 @@ export interface BatchEntry {
   draft: Draft;
 }
 
-const MAX_BATCH_BYTES = 64 * 2 ** 20;
+const MAX_BATCH_MIB = 64;
 const MAX_ENTRIES = 100_000;
+const SPLIT_IT = "split it into several batches";
 
 const SCHEMAS: Record<NoteKind, z.ZodObject & z.ZodType<Draft>> = { finding: findingLine, decision: decisionLine };
 
-export async function readBatch(kind: NoteKind, name: string, bytes: AsyncIterable<Uint8Array>): Promise<BatchEntry[]> {
-  const tooLarge = (limit: string): AuwaiError =>
-    new AuwaiError("invalid", `${name} is past the limit of ${limit} for one batch`, "split it into several batches");
-  const content = await readTextWithin(bytes, MAX_BATCH_BYTES);
-  if (content === undefined) throw tooLarge("64 MiB");
+export async function readBatch(kind: NoteKind, input: Input): Promise<BatchEntry[]> {
+  const { name } = input;
+  const content = await readInputUpTo(MAX_BATCH_MIB, input, SPLIT_IT);
 
   const fields = Object.keys(SCHEMAS[kind].shape).join(", ");
   const hint = `nothing was recorded; each line is one JSON object with a title, and these are its fields: ${fields}`;
@@ -30,7 +30,7 @@ export async function readBatch(kind: NoteKind, name: string, bytes: AsyncIterab
 
   const entries: BatchEntry[] = [];
   for (const [place, value] of jsonValues(content, invalidAt)) {
-    if (entries.length === MAX_ENTRIES) throw tooLarge("100,000 entries");
+    if (entries.length === MAX_ENTRIES) throw pastLimit(name, "100,000 entries", SPLIT_IT);
     const invalid = invalidAt(place);
     entries.push({ place: `${name}, ${place}`, draft: check(SCHEMAS[kind], tidy(value, invalid), invalid) });
   }

@@ -101,5 +101,5 @@ export function definitionFrom(
     if (value === "" || value === 0) return [[field, null]];
     return [[field, FILES.has(field) ? fileAt(context, String(value), flagOf(field)) : value]];
   });
-  return defineEnvironment(name, kind, { ...current, ...Object.fromEntries(changes) }, flagOf);
+  return defineEnvironment(name, kind, { ...current, ...Object.fromEntries(changes) }, flagOf, context.help);
 }

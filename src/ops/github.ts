@@ -1,9 +1,7 @@
 // Taking issues in from GitHub, and sending work back.
-import { createReadStream, existsSync } from "node:fs";
-import { resolve } from "node:path";
+
 import * as z from "zod";
 import { AuwaiError } from "../base/errors.ts";
-import { isFolder } from "../base/files.ts";
 import { commaList, line, list, path } from "../base/schemas.ts";
 import { fetchIssues } from "../github/api-issues.ts";
 import { connect } from "../github/client.ts";
@@ -15,6 +13,7 @@ import { publishTask } from "../github/publishing.ts";
 import { apiUrlFor, siteOf } from "../github/server.ts";
 import { isBeingRun } from "../scheduler/exclusion.ts";
 import { refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
+import { openInput } from "./input.ts";
 import { type Context, operation } from "./operation.ts";
 import { inWorkspace, onTask, taskOf, workspaceOf } from "./subjects.ts";
 
@@ -61,18 +60,11 @@ async function issuesFor(context: Context, workspace: Workspace, input: z.output
   const named = input.repository === undefined ? undefined : parseRepositoryName(input.repository);
   if (fromFile !== undefined) {
     const site = named?.host ?? siteOf(apiUrlFor(input.apiUrl));
-    return readIssueFile(context, { ...filter, named, site, ...openInput(context, fromFile) });
+    return readIssueFile(context, { ...filter, named, site, ...openInput(context, fromFile, "a JSON file") });
   }
   if (!named) throw new AuwaiError("usage", "the repository is required", "give OWNER/REPO, or --from-file PATH");
   const client = await connect(context, apiUrlFor(input.apiUrl, [named.host]));
   return fetchIssues(workspace, client, named.name, { ...filter, dryRun, restore });
-}
-
-function openInput(context: Context, given: string): { label: string; bytes: AsyncIterable<Uint8Array> } {
-  if (given === "-" && context.stdin) return { label: "standard input", bytes: context.stdin() };
-  const file = resolve(context.cwd, given);
-  if (existsSync(file) && !isFolder(file)) return { label: given, bytes: createReadStream(file) };
-  throw new AuwaiError("not_found", `there is no file ${file}`, "give a JSON file, or - for standard input");
 }
 
 export const taskPr = operation({

@@ -1,8 +1,4 @@
-import { createReadStream, existsSync } from "node:fs";
-import { resolve } from "node:path";
 import * as z from "zod";
-import { AuwaiError } from "../base/errors.ts";
-import { isFolder } from "../base/files.ts";
 import { line, list, path, prose } from "../base/schemas.ts";
 import { readCoverage, WHOLE } from "../fullread/ledger.ts";
 import { readBatch } from "../notes/batch.ts";
@@ -11,6 +7,7 @@ import { openNotes } from "../notes/notes.ts";
 import { type Recorded, type Recording, recordNotes, resolveNote } from "../notes/record.ts";
 import type { Scope } from "../workspace/scope.ts";
 import { refuseIfRemote } from "./access.ts";
+import { openInput } from "./input.ts";
 import { type Context, operation } from "./operation.ts";
 import { inWorkspace, scopeOf } from "./subjects.ts";
 import { asCallerSees } from "./task-sources.ts";
@@ -49,12 +46,7 @@ const batchInput = z.strictObject({
 async function recordBatch(context: Context, kind: NoteKind, input: z.output<typeof batchInput>): Promise<Recorded> {
   const scope = await scopeOf(context, input);
   if (input.batch !== "-") refuseIfRemote(context.agent, "a file", "send it on standard input: --batch - < FILE");
-  const stdin = input.batch === "-" ? context.stdin?.() : undefined;
-  const file = resolve(context.cwd, input.batch);
-  if (!stdin && (!existsSync(file) || isFolder(file))) {
-    throw new AuwaiError("not_found", `there is no file ${file}`, "give a JSON Lines file, or - for standard input");
-  }
-  const entries = await readBatch(kind, stdin ? "standard input" : input.batch, stdin ?? createReadStream(file));
+  const entries = await readBatch(kind, openInput(context, input.batch, "a JSON Lines file"));
   // Here and not only around the whole operation, since standard input cannot be read twice.
   return context.databases.despiteDamage(() => record(context, scope, { kind, entries }));
 }

@@ -21,6 +21,8 @@ export interface Context
   extends Host,
     Pick<Caller, "format" | "stdin">,
     Required<Pick<Caller, "emit" | "interruption">> {
+  /** The hint for wrong usage. */
+  help: string;
   /** Reading works on the repository around the current folder, not on a workspace. */
   alone: boolean;
   /** Set when the call comes from a session. */
@@ -55,8 +57,8 @@ export async function perform<Result>(
   input: unknown,
   deliver: (result: Result) => void | Promise<void> = () => {},
 ): Promise<Result> {
-  const invalid = (problem: string): AuwaiError =>
-    new AuwaiError("usage", problem, `auwai ${name.replaceAll(".", " ")} --help`);
+  const help = `auwai ${name.replaceAll(".", " ")} --help`;
+  const invalid = (problem: string): AuwaiError => new AuwaiError("usage", problem, help);
   const credits: Array<() => void | Promise<void>> = [];
   const host = createHost(caller);
   const context: Context = {
@@ -65,6 +67,7 @@ export async function perform<Result>(
     stdin: caller.stdin,
     emit: caller.emit ?? (() => {}),
     interruption: caller.interruption ?? (() => new AbortController().signal),
+    help,
     alone: false,
     agent: undefined,
     afterDelivery: (credit) => credits.push(credit),

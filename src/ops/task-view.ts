@@ -3,6 +3,7 @@
 import { type Attempt, attemptsOf } from "../attempts/history.ts";
 import { groupBy } from "../base/collections.ts";
 import { readSent } from "../github/pull-store.ts";
+import { unheardMessages } from "../sessions/inbox.ts";
 import { lastRequest, maskRequest, type PermissionRequest } from "../sessions/requests.ts";
 import { liveSessions, type Session } from "../sessions/store.ts";
 import { NO_USAGE, type UsageTotal, usageByTask } from "../sessions/usage.ts";
@@ -40,6 +41,8 @@ export interface TaskView extends Omit<Task, "number" | "parent" | "dependsOn" |
 
 export interface TaskDetail extends TaskView {
   notes: Feedback[];
+  /** The messages that its agent has yet to get. */
+  inbox: string[];
   /** Those on the issue that it was imported from. */
   issueComments: IssueComment[];
   lastAttempt: Omit<Attempt, "check" | "feedback"> | null;
@@ -92,6 +95,7 @@ export async function detailTask(workspace: Workspace, { number }: Task): Promis
     const detail = {
       ...(viewTasks(graph, [task])[0] as TaskView),
       notes: readFeedback(db, number),
+      inbox: unheardMessages(workspace, number),
       issueComments: readIssueComments(db, number),
       lastAttempt: attempts.at(-1) ?? null,
       lastCheck: latestCheck(db, number) ?? null,

@@ -5,7 +5,7 @@ import * as z from "zod";
 import { AuwaiError } from "../base/errors.ts";
 import { check, list } from "../base/schemas.ts";
 import { displayPath } from "../base/text.ts";
-import type { Capture } from "../environments/runner/clones.ts";
+import type { Capture } from "../environments/runner/capture.ts";
 import { type CheckoutState, captureState, isSameState, objectsOf, restoreFiles } from "../git/checkout-state.ts";
 import { commitTree, withSpareIndex } from "../git/commits.ts";
 import { mergeTrees } from "../git/merging.ts";

@@ -70,6 +70,7 @@ export function printTask(task: TaskDetail, next = nextStep(task)): string {
         ]),
       ),
       Notes: lines(task.notes.map(printFeedback)),
+      Inbox: lines(task.inbox),
       Attempt:
         lastAttempt &&
         lines(

@@ -22,6 +22,11 @@ export function postChanges(workspace: Workspace, session: NewSession): void {
   });
 }
 
+/** What people and orchestrators have sent that no agent has shown to have, oldest first. */
+export function unheardMessages(workspace: Workspace, task: number): string[] {
+  return stateOf(workspace).column("SELECT text FROM messages WHERE task = ? AND attempt IS NULL ORDER BY id", task);
+}
+
 const WAITING = "task = ? AND (attempt IS NULL OR attempt = ?)";
 
 export function hasMessages(workspace: Workspace, { task, attempt }: NewSession): boolean {

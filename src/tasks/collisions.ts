@@ -73,14 +73,14 @@ function rivalsAmong(graph: TaskGraph, repo: GitRepo, works: readonly Work[]): A
   const held = new Map(works.map((work) => [work, new Set(heldBy(work).map(({ id }) => id))]));
   const holds = (one: Work, other: Work): boolean => held.get(one)?.has(other.task.id) === true;
 
-  const pairs = works.flatMap((one, at) => {
+  const pairs: Array<[Work, Work]> = [];
+  for (const [at, one] of works.entries()) {
     const isShared = overlapWith(one.paths);
-    return works
-      .slice(at + 1)
-      .filter((other) => !holds(one, other) && !holds(other, one) && other.paths.some(isShared))
-      .map((other): [Work, Work] => [one, other]);
-  });
-  if (pairs.length <= MAX_PAIRS) return pairs;
-  const message = `more than ${formatNumber(MAX_PAIRS)} pairs of open tasks change the same files in ${repo.name}`;
-  throw new AuwaiError("invalid", message, "merge or delete some of them first");
+    for (const other of works.slice(at + 1))
+      if (!holds(one, other) && !holds(other, one) && other.paths.some(isShared)) pairs.push([one, other]);
+    if (pairs.length <= MAX_PAIRS) continue;
+    const message = `more than ${formatNumber(MAX_PAIRS)} pairs of open tasks change the same files in ${repo.name}`;
+    throw new AuwaiError("invalid", message, "merge or delete some of them first");
+  }
+  return pairs;
 }

@@ -1,9 +1,11 @@
 // A workspace's tasks, notes and coverage as records, one at a time, from one moment.
+
 import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import * as z from "zod";
 import { AuwaiError } from "../base/errors.ts";
 import { decode } from "../base/files.ts";
-import { type Database, snakeCase, type Value } from "../base/sqlite.ts";
+import { type Database, snakeCase } from "../base/sqlite.ts";
+import type { Value } from "../base/sqlite-binding.ts";
 import { replaceFile } from "../base/storage.ts";
 import { toJsonLine } from "../base/text.ts";
 import { ledgerOf } from "../fullread/ledger.ts";

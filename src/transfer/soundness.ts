@@ -1,5 +1,7 @@
 // The rules between records, checked on the rows that an import has written and not yet committed.
-import { type Database, danglingLinks, snakeCase, type Value } from "../base/sqlite.ts";
+
+import { type Database, danglingLinks, snakeCase } from "../base/sqlite.ts";
+import type { Value } from "../base/sqlite-binding.ts";
 import { shorten } from "../base/text.ts";
 import type { Plan } from "../fullread/plan.ts";
 import { cycleThrough, tangledAmong } from "../tasks/graph.ts";

@@ -1,10 +1,12 @@
 // Checks each line of an export and sets it aside in a temporary table, so that a slow pipe holds no lock, memory
 // stays flat, and records may come in any order.
+
 import * as z from "zod";
 import { parseJson } from "../base/documents.ts";
 import { AuwaiError, newerFormat } from "../base/errors.ts";
 import { check } from "../base/schemas.ts";
-import type { Database, Fields, Value } from "../base/sqlite.ts";
+import type { Database, Fields } from "../base/sqlite.ts";
+import type { Value } from "../base/sqlite-binding.ts";
 import type { Counts } from "./exporting.ts";
 import { type Input, type Line, linesOf } from "./lines.ts";
 import { FORMAT, type Header, header, KINDS, type Part, VERSION } from "./records.ts";

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { connect } from "../../src/base/sqlite.ts";
+import { connect } from "../../src/base/sqlite-binding.ts";
 import { isRunning, Sandbox } from "../support/sandbox.ts";
 import { AWAIT_GO, TaskSandbox } from "../support/tasks.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { connect } from "../../src/base/sqlite.ts";
+import { connect } from "../../src/base/sqlite-binding.ts";
 import { serve } from "../support/server.ts";
 import { AWAIT_GO, TaskSandbox } from "../support/tasks.ts";
 

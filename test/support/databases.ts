@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { connect, removeDatabase } from "../../src/base/sqlite.ts";
+import { removeDatabase } from "../../src/base/sqlite.ts";
+import { connect } from "../../src/base/sqlite-binding.ts";
 
 /** Through Auwai's own copy of SQLite: two copies in one process would release each other's locks. */
 export function query(path: string, sql: string) {

@@ -41,6 +41,7 @@ export function printInFull(task: TaskDetail, call: Call<unknown>): string {
     ...task,
     description: task.origin ? description : quote(description),
     notes: notes.map((note) => ({ ...note, text: quote(note.text) })),
+    inbox: task.inbox.map(quote),
     lastAttempt: lastAttempt && { ...lastAttempt, summary: quote(lastAttempt.summary ?? "") },
     permission: permission && { ...permission, title: quote(printRequest(permission)), paths: [], input: "" },
     lastCheck: lastCheck && { ...lastCheck, output: quote(lastCheck.output) },

@@ -1,0 +1,99 @@
+// Finds all the work that a clone holds, so that the other end can fetch it.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { AuwaiError } from "../../base/errors.ts";
+import { isFolder } from "../../base/files.ts";
+import { shellWord } from "../../base/text.ts";
+import { type CheckoutState, captureState } from "../../git/checkout-state.ts";
+import { withSpareIndex } from "../../git/commits.ts";
+import { branchTip, isAncestor } from "../../git/refs.ts";
+import { askGit, type GitFolder, git, splitLines } from "../../git/run.ts";
+import { type Change, isAdded, isUntracked, overlapWith, pendingChanges } from "../../git/status.ts";
+import { checkedOutSubmodules, inside, nestedRepositories } from "../../git/submodules.ts";
+import { headOf, operationIn } from "../../git/worktrees.ts";
+import { byproductsIn, hasRecord, readRecord, untrackedFiles } from "./record.ts";
+
+export interface Capture {
+  state: CheckoutState;
+  /** Why this is not simply the next state of the task's branch. */
+  oddity: string | null;
+  /** Other commits that must not be lost. */
+  tips: string[];
+  /** The nested repositories that hold work, which no tree can carry. */
+  stranded: string[];
+  /** A tree of the ignored files that are not byproducts. */
+  ignored: string | null;
+}
+
+export async function capture(clone: GitFolder, everything: boolean): Promise<Capture | null> {
+  if (!isFolder(clone.path)) return null;
+  const [head, { branch, copies }] = [await headOf(clone), readRecord(clone)];
+  // Whatever passes for no clone at all is overwritten by the next start, and removed by a clean-up.
+  const isOurs = hasRecord(clone);
+  if (isOurs ? branch === null : !head && readdirSync(clone.path).every((name) => name === ".git")) return null;
+  if (!isOurs)
+    throw new AuwaiError(
+      "refused",
+      `${clone.path} is no longer the clone that Auwai made`,
+      "copy what you need from it, and remove it",
+    );
+  if (!head || branch === null)
+    throw new AuwaiError(
+      "refused",
+      `${clone.path} has no commit checked out`,
+      `run this in it: git symbolic-ref HEAD ${shellWord(`refs/heads/${branch}`)}`,
+    );
+
+  const isByproduct = byproductsIn(clone);
+  const isWithheld = (change: Change): boolean =>
+    (isUntracked(change) && isByproduct(change.path)) ||
+    ((isUntracked(change) || isAdded(change)) && copies.includes(change.path));
+  const changes = await pendingChanges(clone, "moved");
+  const taken = changes.filter((change) => !isWithheld(change));
+  const state = await captureState(clone, head, { taken, withheld: changes.filter(isWithheld) });
+
+  const operation = operationIn(head);
+  const tip = head.branch === branch ? head.commit : await branchTip(clone, branch);
+  const oddity =
+    operation && operation !== "merge"
+      ? `was left in the middle of a ${operation}`
+      : tip && tip !== head.commit && !(await isAncestor(clone, tip, head.commit))
+        ? `was left on ${head.branch ?? "a detached HEAD"}, which lacks commits of ${branch}`
+        : null;
+  const stranded = await strandedIn(clone);
+  if (!everything) return { state, oddity, stranded, tips: oddity && tip ? [tip] : [], ignored: null };
+
+  const branches = await git(clone, [
+    "for-each-ref",
+    `--no-merged=${head.commit}`,
+    "--format=%(objectname)",
+    "refs/heads",
+  ]);
+  const stashes = (await askGit(clone, ["log", "--walk-reflogs", "--format=%H", "refs/stash", "--"])) ?? "";
+  const inTree = new Set(taken.map(({ path }) => path));
+  const isNested = overlapWith(stranded);
+  const files = (await untrackedFiles(clone)).filter(
+    (path) => !inTree.has(path) && !isByproduct(path) && !isNested(path),
+  );
+  const ignored =
+    files.length === 0
+      ? null
+      : await withSpareIndex(clone, head.gitDir, async (aside) => {
+          await git(aside, ["update-index", "--add", "-z", "--stdin"], files.map((path) => `${path}\0`).join(""));
+          return git(aside, ["write-tree"]);
+        });
+  return { state, oddity, stranded, ignored, tips: splitLines(`${branches}\n${stashes}`) };
+}
+
+/** A submodule holds work when it has edits, or is not at the commit that it was given. */
+async function strandedIn(clone: GitFolder): Promise<string[]> {
+  const [submodules, isByproduct] = [await checkedOutSubmodules(clone), byproductsIn(clone)];
+  const nested = await nestedRepositories(clone);
+  const stranded = nested.filter((path) => !submodules.includes(path) && !isByproduct(join(path, ".git/HEAD")));
+  for (const path of submodules) {
+    const own = inside(clone, path);
+    const hasCommits = await git(own, ["rev-list", "-1", "HEAD", "--branches", "--not", "--remotes"]);
+    if (hasCommits || (await pendingChanges(own, "moved")).length > 0) stranded.push(path);
+  }
+  return stranded;
+}
