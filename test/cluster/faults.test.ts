@@ -37,6 +37,7 @@ test.each(["SIGKILL", "SIGINT"])("a worker restarted after %s keeps its agent, a
   await sleep(26_000);
   expect((await box.show(id)).session).toMatchObject({ id: `${id}.1`, worker });
   expect((await box.show(queued)).session).toMatchObject({ worker: null });
+  expect((await box.cli(["task", "logs", queued])).stdout).toContain("waiting for a free worker");
   box.go();
   for (const each of [id, queued]) await expectUndisturbed(box, each);
 });

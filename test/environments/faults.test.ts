@@ -52,6 +52,16 @@ test("a dropped connection interrupts the task and ends its agent, and its work 
   expect((await box.refusal("task.delete", { id })).message).toContain("a.txt");
 });
 
+test("an environment's work is fetched before it is pointed at another address", async () => {
+  const { box, drop, mend } = await throughNetwork();
+  const { id } = await startHalfDone(box);
+  drop();
+  await box.settled(id);
+  mend();
+  await box.call("env.update", { name: "far", sshPort: 1 });
+  expect(box.content(await box.call("task.complete", { id }), "a.txt")).toBe("half");
+});
+
 test("a host that falls silent interrupts the task, which can go on elsewhere and loses nothing", async () => {
   const { box, silence, mend } = await throughNetwork();
   const { id, pid } = await startHalfDone(box);

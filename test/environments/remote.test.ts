@@ -179,6 +179,22 @@ test("edits on both sides that conflict are both kept", async () => {
   expect([box.content({ branch }, "a.txt"), box.read(worktrees[0].path, "a.txt")]).toEqual(["theirs", "ours"]);
 });
 
+test("when the agent amends a commit that a person has built on meanwhile, the branch has the work of both", async () => {
+  const box = await Place.open("ssh");
+  const { id, branch, worktrees } = await box.run(await box.task("echo first > a.txt; touch dropped"));
+  const amend = "echo second > a.txt; rm dropped; git -c user.name=A -c user.email=a@b commit -qa --amend -m Redo";
+  await box.call("task.send", { id, text: `${amend}; touch unfinished; echo amended; ${AWAIT_GO}` });
+  await box.printed(id, /amended/);
+  box.commit(worktrees[0].path, { ours: "" });
+  const ours = box.git("api", "rev-parse", branch);
+  await box.there("touch $SCRATCH/go");
+
+  expect(await box.settled(id)).toMatchObject({ reason: "review" });
+  expect(box.files(branch)).toEqual(["README.md", "a.txt", "ours", "unfinished"]);
+  expect(box.content({ branch }, "a.txt")).toBe("second");
+  expect(box.git("api", "log", "--format=%H %s", branch)).toMatch(new RegExp(`^(?=.*${ours})(?=.* Redo$)`, "ms"));
+});
+
 test("a shallow clone, a large file and much output all get through", async () => {
   const box = await Place.open("ssh", {});
   box.repo("deep");

@@ -1,6 +1,7 @@
 import { generateKeyPairSync } from "node:crypto";
+import fc from "fast-check";
 import { expect, test } from "vitest";
-import { maskSecrets } from "../../src/base/secrets.ts";
+import { maskSecrets, secretsIn } from "../../src/base/secrets.ts";
 import { readToTheEnd, textByFile } from "../support/reading.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
@@ -69,6 +70,17 @@ test("secrets are masked in place and counted, with line numbers kept, and key f
     config.replaceAll(key, key.replace(/.+/g, "[masked]")).replace(TOKEN, "[masked]"),
   );
   expect(texts["api:account.json"]).toBe('{"private_key":"[masked]\\n"}');
+});
+
+test("a part of a text is given exactly the secrets that overlap it", () => {
+  const edges = fc.uniqueArray(fc.nat(60)).map((all) => all.sort((a, b) => a - b));
+  fc.assert(
+    fc.property(edges, fc.nat(60), fc.nat(20), (all, start, length) => {
+      const secrets = all.flatMap((end, at) => (at % 2 === 1 ? [[all[at - 1], end]] : []));
+      const overlapping = secrets.filter(([from, to]) => from < start + length && to > start);
+      expect(secretsIn([start, start + length], secrets)).toEqual(overlapping);
+    }),
+  );
 });
 
 test("no report carries a secret out", async () => {

@@ -88,6 +88,7 @@ const SAMPLES = {
   ],
   "a.sh": ["deploy() {\n  true\n}\n", ["deploy()"]],
   "a.md": ["Intro\n\n## Setting up\n", ["## Setting up"]],
+  "a.json": ['{\n  "name": "api"\n}\n', ['"name": "api"']],
   "secret.py": [
     'def connect(url="postgres://shop:hunter2secret@db"):\n    pass\n',
     ['def connect(url="postgres://shop:[masked]@db")'],

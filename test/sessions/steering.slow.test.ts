@@ -6,9 +6,12 @@ import { finished, Sandbox } from "../support/sandbox.ts";
 test("a message waits for the end of a turn, and resumes a paused agent with its history and the review", async () => {
   const box = await AgentSandbox.withAgent();
   const { id, branch } = await box.begin("await go");
-  expect(await box.call("task.send", { id, text: "write a.txt" })).toMatchObject({ status: "working" });
+  expect(await box.call("task.send", { id, text: "write a.txt" })).toMatchObject({
+    status: "working",
+    inbox: ["write a.txt"],
+  });
   box.write("go", "");
-  expect(await box.settled(id)).toMatchObject({ reason: "review" });
+  expect(await box.settled(id)).toMatchObject({ reason: "review", inbox: [] });
   expect(box.heard("initialize")).toHaveLength(1);
 
   await box.call("task.comment", { id, place: "api:a.txt:1", text: "Too terse" });

@@ -96,6 +96,8 @@ test("an environment takes only its own kind's settings, and an unset one goes b
   expect(await wrong({ ssh: true, host: "builder", identityFile: "absent" })).toContain("there is no file");
   expect(await wrong({ ...fleet, address: "http://localhost" })).toContain("HOST:PORT");
   expect(await wrong({ ...fleet, tlsCert: box.write("own.pem", "") })).toContain("--tls-cert and --tls-key together");
+  const worker = await box.cli(["worker", "--address", fleet.address, "--tls-cert", "own.pem"]);
+  expect(worker.stderr).toContain("hint:  auwai worker --help");
   expect(await wrong({ ...fleet, apiKeyVariable: "eyJ.a.key" })).toContain("not the key");
 
   const added = await box.call("env.add", { name: "far", ...fleet, queue: "own", tls: false, lostAfter: "2m" });

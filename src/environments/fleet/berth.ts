@@ -25,6 +25,8 @@ const RESTART_MS = 120_000;
 const STARTING_MS = 3000;
 /** After a stop, a worker that says nothing is not waited for any longer than this. */
 const STOP_MS = 10_000;
+/** A longer wait for a worker is remarked on, so that it does not pass for a hang. */
+const QUIET_WAIT_MS = 5000;
 
 /** Work that waits its turn, and holds one of a worker's places. */
 export interface Stay {
@@ -60,6 +62,9 @@ export async function linkToWorker(
   const job: Job = { berth: randomUUID(), queue, kind, worker, coordinatorUrl, lostAfterMs: lostAfter * 1000 };
   const workflowId = `auwai/${stay?.label ?? kind}/${job.berth}`;
   const berth = new Berth(host, { workflowId, job, definition, isPlaced: false }, stay);
+  const remark = setTimeout(() => {
+    if (stay && !berth.placement) host.warn(`waiting for a free worker; to see them: auwai env check ${name}`);
+  }, QUIET_WAIT_MS);
   try {
     await berth.open();
     const link = await Link.over(name, berth, stay ? null : CONNECT_MS);
@@ -68,6 +73,8 @@ export async function linkToWorker(
     berth.abandon();
     stay?.stop.throwIfAborted();
     throw error;
+  } finally {
+    clearTimeout(remark);
   }
 }
 
