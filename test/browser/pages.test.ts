@@ -89,6 +89,20 @@ test("titles, notes, source, file names and agent output stay text", async () =>
   }
 });
 
+test("a name or an agent's word that starts a message keeps its case", async () => {
+  const box = await TaskSandbox.create();
+  await box.run(await box.task("echo npm is done"));
+  const { page, button, dialog } = await visit(box, "/");
+  await shows(page.getByRole("main"), /^npm is done$/m);
+  await page.goto("/w/demo/tasks/demo-9");
+  await shows(page.getByRole("alert"), /^demo has no task demo-9/);
+
+  await page.goto("/w/demo/settings");
+  await button("Remove api").click();
+  await dialog.getByRole("button", { name: "Remove" }).click();
+  await shows(dialog.getByRole("alert"), /^api /);
+});
+
 test("the token leaves the address, a wrong one is asked for again, and a page outlives a restart of the server", async () => {
   const box = await TaskSandbox.create({});
   const env = { AUWAI_TOKEN: "a-token+that/stays=" };

@@ -33,7 +33,7 @@ test("a card moves by keyboard too, and a move that is not allowed says why", as
   await shows(toasts, "cannot go back to not started");
 
   await drag(page, link("true"), column("Complete"));
-  await shows(toasts, /The check of demo-1 failed.*Broken/s);
+  await shows(toasts, /the check of demo-1 failed.*Broken/s);
   await button("Approve anyway…").click();
   await submit("Approve anyway");
   await shows(column("Complete"), "true");
@@ -59,7 +59,7 @@ test("dependencies are drawn and removed by mouse, and a cycle is refused with i
   await connect(a, b);
   await expect.poll(() => edge(`${b} depends on ${a}`).getAttribute("marker-end")).toBe("url(#head-critical)");
   await connect(c, a);
-  await shows(toasts, `That would make a cycle: ${a} -> ${c} -> ${b} -> ${a}`);
+  await shows(toasts, `that would make a cycle: ${a} -> ${c} -> ${b} -> ${a}`);
 
   const child = await box.task("Child", { parent: c });
   const dashes = (name: string) => edge(name).evaluate((path) => getComputedStyle(path).strokeDasharray);

@@ -14,7 +14,7 @@ export class ApiError extends Error implements Failure {
 }
 
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [40, 400];
-const UNREACHABLE: Failure = { code: "failed", message: "the server cannot be reached", hint: "auwai serve" };
+const UNREACHABLE: Failure = { code: "failed", message: "The server cannot be reached", hint: "auwai serve" };
 
 /** Rejects with an ApiError, unless it was aborted. */
 export async function request(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
@@ -61,5 +61,5 @@ export async function callAsJob<N extends Name>(
 
 export function failureOf(error: unknown): Failure {
   if (error instanceof ApiError) return error;
-  return { code: "internal", message: error instanceof Error ? error.message : String(error), hint: "reload the page" };
+  return { code: "internal", message: error instanceof Error ? error.message : String(error), hint: "Reload the page" };
 }

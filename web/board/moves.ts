@@ -16,7 +16,7 @@ const NO_WAY_BACK: Move = {
     toast({
       tone: "danger",
       message: `${id} cannot go back to not started`,
-      hint: "to have it done again, reject it and start it anew",
+      hint: "To have it done again, reject it and start it anew",
     }),
 };
 

@@ -18,7 +18,7 @@ export function useLayout(tasks: readonly Task[]): Layout | undefined {
     const worker = new Worker(LAYOUT_WORKER_URL, { type: "module" });
     worker.onmessage = ({ data }) => setResult(data);
     worker.onerror = ({ message }) =>
-      setResult((last) => last ?? new Error(`the graph cannot be laid out: ${message}`));
+      setResult((last) => last ?? new Error(`The graph cannot be laid out: ${message}`));
     worker.postMessage(JSON.parse(shape));
     return () => worker.terminate();
   }, [shape]);

@@ -21,7 +21,7 @@ import { useWorkspaces } from "../shell/workspace.ts";
 import { describeStatus, STATUS_ORDER, STATUSES, StatusIcon } from "../tasks/status.tsx";
 import { Button } from "../ui/button.tsx";
 import { showDialog } from "../ui/dialog.tsx";
-import { plural, sentence, whole } from "../ui/format.ts";
+import { plural, whole } from "../ui/format.ts";
 import { Badge, Initial, Meter, Time, type Tone } from "../ui/marks.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { NewWorkspaceDialog } from "./new-workspace.tsx";
@@ -132,7 +132,7 @@ function Waiting({ items }: { items: readonly Item[] }): ReactElement {
                 </Badge>
                 <Time at={item.since} />
               </div>
-              {item.summary && <p className="clip muted">{sentence(item.summary)}</p>}
+              {item.summary && <p className="clip muted">{item.summary}</p>}
             </li>
           );
         })}

@@ -1,10 +1,12 @@
 // The colours of reading, and the same in words.
 import "./reading.css";
 import type { ReactElement } from "react";
-import { compact, percent, plural, sentence } from "../ui/format.ts";
+import { compact, percent, plural } from "../ui/format.ts";
 import { Meter } from "../ui/marks.tsx";
 import type { Paint } from "./tiling.ts";
 import { type Entry, STATES, tokensIn } from "./tree.ts";
+
+const LABELS: Record<Paint, string> = { read: "Read", stale: "Stale", unread: "Unread", skipped: "Skipped" };
 
 /** A share never stands without the files that it leaves out. */
 export function describeEntry(entry: Entry): string {
@@ -34,7 +36,7 @@ export function Legend({ amounts }: { amounts: Partial<Record<Paint, string>> })
       {Object.entries(amounts).map(([paint, amount]) => (
         <li key={paint} className="row">
           <span className={`swatch paint-${paint}`} />
-          {sentence(paint)}
+          {LABELS[paint as Paint]}
           {amount && <span className="figure">{amount}</span>}
         </li>
       ))}

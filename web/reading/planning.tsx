@@ -132,7 +132,7 @@ export function ReadStrip({ job }: { job: Job }): ReactElement {
       isSuccess={outcome?.ok === true}
       problems={(outcome?.failures ?? []).map(({ id, problem }) => ({
         message: `${id}: ${problem?.message}`,
-        hint: `its transcript is ${problem?.transcript}`,
+        hint: `Its transcript is ${problem?.transcript}`,
       }))}
     >
       {standing && `${whole(standing.closed)} of ${plural(standing.total, "segment")} closed`}

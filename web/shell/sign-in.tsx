@@ -13,8 +13,8 @@ export function SignIn(): ReactElement {
     if (await signIn(typed.trim().replace(/^.*[#?]token=/, ""))) return;
     throw new ApiError({
       code: "refused",
-      message: "that is not this server's token",
-      hint: "each start has a new one",
+      message: "That is not this server's token",
+      hint: "Each start has a new one",
     });
   });
   return (

@@ -18,11 +18,11 @@ import {
 import type { ReactElement, ReactNode } from "react";
 import type { TranscriptEvent } from "../api/types.ts";
 import { REASONS, StatusIcon } from "../tasks/status.tsx";
-import { sentence } from "../ui/format.ts";
 import { Time, type Tone } from "../ui/marks.tsx";
 import { Prose } from "../ui/prose.tsx";
 import { type CallState, ToolCall } from "./tool-call.tsx";
 
+const SHELL_STEPS = { setup: "Setup", check: "Check" };
 const STEP_ICONS = { pending: CircleIcon, in_progress: DotFillIcon, completed: CheckIcon };
 // biome-ignore lint/suspicious/noControlCharactersInRegex: programs colour their output with these sequences.
 const TERMINAL_CODES = /\x1b\[[\d;?]*[a-z]/gi;
@@ -94,7 +94,7 @@ export function Entry({ entry, ...state }: { entry: TranscriptEvent } & CallStat
       );
     case "step":
       return (
-        <Remark icon={TerminalIcon} tone="neutral" words={sentence(entry.step)}>
+        <Remark icon={TerminalIcon} tone="neutral" words={SHELL_STEPS[entry.step]}>
           <code>{entry.command}</code>
         </Remark>
       );
@@ -157,7 +157,7 @@ function Ending({ outcome, summary, time }: Extract<TranscriptEvent, { type: "en
         <hr className="grow" />
         <Time at={time} />
       </div>
-      {outcome !== "review" && summary && <Prose text={sentence(summary)} />}
+      {outcome !== "review" && summary && <Prose text={summary} />}
     </div>
   );
 }

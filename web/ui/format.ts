@@ -31,11 +31,6 @@ export function ago(at: string): string {
   return minutes < 24 * 60 ? `${Math.floor(minutes / 60)}h ago` : `${Math.floor(minutes / 24 / 60)}d ago`;
 }
 
-/** The server's messages start in lower case. One that starts with an id or a path is left as it is. */
-export function sentence(message: string): string {
-  return message.replace(/^[a-z](?=[a-z]*(?: |$))/, (first) => first.toUpperCase());
-}
-
 /** Whether `text` holds every word of `query`, in any order and any case. */
 export function hasWords(text: string, query: string): boolean {
   const lower = text.toLowerCase();

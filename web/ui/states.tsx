@@ -6,7 +6,6 @@ import type { ComponentProps, ReactElement, ReactNode } from "react";
 import { failureOf } from "../api/client.ts";
 import type { Failure } from "../api/types.ts";
 import { Button } from "./button.tsx";
-import { sentence } from "./format.ts";
 import type { Tone } from "./marks.tsx";
 
 interface EmptyProps {
@@ -62,12 +61,15 @@ export function Notice({
   );
 }
 
-/** A message of the server's. Its later lines are a program's output, and its hint often holds a command. */
+/**
+ * A message of the server's, in its own case, since the first word may be a name or a command. Its later lines are a
+ * program's output, and its hint often holds a command.
+ */
 export function Problem({ message, hint }: Pick<Failure, "message"> & Partial<Failure>): ReactElement {
   const [first = "", ...output] = message.split("\n");
   return (
     <>
-      <p>{sentence(first)}</p>
+      <p>{first}</p>
       {output.length > 0 && <pre className="output">{output.join("\n")}</pre>}
       {hint && <Hint text={hint} />}
     </>
@@ -88,12 +90,10 @@ export function ReportLine({ tone, ...problem }: ComponentProps<typeof Problem> 
 }
 
 function Hint({ text }: { text: string }): ReactElement {
-  const parts = text.split(/(\bauwai [^,;]+)/);
+  const parts = text.split(/(\bauwai .+?)(?=[,;]| \(|$)/);
   return (
     <p className="muted small">
-      {parts.map((part, at) =>
-        at % 2 === 1 ? <code key={String(at)}>{part}</code> : at === 0 ? sentence(part) : part,
-      )}
+      {parts.map((part, at) => (at % 2 === 1 ? <code key={String(at)}>{part}</code> : part))}
     </p>
   );
 }
@@ -113,7 +113,7 @@ export function Failed({ error, retry }: { error: unknown; retry(): void }): Rea
   return (
     <div className="empty" role="alert">
       <Glyph size={20} />
-      <h2>{sentence(message)}</h2>
+      <h2>{message}</h2>
       <Hint text={hint} />
       <div className="row">
         <Button onClick={retry}>Try again</Button>
