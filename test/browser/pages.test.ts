@@ -149,3 +149,15 @@ test("search keeps to source or to notes, shows a new note by itself, and leads 
   await page.waitForURL(/path=lease\.js&lines=2$/);
   await button("Line 2, unread").waitFor();
 });
+
+test("a percent sign in a query or a path is only a percent sign", async () => {
+  const box = await TaskSandbox.create({ api: { "a%20b/c%41.txt": "x%20y\n", "other.txt": "x y\n" } });
+  const { page, link } = await visit(box, "/w/demo/search?match=exact");
+  const query = page.getByLabel("Search source and notes");
+  await query.pressSequentially("x%20y");
+  expect(await query.inputValue()).toBe("x%20y");
+  await link("a%20b/c%41.txt").click();
+  await shows(page.getByRole("main"), /c%41\.txt.*1 line.*x%20y/s);
+  await link("a%20b").click();
+  await shows(page.getByRole("navigation", { name: "Folder" }), /api\s+a%20b/);
+});

@@ -1,11 +1,12 @@
 import { FilterIcon, LawIcon, LightBulbIcon, PlusIcon } from "@primer/octicons-react";
 import type { ReactElement } from "react";
 import { Virtuoso } from "react-virtuoso";
-import { useLocation, useSearchParams } from "wouter";
+import { useLocation } from "wouter";
 import { useOperation } from "../api/queries.ts";
 import { workspaceUrl } from "../shell/addresses.ts";
 import { Filter, TextFilter } from "../shell/filters.tsx";
 import { Page } from "../shell/page.tsx";
+import { replaceParams, useViewParams } from "../shell/params.ts";
 import { useWorkspace } from "../shell/workspace.ts";
 import { Button } from "../ui/button.tsx";
 import { showDialog } from "../ui/dialog.tsx";
@@ -31,8 +32,7 @@ const KINDS = {
 export default function NotesPage(): ReactElement {
   const { slug: workspace } = useWorkspace();
   const kind = useLocation()[0].includes(`${workspace}/decisions`) ? "decision" : "finding";
-  const [params, setParams] = useSearchParams();
-  const { q = "", tag, show, id } = Object.fromEntries(params);
+  const { q = "", tag, show, id } = useViewParams();
   const findings = useOperation("finding.list", { workspace, all: true });
   const decisions = useOperation("decision.list", { workspace, all: true });
   const lists: Record<typeof kind, Note[] | undefined> = {
@@ -63,7 +63,7 @@ export default function NotesPage(): ReactElement {
         <Tabs label="Kind" tabs={tabs} />
         <span className="grow" />
         {id ? (
-          <Button onClick={() => setParams({})}>Show all</Button>
+          <Button onClick={() => replaceParams({})}>Show all</Button>
         ) : (
           <>
             <TextFilter label={`Filter ${kind}s`} />

@@ -1,15 +1,15 @@
 import { LightBulbIcon } from "@primer/octicons-react";
 import { type MouseEvent, type ReactElement, useMemo, useState } from "react";
 import { Virtuoso } from "react-virtuoso";
-import { useSearchParams } from "wouter";
 import { useOperation } from "../api/queries.ts";
 import type { Result } from "../api/types.ts";
 import { useColours } from "../code/colours.ts";
 import { CodeText } from "../code/line.tsx";
 import { NoteCard } from "../notes/note-card.tsx";
 import { FindingForm } from "../notes/note-forms.tsx";
-import { useParam, workspaceUrl } from "../shell/addresses.ts";
+import { workspaceUrl } from "../shell/addresses.ts";
 import { Page } from "../shell/page.tsx";
+import { useParam, useViewParams } from "../shell/params.ts";
 import { useWorkspace } from "../shell/workspace.ts";
 import { Button } from "../ui/button.tsx";
 import { showDialog } from "../ui/dialog.tsx";
@@ -26,7 +26,7 @@ const LEAD_IN = 5;
 
 export default function FilePage(): ReactElement {
   const { slug: workspace } = useWorkspace();
-  const { repo = "", path = "", lines } = Object.fromEntries(useSearchParams()[0]);
+  const { repo = "", path = "", lines } = useViewParams();
   const ref = `${repo}:${path}`;
   const view = useOperation("workspace.view", { workspace, ref });
   const names = [repo, ...path.split("/")];

@@ -1,12 +1,13 @@
 import { BookIcon, ChevronRightIcon, PlayIcon, RepoIcon, StackIcon } from "@primer/octicons-react";
 import { Fragment, type ReactElement, useMemo } from "react";
-import { Link, useLocation, useSearchParams } from "wouter";
+import { Link, useLocation } from "wouter";
 import { isRunning, useRun } from "../api/jobs.ts";
 import { useOperation } from "../api/queries.ts";
 import type { Coverage, Reading } from "../api/types.ts";
 import { AddRepositoryButton } from "../settings/repositories.tsx";
 import { fileUrl, workspaceUrl } from "../shell/addresses.ts";
 import { Page } from "../shell/page.tsx";
+import { type Params, useViewParams } from "../shell/params.ts";
 import { useWorkspace } from "../shell/workspace.ts";
 import { Button } from "../ui/button.tsx";
 import { showDialog } from "../ui/dialog.tsx";
@@ -62,13 +63,8 @@ function Picture({
 }): ReactElement {
   const { slug, name } = useWorkspace();
   const [, navigate] = useLocation();
-  const view = Object.fromEntries(useSearchParams()[0]);
-  const urlWith = (change: Record<string, string>): string =>
-    workspaceUrl(
-      slug,
-      "reading",
-      Object.fromEntries(Object.entries({ ...view, ...change }).filter(([, value]) => value)),
-    );
+  const view = useViewParams();
+  const urlWith = (change: Params): string => workspaceUrl(slug, "reading", { ...view, ...change });
   const urlOf = ({ key, file }: Entry): string => (file ? fileUrl(slug, file) : urlWith({ at: key }));
 
   const root = useMemo(() => buildTree(coverage), [coverage]);

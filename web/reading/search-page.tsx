@@ -1,12 +1,13 @@
 import "./reading.css";
 import { FileIcon, LawIcon, LightBulbIcon, SearchIcon } from "@primer/octicons-react";
 import { type ReactElement, type ReactNode, useEffect, useState } from "react";
-import { Link, useSearch } from "wouter";
+import { Link } from "wouter";
 import { useOperation } from "../api/queries.ts";
 import type { Result } from "../api/types.ts";
-import { fileUrl, noteUrl, useParam } from "../shell/addresses.ts";
+import { fileUrl, noteUrl } from "../shell/addresses.ts";
 import { Filter, RepoFilter } from "../shell/filters.tsx";
 import { Column, Page, Section } from "../shell/page.tsx";
+import { useParam, useViewParams } from "../shell/params.ts";
 import { useWorkspace } from "../shell/workspace.ts";
 import { Button, Spinner } from "../ui/button.tsx";
 import { SearchBox } from "../ui/fields.tsx";
@@ -19,7 +20,7 @@ const TYPING_PAUSE_MS = 200;
 const [FIRST_HITS, MOST_HITS] = [30, 1000];
 
 /** The value, once it has stopped changing. */
-function useSettled(value: string): string {
+function useSettled<T>(value: T): T {
   const [settled, setSettled] = useState(value);
   useEffect(() => {
     const timer = setTimeout(() => setSettled(value), TYPING_PAUSE_MS);
@@ -33,7 +34,7 @@ export default function SearchPage(): ReactElement {
   const [typed, setTyped] = useParam("q");
   const [typedPath, setPath] = useParam("path");
   const [limit, setLimit] = useState(FIRST_HITS);
-  const { q: query = "", repo, path, match, only } = Object.fromEntries(new URLSearchParams(useSettled(useSearch())));
+  const { q: query = "", repo, path, match, only } = useSettled(useViewParams());
   const input = {
     workspace,
     query,

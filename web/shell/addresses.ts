@@ -1,9 +1,8 @@
 // The URL of every view.
-import { useSearchParams } from "wouter";
+import { type Params, withParams } from "./params.ts";
 
-export function workspaceUrl(slug: string, page = "board", query: Record<string, string> = {}): string {
-  const search = new URLSearchParams(query).toString();
-  return `/w/${encodeURIComponent(slug)}/${page}${search && `?${search}`}`;
+export function workspaceUrl(slug: string, page = "board", params: Params = {}): string {
+  return withParams(`/w/${encodeURIComponent(slug)}/${page}`, params);
 }
 
 export function taskUrl({ workspace, id }: { workspace: string; id: string }, tab = ""): string {
@@ -20,16 +19,4 @@ export function fileUrl(
 
 export function noteUrl(slug: string, kind: "finding" | "decision", id: string): string {
   return workspaceUrl(slug, `${kind}s`, { id });
-}
-
-/** A part of a view's state that lives in its URL. */
-export function useParam(name: string): [string, (value: string) => void] {
-  const [params, setParams] = useSearchParams();
-  const set = (value: string): void => {
-    const next = new URLSearchParams(location.search);
-    if (value) next.set(name, value);
-    else next.delete(name);
-    setParams(next, { replace: true });
-  };
-  return [params.get(name) ?? "", set];
 }

@@ -2,16 +2,16 @@
 import { CopyIcon } from "@primer/octicons-react";
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactElement, ReactNode } from "react";
-import { useSearchParams } from "wouter";
 import { ActionButton } from "../ui/action-button.tsx";
 import { numberIn, type Option } from "../ui/fields.tsx";
 import { plural } from "../ui/format.ts";
 import { Tabs } from "../ui/marks.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { toast } from "../ui/toasts.tsx";
-import { useParam, workspaceUrl } from "./addresses.ts";
+import { workspaceUrl } from "./addresses.ts";
 import { Filter } from "./filters.tsx";
 import { Column, Page } from "./page.tsx";
+import { useParam, useViewParams } from "./params.ts";
 import { useWorkspace } from "./workspace.ts";
 
 interface Props<T> {
@@ -36,7 +36,7 @@ export function BudgetedPage<T extends { text: string; tokens: number }>({
   children,
 }: Props<T>): ReactElement {
   const { slug } = useWorkspace();
-  const { as: form, ...kept } = Object.fromEntries(useSearchParams()[0]);
+  const { as: form, ...kept } = useViewParams();
   const isText = form === "text";
   const tabs = [
     { label: "Digest", href: workspaceUrl(slug, page, kept), isCurrent: !isText },

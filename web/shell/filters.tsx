@@ -1,7 +1,7 @@
 // Controls whose value is a parameter of the URL.
 import type { ReactElement, ReactNode } from "react";
 import { type Option, SearchBox, Select } from "../ui/fields.tsx";
-import { useParam } from "./addresses.ts";
+import { useParam } from "./params.ts";
 import { useWorkspace } from "./workspace.ts";
 
 export function TextFilter({ label }: { label: string }): ReactElement {

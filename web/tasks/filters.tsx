@@ -1,8 +1,8 @@
 // The filters that the board and the tree share. They live in the URL.
 import type { ReactElement } from "react";
-import { useSearchParams } from "wouter";
 import type { Task } from "../api/types.ts";
 import { Filter, RepoFilter, TextFilter } from "../shell/filters.tsx";
+import { replaceParams, useViewParams } from "../shell/params.ts";
 import { useWorkspace } from "../shell/workspace.ts";
 import { Button } from "../ui/button.tsx";
 import type { Option } from "../ui/fields.tsx";
@@ -17,9 +17,8 @@ const KINDS: Record<string, { label: string; matches(task: Task): boolean }> = {
 };
 
 export function useTaskFilter(): (task: Task) => boolean {
-  const [params] = useSearchParams();
   const { defaults } = useWorkspace();
-  const { q = "", show = "", repo, persona } = Object.fromEntries(params);
+  const { q = "", show = "", repo, persona } = useViewParams();
   return (task) =>
     hasWords(`${task.id} ${task.title}`, q) &&
     (!Object.hasOwn(KINDS, show) || KINDS[show]?.matches(task) === true) &&
@@ -29,7 +28,7 @@ export function useTaskFilter(): (task: Task) => boolean {
 
 export function TaskFilters({ tasks }: { tasks: readonly Task[] }): ReactElement {
   const { defaults } = useWorkspace();
-  const [params, setParams] = useSearchParams();
+  const isFiltered = Object.keys(useViewParams()).length > 0;
   const shown = tasks.filter(useTaskFilter()).length;
   const personas = [...new Set(tasks.flatMap(({ persona }) => persona ?? defaults.persona ?? []))].sort();
   const same = (name: string): Option => [name, name];
@@ -44,8 +43,8 @@ export function TaskFilters({ tasks }: { tasks: readonly Task[] }): ReactElement
       />
       <RepoFilter />
       {personas.length > 0 && <Filter name="persona" label="Persona" any="Any persona" options={personas.map(same)} />}
-      {params.size > 0 && (
-        <Button variant="quiet" onClick={() => setParams({}, { replace: true })}>
+      {isFiltered && (
+        <Button variant="quiet" onClick={() => replaceParams({})}>
           Clear
         </Button>
       )}
