@@ -5,7 +5,7 @@ import { useDraft } from "../ui/draft.ts";
 import { Checkbox, SelectField, TextField } from "../ui/fields.tsx";
 import { FormDialog, STAY_OPEN } from "../ui/form.tsx";
 import { plural, whole } from "../ui/format.ts";
-import { Notice, ReportLine } from "../ui/states.tsx";
+import { Notice, ReportLine } from "../ui/notices.tsx";
 import { toast } from "../ui/toasts.tsx";
 import { ApiField } from "./api-field.tsx";
 import { usePreview } from "./use-preview.ts";

@@ -41,6 +41,12 @@ function criticalLinks(critical: readonly string[], byId: ReadonlyMap<string, Ta
   return new Set(links);
 }
 
+function lookOf(kind: Link["kind"], isCritical: boolean, isChosen: boolean): Look {
+  if (kind === "subtask") return isCritical ? "subtask-critical" : kind;
+  if (isChosen) return "chosen";
+  return isCritical ? "critical" : kind;
+}
+
 export function Canvas({ tasks, layout, critical, chosen, onChoose, onLink, onUnlink, children }: Props): ReactElement {
   const [chosenEdge, setChosenEdge] = useState("");
   const byId = useMemo(() => new Map(tasks.map((task) => [task.id, task])), [tasks]);
@@ -60,31 +66,17 @@ export function Canvas({ tasks, layout, critical, chosen, onChoose, onLink, onUn
     const present = layout.routes.filter(({ from, to }) => byId.has(from) && byId.has(to));
     return present.map((route): LinkEdge => {
       const { from, to, kind } = route;
-      const [id, isCritical, isDependency] = [
-        `${kind} ${from} ${to}`,
-        onPath.has(`${from} ${to}`),
-        kind === "dependency",
-      ];
-      const isLit = id === chosenEdge || from === chosen || to === chosen;
-      const look: Look = isDependency
-        ? isLit
-          ? "chosen"
-          : isCritical
-            ? "critical"
-            : kind
-        : isCritical
-          ? "subtask-critical"
-          : kind;
+      const id = `${kind} ${from} ${to}`;
+      const isDependency = kind === "dependency";
+      const look = lookOf(kind, onPath.has(`${from} ${to}`), id === chosenEdge || from === chosen || to === chosen);
       return {
-        ...{
-          id,
-          type: "link",
-          source: from,
-          target: to,
-          selected: id === chosenEdge,
-          selectable: isDependency,
-          focusable: false,
-        },
+        id,
+        type: "link",
+        source: from,
+        target: to,
+        selected: id === chosenEdge,
+        selectable: isDependency,
+        focusable: false,
         ariaLabel: isDependency ? `${to} depends on ${from}` : `${from} is a subtask of ${to}`,
         data: { route, look, remove: () => onUnlink(route) },
       };

@@ -1,8 +1,7 @@
 // Places the tasks in columns, left to right. d3-dag keeps a lane free for each edge in every column that it crosses,
 // and an edge bends only between columns, so none runs behind a node.
 import { coordGreedy, decrossDfs, type Graph, graph, layeringLongestPath, sugiyama } from "d3-dag";
-import type { Layout, Link, Point, Shape } from "./geometry.ts";
-import { NODE } from "./geometry.ts";
+import { type Layout, type Link, NODE, type Point, type Shape } from "./geometry.ts";
 
 const COLUMN_GAP = 56;
 const ROW_GAP = 28;

@@ -13,7 +13,7 @@ import { useParam, useViewParams } from "../shell/params.ts";
 import { useWorkspace } from "../shell/workspace.ts";
 import { Button } from "../ui/button.tsx";
 import { showDialog } from "../ui/dialog.tsx";
-import { plural, whole } from "../ui/format.ts";
+import { lineRange, plural, whole } from "../ui/format.ts";
 import { Loaded } from "../ui/states.tsx";
 import { Legend } from "./legend.tsx";
 import { STATES } from "./tree.ts";
@@ -91,14 +91,10 @@ function Source({ file }: { file: View }): ReactElement {
         <NoteCard note={note} workspace={workspace} />
       </div>
     ));
-  const choose = (line: number, { shiftKey }: MouseEvent): void =>
-    setRange(
-      shiftKey && first && line !== first
-        ? `${Math.min(first, line)}-${Math.max(first, line)}`
-        : range === String(line)
-          ? ""
-          : String(line),
-    );
+  const choose = (line: number, { shiftKey }: MouseEvent): void => {
+    if (shiftKey && first) setRange(lineRange(Math.min(first, line), Math.max(first, line)));
+    else setRange(range === String(line) ? "" : String(line));
+  };
 
   const amounts = STATES.map((state) => [state, whole(states.filter((each) => each === state).length)]);
   return (

@@ -1,4 +1,5 @@
 import { BookIcon, ChevronRightIcon, PlayIcon, RepoIcon, StackIcon } from "@primer/octicons-react";
+import type { UseQueryResult } from "@tanstack/react-query";
 import { Fragment, type ReactElement, useMemo } from "react";
 import { Link, useLocation } from "wouter";
 import { isRunning, useRun } from "../api/jobs.ts";
@@ -16,7 +17,8 @@ import { Badge, Tabs } from "../ui/marks.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Contents } from "./contents.tsx";
 import { EntryMeter, Legend } from "./legend.tsx";
-import { PlanDialog, ReadDialog, ReadStrip } from "./planning.tsx";
+import { PlanDialog } from "./plan-dialog.tsx";
+import { ReadDialog, ReadStrip } from "./run.tsx";
 import { Segments } from "./segments.tsx";
 import { buildTree, type Entry, tokensIn, trailTo } from "./tree.ts";
 import { Treemap } from "./treemap.tsx";
@@ -54,13 +56,7 @@ export default function ReadingPage(): ReactElement {
   );
 }
 
-function Picture({
-  coverage,
-  status,
-}: {
-  coverage: Coverage;
-  status: ReturnType<typeof useOperation<"workspace.fullread.status">>;
-}): ReactElement {
+function Picture({ coverage, status }: { coverage: Coverage; status: UseQueryResult<Reading> }): ReactElement {
   const { slug, name } = useWorkspace();
   const [, navigate] = useLocation();
   const view = useViewParams();

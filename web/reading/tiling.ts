@@ -5,7 +5,7 @@ import { type Entry, STATES, tokensIn } from "./tree.ts";
 export type Cell = HierarchyRectangularNode<Entry>;
 export type Paint = (typeof STATES)[number] | "skipped";
 
-export const HEADING_HEIGHT = 19;
+const HEADING_HEIGHT = 19;
 /** A skipped file has no tokens. Together they get at most this share of the picture, and each at most this weight. */
 const SKIPPED = { share: 0.12, weight: 400 };
 

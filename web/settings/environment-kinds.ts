@@ -5,7 +5,7 @@ import type { Environment, Input } from "../api/types.ts";
 export type Kind = Environment["kind"];
 export type SettingName = Exclude<keyof Input<"env.update">, "name" | "force">;
 
-export interface Setting {
+interface Setting {
   label: string;
   /** By default one line of text. */
   type?: "number" | "lines" | "yes or no";

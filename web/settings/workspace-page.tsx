@@ -10,7 +10,7 @@ import { useDraft } from "../ui/draft.ts";
 import { Checkbox, TextArea, TextField } from "../ui/fields.tsx";
 import { useSubmission } from "../ui/form.tsx";
 import { plural } from "../ui/format.ts";
-import { FailureNotice, Notice } from "../ui/states.tsx";
+import { FailureNotice, Notice } from "../ui/notices.tsx";
 import { toast } from "../ui/toasts.tsx";
 import { EnvironmentField, PersonaField } from "./choices.tsx";
 import { Repositories } from "./repositories.tsx";

@@ -1,4 +1,6 @@
 // The URL of every view.
+
+import { lineRange } from "../ui/format.ts";
 import { type Params, withParams } from "./params.ts";
 
 export function workspaceUrl(slug: string, page = "board", params: Params = {}): string {
@@ -14,7 +16,7 @@ export function fileUrl(
   { repo, path }: { repo: string; path: string },
   lines?: [number, number],
 ): string {
-  return workspaceUrl(slug, "file", { repo, path, ...(lines && { lines: [...new Set(lines)].join("-") }) });
+  return workspaceUrl(slug, "file", { repo, path, ...(lines && { lines: lineRange(...lines) }) });
 }
 
 export function noteUrl(slug: string, kind: "finding" | "decision", id: string): string {

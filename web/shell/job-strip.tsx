@@ -5,7 +5,7 @@ import type { Job } from "../api/types.ts";
 import { ActionButton } from "../ui/action-button.tsx";
 import { Button, Spinner } from "../ui/button.tsx";
 import { useDraft } from "../ui/draft.ts";
-import { Problem } from "../ui/states.tsx";
+import { Problem } from "../ui/notices.tsx";
 
 interface Props {
   job: Job;

@@ -41,7 +41,10 @@ function useEntries(query: string): Record<string, Entry[]> {
       { label: "Home", icon: <HomeIcon />, keys: "G H", to: "/" },
       ...inWorkspace((workspace) =>
         ALL_SECTIONS.map(({ page, label, icon: Glyph, key }) => ({
-          ...{ label, icon: <Glyph />, keys: `G ${key.toUpperCase()}`, to: workspaceUrl(workspace, page) },
+          label,
+          icon: <Glyph />,
+          keys: `G ${key.toUpperCase()}`,
+          to: workspaceUrl(workspace, page),
         })),
       ),
       { label: "Personas", icon: <HubotIcon />, to: "/personas" },

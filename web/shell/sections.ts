@@ -12,7 +12,7 @@ import {
   WorkflowIcon,
 } from "@primer/octicons-react";
 
-export interface Section {
+interface Section {
   page: string;
   label: string;
   icon: Icon;

@@ -4,7 +4,7 @@ import { signIn } from "../api/session.ts";
 import { Button } from "../ui/button.tsx";
 import { TextField } from "../ui/fields.tsx";
 import { useSubmission } from "../ui/form.tsx";
-import { FailureNotice } from "../ui/states.tsx";
+import { FailureNotice } from "../ui/notices.tsx";
 import logo from "./logo.svg";
 
 export function SignIn(): ReactElement {

@@ -1,18 +1,17 @@
-import { CheckCircleIcon, CommentIcon, SyncIcon, XCircleIcon } from "@primer/octicons-react";
-import type { ReactElement, ReactNode } from "react";
+import { CommentIcon, XCircleIcon } from "@primer/octicons-react";
+import type { ReactElement } from "react";
 import { Link } from "wouter";
 import { useOperation } from "../api/queries.ts";
 import type { Attempt, TaskDetail } from "../api/types.ts";
 import { taskUrl } from "../shell/addresses.ts";
 import { Column } from "../shell/page.tsx";
-import { actions, useIsBusy } from "../tasks/actions.tsx";
 import { REASONS } from "../tasks/status.tsx";
-import { Button } from "../ui/button.tsx";
 import { duration } from "../ui/format.ts";
 import { Badge, Time } from "../ui/marks.tsx";
 import { Prose } from "../ui/prose.tsx";
 import { Loaded } from "../ui/states.tsx";
-import { describeUsage } from "./details.tsx";
+import { CheckResult } from "./check-result.tsx";
+import { describeUsage } from "./usage.ts";
 
 const FEEDBACK: Record<Attempt["feedback"][number]["kind"], string> = {
   start: "Notes at the start",
@@ -78,27 +77,5 @@ function AttemptCard({ task, attempt }: { task: TaskDetail; attempt: Attempt }):
         </div>
       ))}
     </li>
-  );
-}
-
-/** With `task`, it offers to run the check again. */
-export function CheckResult({ check, task }: { check: NonNullable<Attempt["check"]>; task?: TaskDetail }): ReactNode {
-  const { passed, command, output } = check;
-  const isBusy = useIsBusy(task?.id);
-  return (
-    <div className="remark" data-tone={passed ? "success" : "danger"}>
-      {passed ? <CheckCircleIcon className="toned" /> : <XCircleIcon className="toned" />}
-      <details className="grow check" open={!passed}>
-        <summary>
-          <strong>The check {passed ? "passed" : "failed"}</strong> <code className="muted">{command}</code>
-        </summary>
-        <pre className="output">{output.trimEnd() || "It printed nothing."}</pre>
-      </details>
-      {task && (
-        <Button compact icon={SyncIcon} busy={isBusy} onClick={() => actions.check(task)}>
-          Run again
-        </Button>
-      )}
-    </div>
   );
 }

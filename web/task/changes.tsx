@@ -4,7 +4,7 @@ import { useOperation } from "../api/queries.ts";
 import type { RepoDiff, TaskDetail } from "../api/types.ts";
 import { plural } from "../ui/format.ts";
 import { Empty, Loaded } from "../ui/states.tsx";
-import { CheckResult } from "./attempts.tsx";
+import { CheckResult } from "./check-result.tsx";
 import { Counts, FileChanges } from "./file-changes.tsx";
 import { filesOf } from "./patch.ts";
 

@@ -1,26 +1,14 @@
 import type { ReactElement, ReactNode } from "react";
 import { useOperation } from "../api/queries.ts";
-import type { Attempt, TaskDetail } from "../api/types.ts";
+import type { TaskDetail } from "../api/types.ts";
 import { GitHubLinks } from "../github/links.tsx";
 import { useWorkspace } from "../shell/workspace.ts";
 import { Relations } from "../tasks/relations.tsx";
-import { compact, dollars } from "../ui/format.ts";
 import { Badge, Time } from "../ui/marks.tsx";
 import { Prose } from "../ui/prose.tsx";
+import { describeUsage } from "./usage.ts";
 
-/** What an agent did not report is unknown, never zero. */
-export function describeUsage({ tokens, cost, partial }: Attempt["usage"] & { partial?: boolean }): {
-  tokens: string;
-  cost: string;
-} {
-  const floor = partial ? "at least " : "";
-  return {
-    tokens: tokens === null ? "Unknown" : floor + compact(tokens),
-    cost: cost === null ? "Unknown" : floor + dollars(cost),
-  };
-}
-
-export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactElement {
+function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactElement {
   return (
     <dl className="facts">
       {Object.entries(facts).map(

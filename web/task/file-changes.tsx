@@ -1,25 +1,20 @@
 // One file of a diff, with its comments.
 import { ChevronDownIcon, ChevronRightIcon, CommentIcon, PlusIcon } from "@primer/octicons-react";
 import { Fragment, type ReactElement, useMemo, useState } from "react";
-import { act } from "../api/queries.ts";
 import type { TaskDetail } from "../api/types.ts";
 import { useColours } from "../code/colours.ts";
 import { CodeText } from "../code/line.tsx";
 import { Button } from "../ui/button.tsx";
-import { type Draft, useDraft } from "../ui/draft.ts";
-import { useSubmission } from "../ui/form.tsx";
+import { useDraft } from "../ui/draft.ts";
 import { whole } from "../ui/format.ts";
 import { Badge } from "../ui/marks.tsx";
-import { Prose } from "../ui/prose.tsx";
-import { FailureNotice } from "../ui/states.tsx";
+import { CommentBox, CommentForm, commentsOn } from "./line-comments.tsx";
 import { type DiffLine, type FileDiff, linesOf } from "./patch.ts";
 
 interface Props {
   task: TaskDetail;
   file: FileDiff;
 }
-
-type Comment = TaskDetail["notes"][number];
 
 const LINES_AT_A_TIME = 2000;
 const SIGNS = { hunk: "", context: "", added: "+", removed: "−" };
@@ -34,13 +29,6 @@ export function Counts({ added, removed }: { added: number; removed: number }): 
         −{whole(removed)}
       </span>
     </span>
-  );
-}
-
-function commentsOn({ notes }: TaskDetail, { repo, path }: FileDiff): Array<Comment & { line: number }> {
-  const prefix = `${repo}:${path}:`;
-  return notes.flatMap((note) =>
-    note.place?.startsWith(prefix) ? { ...note, line: Number(note.place.slice(prefix.length)) } : [],
   );
 }
 
@@ -130,65 +118,5 @@ function Lines({ task, file }: Props): ReactElement {
         </div>
       )}
     </>
-  );
-}
-
-function CommentBox({
-  comment,
-  label,
-  isQuoted,
-}: {
-  comment: Comment;
-  label: string;
-  isQuoted?: boolean;
-}): ReactElement {
-  return (
-    <div className="code-aside">
-      <div className="card stack tight diff-comment">
-        <p className="row muted small">
-          <CommentIcon size={14} />
-          {label}
-        </p>
-        {isQuoted && comment.quote && <pre className="output">{comment.quote}</pre>}
-        <Prose text={comment.text} />
-      </div>
-    </div>
-  );
-}
-
-function CommentForm({
-  task,
-  place,
-  draft,
-}: {
-  task: TaskDetail;
-  place: string;
-  draft: Draft<{ line: number; text: string }>;
-}): ReactElement {
-  const { busy, error, props } = useSubmission(() =>
-    act("task.comment", { id: task.id, workspace: task.workspace, place, text: draft.values.text }).then(draft.discard),
-  );
-  return (
-    <div className="code-aside">
-      <form className="stack tight" {...props}>
-        <textarea
-          className="input"
-          rows={3}
-          required
-          // biome-ignore lint/a11y/noAutofocus: it opens because the user asked to write.
-          autoFocus
-          aria-label={`Your comment on line ${draft.values.line}`}
-          placeholder="The next attempt is told, with this line."
-          {...draft.text("text")}
-        />
-        {error !== undefined && <FailureNotice error={error} />}
-        <div className="row">
-          <Button type="submit" variant="primary" busy={busy}>
-            Add comment
-          </Button>
-          <Button onClick={draft.discard}>Discard</Button>
-        </div>
-      </form>
-    </div>
   );
 }

@@ -7,7 +7,7 @@ import { ActionButton } from "../ui/action-button.tsx";
 import { Button } from "../ui/button.tsx";
 import { useDraft } from "../ui/draft.ts";
 import { useSubmission } from "../ui/form.tsx";
-import { FailureNotice, Notice } from "../ui/states.tsx";
+import { FailureNotice, Notice } from "../ui/notices.tsx";
 import { toast } from "../ui/toasts.tsx";
 import { ToolInput } from "./tool-call.tsx";
 

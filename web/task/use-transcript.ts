@@ -11,7 +11,7 @@ export interface Target {
 }
 
 /** The part of a transcript between two byte offsets. */
-export interface Part extends Log {
+interface Part extends Log {
   start: number;
   end: number;
 }

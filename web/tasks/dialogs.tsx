@@ -9,7 +9,7 @@ import { useDraft } from "../ui/draft.ts";
 import { Checkbox, TextArea } from "../ui/fields.tsx";
 import { useForce } from "../ui/force.tsx";
 import { FormDialog } from "../ui/form.tsx";
-import { Notice, Problem } from "../ui/states.tsx";
+import { Notice, Problem } from "../ui/notices.tsx";
 import { toast } from "../ui/toasts.tsx";
 
 type Props = { task: Task };

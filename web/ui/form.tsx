@@ -2,7 +2,7 @@ import { type KeyboardEvent, type ReactElement, type ReactNode, type SyntheticEv
 import { Button } from "./button.tsx";
 import { closeDialog, currentDialog, Dialog } from "./dialog.tsx";
 import type { Draft } from "./draft.ts";
-import { FailureNotice } from "./states.tsx";
+import { FailureNotice } from "./notices.tsx";
 import { toastFailure } from "./toasts.tsx";
 
 interface Submission {

@@ -1,4 +1,4 @@
-// Numbers and times as people read them.
+// Numbers, times and lists as people read them.
 const WHOLE = new Intl.NumberFormat("en");
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 const DOLLARS = new Intl.NumberFormat("en", { style: "currency", currency: "USD" });
@@ -15,6 +15,10 @@ export function plural(amount: number, noun: string, nouns = `${noun}s`): string
 export function percent(part: number, total: number): string {
   const share = total === 0 ? 0 : Math.floor((part / total) * 100);
   return share === 0 && part > 0 ? "<1%" : `${share}%`;
+}
+
+export function lineRange(first: number, last: number): string {
+  return first === last ? String(first) : `${first}-${last}`;
 }
 
 export function duration(from: string, to: string | null): string {

@@ -48,7 +48,7 @@ export function Time({ at }: { at: string }): ReactElement {
   );
 }
 
-export interface Tab {
+interface Tab {
   href: string;
   label: string;
   icon?: Icon;

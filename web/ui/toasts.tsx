@@ -3,7 +3,7 @@ import type { ReactElement } from "react";
 import { failureOf } from "../api/client.ts";
 import { Button } from "./button.tsx";
 import type { Tone } from "./marks.tsx";
-import { Notice, Problem } from "./states.tsx";
+import { Notice, Problem } from "./notices.tsx";
 import { createStore, useStore } from "./store.ts";
 
 export interface Toast {

@@ -1,0 +1,78 @@
+import type { ReactElement } from "react";
+import { act } from "../api/queries.ts";
+import type { Reading } from "../api/types.ts";
+import { useDraft } from "../ui/draft.ts";
+import { Checkbox, linesOf, numberIn, TextArea, TextField } from "../ui/fields.tsx";
+import { FormDialog } from "../ui/form.tsx";
+import { plural } from "../ui/format.ts";
+import { toast } from "../ui/toasts.tsx";
+
+export function PlanDialog({
+  workspace,
+  reading: { plan, scope },
+}: {
+  workspace: string;
+  reading: Reading;
+}): ReactElement {
+  const draft = useDraft(`plan.${workspace}`, {
+    contextWindow: String(plan?.contextWindow ?? ""),
+    include: scope.include.join("\n"),
+    exclude: scope.exclude.join("\n"),
+    allFiles: scope.allFiles,
+    receipts: plan?.receipts ?? true,
+    force: false,
+  });
+  const { contextWindow, include, exclude, force, ...flags } = draft.values;
+  const send = async (): Promise<void> => {
+    const globs = { include: linesOf(include), exclude: linesOf(exclude) };
+    const { segments } = await act("workspace.fullread.plan", {
+      workspace,
+      contextWindow: numberIn(contextWindow),
+      ...globs,
+      ...flags,
+      force,
+      refresh: !force,
+    });
+    toast({ tone: "success", message: `Planned ${plural(segments.length, "segment")}.` });
+  };
+  return (
+    <FormDialog
+      title={plan ? "Plan again" : "Plan a read"}
+      action={force ? "Clear coverage and plan" : "Make the plan"}
+      isDangerous={force}
+      draft={draft}
+      send={send}
+    >
+      <p className="muted">
+        {plan
+          ? "The new plan follows the files as they are now, and keeps coverage and summaries."
+          : "Planning calls no model. It divides the source into segments that each fit one reader."}
+      </p>
+      <TextField
+        label="Context window"
+        type="number"
+        min={1}
+        placeholder="131072"
+        help="The reader's, in tokens."
+        {...draft.text("contextWindow")}
+      />
+      <div className="fields">
+        <TextArea label="Only these files" mono rows={2} help="Globs, one a line." {...draft.text("include")} />
+        <TextArea label="Not these files" mono rows={2} {...draft.text("exclude")} />
+      </div>
+      <Checkbox label="Lock, vendored, generated and minified files too" {...draft.flag("allFiles")} />
+      <Checkbox
+        label="Receipts"
+        help="A chunk counts only once its reader proves that it arrived. A run needs them; turning them on reopens what was read without."
+        {...draft.flag("receipts")}
+      />
+      {plan && (
+        <Checkbox
+          label="Start again"
+          help="Clears coverage and summaries. Findings and decisions stay."
+          {...draft.flag("force")}
+        />
+      )}
+    </FormDialog>
+  );
+}

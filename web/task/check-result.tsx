@@ -1,0 +1,27 @@
+import { CheckCircleIcon, SyncIcon, XCircleIcon } from "@primer/octicons-react";
+import type { ReactNode } from "react";
+import type { Attempt, TaskDetail } from "../api/types.ts";
+import { actions, useIsBusy } from "../tasks/actions.tsx";
+import { Button } from "../ui/button.tsx";
+
+/** With `task`, it offers to run the check again. */
+export function CheckResult({ check, task }: { check: NonNullable<Attempt["check"]>; task?: TaskDetail }): ReactNode {
+  const { passed, command, output } = check;
+  const isBusy = useIsBusy(task?.id);
+  return (
+    <div className="remark" data-tone={passed ? "success" : "danger"}>
+      {passed ? <CheckCircleIcon className="toned" /> : <XCircleIcon className="toned" />}
+      <details className="grow check" open={!passed}>
+        <summary>
+          <strong>The check {passed ? "passed" : "failed"}</strong> <code className="muted">{command}</code>
+        </summary>
+        <pre className="output">{output.trimEnd() || "It printed nothing."}</pre>
+      </details>
+      {task && (
+        <Button compact icon={SyncIcon} busy={isBusy} onClick={() => actions.check(task)}>
+          Run again
+        </Button>
+      )}
+    </div>
+  );
+}
