@@ -11,6 +11,7 @@ import { useParam } from "../shell/params.ts";
 import { useWorkspace } from "../shell/workspace.ts";
 import { describeStatus, StatusIcon } from "../tasks/status.tsx";
 import { whole } from "../ui/format.ts";
+import type { Note } from "./model.ts";
 import { NoteCard } from "./note-card.tsx";
 
 type Brief = Result<"workspace.brief">;
@@ -47,20 +48,18 @@ function Digest({
     (left > 0 || shown === 0) && (
       <p className="muted">{left > 0 ? `${whole(left)} more did not fit the budget.` : "None."}</p>
     );
+  const notes = (title: string, shown: readonly Note[], left: number): ReactElement => (
+    <Section title={title} count={shown.length}>
+      {shown.map((note) => (
+        <NoteCard key={note.id} note={note} workspace={workspace} />
+      ))}
+      {rest(shown.length, left)}
+    </Section>
+  );
   return (
     <>
-      <Section title="Decisions" count={decisions.length}>
-        {decisions.map((note) => (
-          <NoteCard key={note.id} note={note} workspace={workspace} />
-        ))}
-        {rest(decisions.length, omitted.decisions)}
-      </Section>
-      <Section title="Findings" count={findings.length}>
-        {findings.map((note) => (
-          <NoteCard key={note.id} note={note} workspace={workspace} />
-        ))}
-        {rest(findings.length, omitted.findings)}
-      </Section>
+      {notes("Decisions", decisions, omitted.decisions)}
+      {notes("Findings", findings, omitted.findings)}
       <Section title="Open tasks" count={tasks.length}>
         {tasks.length > 0 && (
           <ul className="card rows">

@@ -1,45 +1,34 @@
 import "./notes.css";
-import { CheckIcon, FileIcon, LawIcon, LightBulbIcon, SyncIcon } from "@primer/octicons-react";
+import { CheckIcon, FileIcon, SyncIcon } from "@primer/octicons-react";
 import type { ReactElement } from "react";
 import { Link } from "wouter";
-import type { Decision, Finding } from "../api/types.ts";
 import { fileUrl, noteUrl, workspaceUrl } from "../shell/addresses.ts";
 import { showDialog } from "../ui/dialog.tsx";
 import { Badge, Time } from "../ui/marks.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { Prose } from "../ui/prose.tsx";
-import { DecisionForm, FindingForm, ResolveForm } from "./note-forms.tsx";
-
-export type Note = Finding | Decision;
-
-export function bodyOf(note: Note): string {
-  return "content" in note ? note.content : note.rationale;
-}
-
-/** A finding's category is one more tag. */
-export function tagsOf(note: Note): string[] {
-  return [...new Set([...("category" in note && note.category ? [note.category] : []), ...note.tags])];
-}
+import { bodyOf, kindOf, NOTE_KINDS, type Note, refText, tagsOf } from "./model.ts";
+import { NoteForm, ResolveForm } from "./note-forms.tsx";
 
 export function NoteCard({ note, workspace }: { note: Note; workspace: string }): ReactElement {
   const { id, title, refs, status, stale, unread, supersededBy, resolution, author, createdAt } = note;
-  const kind = "content" in note ? "finding" : "decision";
-  const Replacement = kind === "finding" ? FindingForm : DecisionForm;
+  const kind = kindOf(note);
+  const { icon: Glyph, close, closed } = NOTE_KINDS[kind];
   const items = [
     {
       label: "Supersede…",
       icon: SyncIcon,
-      run: () => showDialog(<Replacement workspace={workspace} supersedes={id} />),
+      run: () => showDialog(<NoteForm workspace={workspace} kind={kind} supersedes={note} />),
     },
     {
-      label: kind === "finding" ? "Resolve…" : "Withdraw…",
+      label: `${close}…`,
       icon: CheckIcon,
       run: () => showDialog(<ResolveForm {...{ workspace, kind, id }} />),
     },
   ];
   return (
     <article className="card note" data-status={status} aria-label={id}>
-      {kind === "finding" ? <LightBulbIcon /> : <LawIcon />}
+      <Glyph />
       <div className="grow stack tight">
         <h3>{title}</h3>
         {bodyOf(note) && <Prose text={bodyOf(note)} />}
@@ -54,13 +43,11 @@ export function NoteCard({ note, workspace }: { note: Note; workspace: string })
             href={fileUrl(workspace, ref, [ref.startLine, ref.endLine])}
           >
             <FileIcon size={14} />
-            <span className="clip">
-              {ref.repo}:{ref.path}:{[...new Set([ref.startLine, ref.endLine])].join("-")}
-            </span>
+            <span className="clip">{refText(ref)}</span>
           </Link>
         ))}
         <footer className="row wrap">
-          {status === "resolved" && <Badge tone="success">{kind === "finding" ? "Resolved" : "Withdrawn"}</Badge>}
+          {status === "resolved" && <Badge tone="success">{closed}</Badge>}
           {supersededBy && (
             <Link href={noteUrl(workspace, kind, supersededBy)}>
               <Badge tone="special">Superseded by {supersededBy}</Badge>

@@ -1,4 +1,4 @@
-import { FilterIcon, LawIcon, LightBulbIcon, PlusIcon } from "@primer/octicons-react";
+import { FilterIcon, PlusIcon } from "@primer/octicons-react";
 import type { ReactElement } from "react";
 import { Virtuoso } from "react-virtuoso";
 import { useLocation } from "wouter";
@@ -13,21 +13,9 @@ import { showDialog } from "../ui/dialog.tsx";
 import { hasWords } from "../ui/format.ts";
 import { Tabs } from "../ui/marks.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
-import { bodyOf, type Note, NoteCard, tagsOf } from "./note-card.tsx";
-import { DecisionForm, FindingForm } from "./note-forms.tsx";
-
-const KINDS = {
-  finding: {
-    icon: LightBulbIcon,
-    Form: FindingForm,
-    purpose: "Readers and agents record what they learn about the code, and later tasks are told.",
-  },
-  decision: {
-    icon: LawIcon,
-    Form: DecisionForm,
-    purpose: "Record what is settled and why. Every task's agent is told of the current decisions.",
-  },
-};
+import { bodyOf, NOTE_KINDS, type Note, tagsOf } from "./model.ts";
+import { NoteCard } from "./note-card.tsx";
+import { NoteForm } from "./note-forms.tsx";
 
 export default function NotesPage(): ReactElement {
   const { slug: workspace } = useWorkspace();
@@ -47,9 +35,13 @@ export default function NotesPage(): ReactElement {
     hasWords([note.id, note.title, bodyOf(note), ...note.refs.map(({ path }) => path)].join(" "), q);
   const shown = notes.filter((note) => (id ? note.id === id : matches(note))).reverse();
 
-  const { icon, Form, purpose } = KINDS[kind];
+  const { icon, purpose } = NOTE_KINDS[kind];
   const add = (
-    <Button variant="primary" icon={PlusIcon} onClick={() => showDialog(<Form workspace={workspace} />)}>
+    <Button
+      variant="primary"
+      icon={PlusIcon}
+      onClick={() => showDialog(<NoteForm workspace={workspace} kind={kind} />)}
+    >
       New {kind}
     </Button>
   );

@@ -6,7 +6,7 @@ import type { Result } from "../api/types.ts";
 import { useColours } from "../code/colours.ts";
 import { CodeText } from "../code/line.tsx";
 import { NoteCard } from "../notes/note-card.tsx";
-import { FindingForm } from "../notes/note-forms.tsx";
+import { NoteForm } from "../notes/note-forms.tsx";
 import { workspaceUrl } from "../shell/addresses.ts";
 import { Page } from "../shell/page.tsx";
 import { useParam, useViewParams } from "../shell/params.ts";
@@ -37,7 +37,9 @@ export default function FilePage(): ReactElement {
   const record = (
     <Button
       icon={LightBulbIcon}
-      onClick={() => showDialog(<FindingForm workspace={workspace} about={lines ? `${ref}:${lines}` : ref} />)}
+      onClick={() =>
+        showDialog(<NoteForm workspace={workspace} kind="finding" about={lines ? `${ref}:${lines}` : ref} />)
+      }
     >
       Record a finding
     </Button>
