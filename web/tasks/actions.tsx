@@ -1,12 +1,14 @@
 // What a person can do to a task, the same from every page. The server decides what is allowed; a refusal is shown.
 import { lazy } from "react";
+import { navigate } from "wouter/use-browser-location";
 import { failureOf } from "../api/client.ts";
 import { isRunning, useJobs } from "../api/jobs.ts";
 import { act } from "../api/queries.ts";
-import type { Input, Task } from "../api/types.ts";
+import type { Task } from "../api/types.ts";
 import { showDialog } from "../ui/dialog.tsx";
 import { createStore, useStore } from "../ui/store.ts";
 import { type Toast, toast, toastFailure } from "../ui/toasts.tsx";
+import { isConflict, resolutionOf } from "./conflicts.ts";
 import { DeleteDialog, ForceDialog, MergeDialog, RejectDialog, StartDialog } from "./dialogs.tsx";
 import type { TaskFormProps } from "./task-form.tsx";
 
@@ -28,12 +30,12 @@ export function showTaskForm(props: TaskFormProps): void {
   showDialog(<TaskForm {...props} />);
 }
 
-async function attempt(verb: Verb, task: Task, flags: Pick<Input<"task.start">, "resolve"> = {}): Promise<void> {
+async function attempt(verb: Verb, task: Task): Promise<void> {
   const { id, workspace } = task;
   if (pending.get().has(id)) return;
   pending.set(new Set(pending.get()).add(id));
   try {
-    const result = await act(`task.${verb}`, { id, workspace, ...flags });
+    const result = await act(`task.${verb}`, { id, workspace });
     if ("passed" in result) {
       toast({
         tone: result.passed ? "success" : "danger",
@@ -47,12 +49,14 @@ async function attempt(verb: Verb, task: Task, flags: Pick<Input<"task.start">, 
   }
 }
 
-/** A refusal's hint names the flag that gets past it, if there is one. */
+/** A refusal's hint names the flag or the command that gets past it, if there is one. */
 function wayRound(verb: Verb, task: Task, error: unknown): Toast["action"] {
   const { message, hint } = failureOf(error);
-  if (hint.includes(`${task.id} --resolve`)) {
-    return { label: "Let the agent resolve it", run: () => attempt("start", task, { resolve: true }) };
+  if (isConflict(task, error)) {
+    const { label, run } = resolutionOf(task);
+    return { label, run: () => run().catch(toastFailure) };
   }
+  if (hint.includes("auwai agent install")) return { label: "Install an agent…", run: () => navigate("/personas") };
   if (verb !== "complete" || !hint.includes("--force")) return undefined;
   return { label: "Approve anyway…", run: () => showDialog(<ForceDialog task={task} problem={message} />) };
 }

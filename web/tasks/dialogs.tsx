@@ -5,19 +5,22 @@ import { act } from "../api/queries.ts";
 import type { Task } from "../api/types.ts";
 import { EnvironmentField, PersonaField } from "../settings/choices.tsx";
 import { taskUrl, workspaceUrl } from "../shell/addresses.ts";
+import { Button } from "../ui/button.tsx";
+import { closeDialog } from "../ui/dialog.tsx";
 import { useDraft } from "../ui/draft.ts";
 import { Checkbox, TextArea } from "../ui/fields.tsx";
 import { useForce } from "../ui/force.tsx";
 import { FormDialog } from "../ui/form.tsx";
 import { Notice, Problem } from "../ui/notices.tsx";
-import { toast } from "../ui/toasts.tsx";
+import { toast, toastFailure } from "../ui/toasts.tsx";
+import { isConflict, resolutionOf } from "./conflicts.ts";
 
 type Props = { task: Task };
 
 const target = ({ id, workspace }: Task): { id: string; workspace: string } => ({ id, workspace });
 
 export function StartDialog({ task }: Props): ReactElement {
-  const draft = useDraft(`start.${task.id}`, { persona: "", env: "", notes: "" });
+  const draft = useDraft(`start.${task.id}`, { persona: "", env: "", notes: "", resolve: false });
   return (
     <FormDialog
       title={`Start ${task.id}`}
@@ -30,6 +33,11 @@ export function StartDialog({ task }: Props): ReactElement {
         <PersonaField fallback="The task's" {...draft.text("persona")} />
         <EnvironmentField fallback="The task's" {...draft.text("env")} />
       </div>
+      <Checkbox
+        label="Resolve conflicts"
+        help="Its inputs and the base are merged in even if they conflict, for the agent to resolve."
+        {...draft.flag("resolve")}
+      />
     </FormDialog>
   );
 }
@@ -73,9 +81,20 @@ export function ForceDialog({ task, problem }: Props & { problem: string }): Rea
 
 export function MergeDialog({ task }: Props): ReactElement {
   const [squash, setSquash] = useState(false);
+  const [conflicts, setConflicts] = useState(false);
+  const resolution = resolutionOf(task);
+  const resolve = (): void => {
+    closeDialog();
+    resolution.run().catch(toastFailure);
+  };
   const forcing = useForce("Merge anyway", "Commits that no review covers will land too.");
   const send = async (): Promise<void> => {
-    const { repos } = await forcing.send((force) => act("task.merge", { ...target(task), squash, force }));
+    const { repos } = await forcing
+      .send((force) => act("task.merge", { ...target(task), squash, force }))
+      .catch((error) => {
+        setConflicts(isConflict(task, error));
+        throw error;
+      });
     const places = repos.filter(({ from, to }) => from !== to).map(({ repo, branch }) => `${branch} in ${repo}`);
     const message =
       places.length > 0
@@ -96,6 +115,11 @@ export function MergeDialog({ task }: Props): ReactElement {
         onChange={() => setSquash(!squash)}
       />
       {forcing.box}
+      {conflicts && (
+        <div>
+          <Button onClick={resolve}>{resolution.label}</Button>
+        </div>
+      )}
     </FormDialog>
   );
 }

@@ -1,0 +1,20 @@
+// Handing a task's conflicts to its agent.
+import { failureOf } from "../api/client.ts";
+import { act } from "../api/queries.ts";
+import type { Task } from "../api/types.ts";
+
+export function isConflict({ id }: Task, error: unknown): boolean {
+  return failureOf(error).hint.includes(`${id} --resolve`);
+}
+
+/** Only a rejection reopens a complete task. */
+export function resolutionOf({ id, workspace, status }: Task): { label: string; run(): Promise<unknown> } {
+  const reopens = status === "complete";
+  return {
+    label: reopens ? "Reject, and let the agent resolve it" : "Let the agent resolve it",
+    async run() {
+      if (reopens) await act("task.reject", { id, workspace });
+      return act("task.start", { id, workspace, resolve: true });
+    },
+  };
+}
