@@ -150,6 +150,13 @@ test("search keeps to source or to notes, shows a new note by itself, and leads 
   await button("Line 2, unread").waitFor();
 });
 
+test("three names read as a list", async () => {
+  const box = await TaskSandbox.create({});
+  const dependsOn = [await box.task("A"), await box.task("B"), await box.task("C")];
+  const { page } = await visit(box, `/w/demo/tasks/${await box.task("D", { dependsOn })}`);
+  await shows(page.getByRole("main"), "once demo-1, demo-2 and demo-3 are complete");
+});
+
 test("a percent sign in a query or a path is only a percent sign", async () => {
   const box = await TaskSandbox.create({ api: { "a%20b/c%41.txt": "x%20y\n", "other.txt": "x y\n" } });
   const { page, link } = await visit(box, "/w/demo/search?match=exact");

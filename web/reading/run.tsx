@@ -14,7 +14,7 @@ import { FailureNotice, Notice } from "../ui/notices.tsx";
 type Outcome = Extract<Result<"workspace.run">, { forecast: unknown }>;
 
 export function ReadDialog({ workspace }: { workspace: string }): ReactElement {
-  const draft = useDraft(`read.${workspace}`, { persona: "", concurrency: "4" });
+  const draft = useDraft(`read.${workspace}`, { persona: "", concurrency: "" });
   const run = { workspace, read: true, persona: draft.values.persona || undefined };
   const preview = useOperation("workspace.run", { ...run, dryRun: true });
   const forecast = preview.error ? undefined : (preview.data as Outcome | undefined)?.forecast;
@@ -28,7 +28,7 @@ export function ReadDialog({ workspace }: { workspace: string }): ReactElement {
       </p>
       <div className="fields">
         <PersonaField fallback="The default reader" {...draft.text("persona")} />
-        <TextField label="Agents at once" type="number" min={1} {...draft.text("concurrency")} />
+        <TextField label="Agents at once" type="number" min={1} placeholder="4" {...draft.text("concurrency")} />
       </div>
       {preview.error ? (
         <FailureNotice error={preview.error} />

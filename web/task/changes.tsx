@@ -2,7 +2,7 @@ import { FileDiffIcon } from "@primer/octicons-react";
 import { type ReactElement, useMemo } from "react";
 import { useOperation } from "../api/queries.ts";
 import type { RepoDiff, TaskDetail } from "../api/types.ts";
-import { plural } from "../ui/format.ts";
+import { listOf, plural } from "../ui/format.ts";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { CheckResult } from "./check-result.tsx";
 import { Counts, FileChanges } from "./file-changes.tsx";
@@ -46,7 +46,7 @@ function Files({ task, repos }: { task: TaskDetail; repos: readonly RepoDiff[] }
         ) : (
           <p className="row">
             <span className="muted">
-              {plural(files.length, "file")} changed in {[...new Set(files.map(({ repo }) => repo))].join(" and ")}
+              {plural(files.length, "file")} changed in {listOf(new Set(files.map(({ repo }) => repo)))}
             </span>
             <Counts added={total("added")} removed={total("removed")} />
           </p>

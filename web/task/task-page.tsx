@@ -9,6 +9,7 @@ import { Column, Page } from "../shell/page.tsx";
 import { useWorkspace } from "../shell/workspace.ts";
 import { TaskButtons } from "../tasks/controls.tsx";
 import { isBlocked, STATUSES, StatusIcon, TaskBadges } from "../tasks/status.tsx";
+import { listOf } from "../ui/format.ts";
 import { Tabs } from "../ui/marks.tsx";
 import { Prose } from "../ui/prose.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
@@ -78,7 +79,7 @@ function Unstarted({ task }: { task: TaskDetail }): ReactElement {
   const empty = (
     <Empty icon={PlayIcon} title="No agent has worked on this yet">
       {isBlocked(task)
-        ? `It can start once ${task.blockedBy.join(" and ")} ${task.blockedBy.length > 1 ? "are" : "is"} complete.`
+        ? `It can start once ${listOf(task.blockedBy)} ${task.blockedBy.length > 1 ? "are" : "is"} complete.`
         : "Once it starts, you can follow its agent here and review what it changes."}
     </Empty>
   );

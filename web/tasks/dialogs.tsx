@@ -11,6 +11,7 @@ import { useDraft } from "../ui/draft.ts";
 import { Checkbox, TextArea } from "../ui/fields.tsx";
 import { useForce } from "../ui/force.tsx";
 import { FormDialog } from "../ui/form.tsx";
+import { listOf } from "../ui/format.ts";
 import { Notice, Problem } from "../ui/notices.tsx";
 import { toast, toastFailure } from "../ui/toasts.tsx";
 import { isConflict, resolutionOf } from "./conflicts.ts";
@@ -97,9 +98,7 @@ export function MergeDialog({ task }: Props): ReactElement {
       });
     const places = repos.filter(({ from, to }) => from !== to).map(({ repo, branch }) => `${branch} in ${repo}`);
     const message =
-      places.length > 0
-        ? `Merged ${task.id} into ${places.join(" and ")}.`
-        : "The base branches already hold this work.";
+      places.length > 0 ? `Merged ${task.id} into ${listOf(places)}.` : "The base branches already hold this work.";
     toast({ tone: "success", message });
   };
   return (

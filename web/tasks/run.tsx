@@ -11,7 +11,7 @@ import { plural, whole } from "../ui/format.ts";
 type Outcome = Extract<Result<"workspace.run">, { total: number }>;
 
 export function RunDialog({ workspace }: { workspace: string }): ReactElement {
-  const draft = useDraft(`run.${workspace}`, { concurrency: "4", retries: "0", autoComplete: false });
+  const draft = useDraft(`run.${workspace}`, { concurrency: "", retries: "", autoComplete: false });
   const { concurrency, retries, autoComplete } = draft.values;
   const send = (): Promise<void> =>
     startJob("workspace.run", {
@@ -26,8 +26,14 @@ export function RunDialog({ workspace }: { workspace: string }): ReactElement {
         Tasks start as they become ready, those on the longest chain first. The run goes on if you close this page.
       </p>
       <div className="fields">
-        <TextField label="Agents at once" type="number" min={1} {...draft.text("concurrency")} />
-        <TextField label="Retries after a failed check" type="number" min={0} {...draft.text("retries")} />
+        <TextField label="Agents at once" type="number" min={1} placeholder="4" {...draft.text("concurrency")} />
+        <TextField
+          label="Retries after a failed check"
+          type="number"
+          min={0}
+          placeholder="0"
+          {...draft.text("retries")}
+        />
       </div>
       <Checkbox
         label="Approve automatically"

@@ -2,7 +2,9 @@
 const WHOLE = new Intl.NumberFormat("en");
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 const DOLLARS = new Intl.NumberFormat("en", { style: "currency", currency: "USD" });
+const LIST = new Intl.ListFormat("en-GB");
 
+export const listOf = (names: Iterable<string>): string => LIST.format(names);
 export const whole = (value: number): string => WHOLE.format(value);
 export const compact = (value: number): string => COMPACT.format(value);
 export const dollars = (value: number): string => (value > 0 && value < 0.005 ? "<$0.01" : DOLLARS.format(value));
