@@ -12,6 +12,7 @@ import { isSound } from "./copies.ts";
 type Row = Record<string, Value>;
 
 const BUSY_TIMEOUT_MS = 10_000;
+const MAX_LOST_IN_A_ROW = 10_000;
 
 export function salvage(path: string, migrations: Migrations): Promise<string> {
   const locks = join(dirname(path), "locks");
@@ -88,7 +89,7 @@ function versionOf(source: Connection, path: string, { length }: Migrations): nu
   throw new AuwaiError("invalid", "none of it can be read", hint);
 }
 
-/** From each end of the table up to the damage. False if there was any. */
+/** From each end of the table up to the damage, and what can be found in between. False if there was any. */
 function copyTable(source: Connection, db: Database, table: string): boolean {
   const [isKeyed] = db.column<number>("SELECT wr FROM pragma_table_list(?)", table);
   const key = isKeyed
@@ -96,16 +97,32 @@ function copyTable(source: Connection, db: Database, table: string): boolean {
     : ["rowid"];
   const columns = db.column<string>("SELECT name FROM pragma_table_info(?)", table);
   const all = [...(isKeyed ? [] : key), ...columns].map((name) => `"${name}"`);
-  const selected = all.map((name, at) => `${name} AS c${at}`);
-  let isWhole = true;
-  for (const direction of ["ASC", "DESC"]) {
-    const order = key.map((name) => `"${name}" ${direction}`);
-    for (const row of readable(source, `SELECT ${selected} FROM ${table} NOT INDEXED ORDER BY ${order}`)) {
-      if (!row || !insertRow(db, table, all, row)) isWhole = false;
+  const select = `SELECT ${all.map((name, at) => `${name} AS c${at}`)} FROM ${table} NOT INDEXED`;
+  const inOrder = (direction: string): Iterable<Row | undefined> =>
+    readable(source, `${select} ORDER BY ${key.map((name) => `"${name}" ${direction}`)}`);
+  const copy = (rows: Iterable<Row | undefined>): boolean => {
+    let isWhole = true;
+    for (const row of rows) if (!row || !insertRow(db, table, all, row)) isWhole = false;
+    return isWhole;
+  };
+  if (copy(inOrder("ASC"))) return true;
+  copy(inOrder("DESC"));
+  if (!isKeyed) copy(pastDamage(source, select));
+  return false;
+}
+
+/** A search for a row's number passes only through the pages above that row, so it gets round the damaged ones. */
+function* pastDamage(source: Connection, select: string): Generator<Row> {
+  for (let [from, lastFound] = [1, 0]; from - lastFound <= MAX_LOST_IN_A_ROW; from++) {
+    let hasEnded = true;
+    for (const row of readable(source, `${select} WHERE rowid >= ${from} ORDER BY rowid`)) {
+      // A garbled number may lie behind, and must not keep the search going.
+      if (row && Number(row.c0) >= from) from = lastFound = Number(row.c0);
+      if (row) yield row;
+      else hasEnded = false;
     }
-    if (isWhole) break;
+    if (hasEnded) return;
   }
-  return isWhole;
 }
 
 /** Undefined marks the damage, and ends the rows. */
@@ -117,7 +134,7 @@ function* readable(source: Connection, sql: string): Generator<Row | undefined> 
   }
 }
 
-/** False for a row that is garbled, or that was taken from the other end already. */
+/** False for a row that is garbled, or that was taken already. */
 function insertRow(db: Database, table: string, columns: readonly string[], row: Row): boolean {
   const values = Object.values(row);
   if (table === "sqlite_sequence")

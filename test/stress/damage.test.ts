@@ -101,6 +101,19 @@ describe("a durable database", () => {
     expect(readdirSync(box.path(STORED)).filter((name) => name.includes("salvaged"))).toEqual([]);
   });
 
+  test.each([
+    ["two in the middle", (pages) => [pages[2], pages[7]]],
+    ["the first, the last and two neighbours", (pages) => [pages[0], pages[4], pages[5], pages.at(-1)]],
+  ])("with damaged pages, %s, loses only the rows on them", async (_, choose) => {
+    const box = await chainOfTasks();
+    const pages = query(box.path(STATE), "SELECT ncell FROM dbstat WHERE name = 'tasks' AND pagetype = 'leaf'");
+    const pageOfTask = pages.flatMap((page) => Array(page.ncell).fill(page));
+    const intact = pageOfTask.flatMap((page, at) => (choose(pages).includes(page) ? [] : `Task ${at + 1}`));
+    damage(box.path(STATE), "tasks", choose);
+    expect(await doctor(box, true)).toEqual({ faults: [], fixed: [expect.stringContaining("missing from: tasks")] });
+    expect((await box.call("task.list", {})).tasks.map(({ title }) => title)).toEqual(intact);
+  });
+
   test("is not replaced under an agent, or when none of it can be read", async () => {
     const box = await TaskSandbox.create();
     const { session } = await box.call("task.start", { id: await box.task(`touch ~/up; ${AWAIT_GO}`) });

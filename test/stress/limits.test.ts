@@ -1,39 +1,19 @@
-// Input past each limit, given to a process whose memory and processor time the kernel caps. Needs prlimit.
-import { spawn } from "node:child_process";
-import { truncateSync } from "node:fs";
-import { Readable } from "node:stream";
-import { expect, test } from "vitest";
+// Files and arguments past each limit, under caps on memory and processor time.
+import { once } from "node:events";
+import { rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { expect, onTestFinished, test } from "vitest";
 import { fixture } from "../formats/fixtures.ts";
-import { CLI, finished, Sandbox } from "../support/sandbox.ts";
-import { listenTo } from "../support/server.ts";
+import { Sandbox } from "../support/sandbox.ts";
 import { TaskSandbox } from "../support/tasks.ts";
+import { cappedJson, expectRefusal, huge } from "./caps.ts";
 
-const CAPS = [`--data=${384 * 2 ** 20}`, "--cpu=10"];
 const [HEADER] = String(fixture("export.jsonl")).split("\n");
-
-function capped(box: Sandbox, args: string[]) {
-  return spawn("prlimit", [...CAPS, process.execPath, CLI, ...args], { cwd: box.root, env: box.env });
-}
 
 function* endless(opening: string, repeated: string) {
   yield opening;
   const piece = repeated.repeat(65_536 / repeated.length);
   for (;;) yield piece;
-}
-
-async function expectRefusal(box: Sandbox, args: string[], limit: string, input: Iterable<string> = []) {
-  const child = capped(box, [...args, "--json"]);
-  Readable.from(input).pipe(child.stdin.on("error", () => {}));
-  const { status, stdout, stderr } = await finished(child);
-  const label = args.join(" ").slice(0, 80);
-  expect.soft(stdout + stderr, label).toContain(limit);
-  expect.soft([1, 2], label).toContain(status);
-}
-
-/** It takes no room on the disk. */
-function huge(box: Sandbox, path: string) {
-  truncateSync(box.write(path, ""), 8 * 2 ** 30);
-  return box.path(path);
 }
 
 test("files and streams", async () => {
@@ -51,10 +31,13 @@ test("files and streams", async () => {
   await expectRefusal(box, ["import", "github", "acme/api", "--from-file", file], "256 MiB");
   const issues = Array.from({ length: 50_001 }, (_, at) => `{"number":${at + 1},"title":"a"}\n`).join("");
   await expectRefusal(box, ["import", "github", "acme/api", "--from-file", "-"], "50,000", [issues]);
+  await expectRefusal(box, ["import", "github", "acme/api", "--from-file", "-"], "256 MiB", endless("[", " "));
   await expectRefusal(box, ["persona", "create", "wordy", "--prompt-file", file], "100,000 characters");
   expect((await box.call("task.list", {})).tasks).toEqual([]);
   expect((await box.call("finding.list", {})).findings).toEqual([]);
 
+  huge(box, "ws/.auwai/workspace/fullread.json");
+  await expectRefusal(box, ["workspace", "fullread", "status"], "128 MiB");
   huge(box, "ws/.auwai/workspace/manifest.json");
   await expectRefusal(box, ["task", "list"], "128 MiB");
 });
@@ -62,13 +45,27 @@ test("files and streams", async () => {
 test("a repository's own files", async () => {
   const box = await TaskSandbox.create();
   for (const name of ["big.txt", "sub/.auwaiignore", ".gitattributes"]) huge(box, `api/${name}`);
-  const { status, stdout } = await finished(capped(box, ["workspace", "survey", "--json"]));
-  expect(status, stdout).toBe(0);
-  expect(JSON.parse(stdout).skipped).toContainEqual({ repo: "api", path: "big.txt", reason: "larger than 32 MiB" });
+  const { skipped } = await cappedJson(box, ["workspace", "survey"]);
+  expect(skipped).toContainEqual({ repo: "api", path: "big.txt", reason: "larger than 32 MiB" });
   huge(box, "api/.worktreeinclude");
   await expectRefusal(box, ["task", "start", await box.task("true"), "--wait"], "1 MiB");
   huge(box, "api/.auwaiignore");
   await expectRefusal(box, ["workspace", "search", "api"], "1 MiB");
+});
+
+test("the patterns of .worktreeinclude, and the files that they match", async () => {
+  const box = await TaskSandbox.create();
+  const id = await box.task("ls packages > ~/copied");
+  box.write("api/.worktreeinclude", "packages/\n".repeat(1001));
+  await expectRefusal(box, ["task", "start", id, "--wait"], "patterns: 1,001, and the limit is 1,000");
+  box.write("api/.worktreeinclude", "packages/\n".repeat(1000));
+  for (let at = 0; at <= 10_000; at++) box.write(`api/packages/${at}`, "");
+  await expectRefusal(box, ["task", "start", id, "--wait"], "files: 10,001, and the limit is 10,000");
+
+  rmSync(box.path("api/packages"), { recursive: true });
+  box.write("api/packages/one", "");
+  expect(await cappedJson(box, ["task", "start", id, "--wait"])).toMatchObject({ reason: "review" });
+  expect(box.read("copied")).toBe("one\n");
 });
 
 test("what is typed", async () => {
@@ -87,11 +84,13 @@ test("what is typed", async () => {
   await expectRefusal(box, ["workspace", "search", "a", "--limit", "1001"], "1000");
   await expectRefusal(box, ["workspace", "run", "--concurrency", "257"], "256");
   await expectRefusal(box, ["persona", "create", "x".repeat(65)], "64");
-});
-
-test("a request's body", async () => {
-  const box = new Sandbox();
-  const { send, call } = await listenTo(capped(box, ["serve", "--port", "0", "--json"]));
-  expect((await send("POST", "/api/workspace.create", { name: "x".repeat(2 * 2 ** 20) })).status).toBe(413);
-  expect(await call("workspace.list")).toEqual({ workspaces: [] });
+  await expectRefusal(box, ["env", "add", "x".repeat(65), "--local"], "64");
+  await expectRefusal(box, ["workspace", "add", box.repo("web"), "--name", "x".repeat(101)], "--name");
+  await expectRefusal(box, ["task", "show", "x".repeat(1001)], "1,000 characters");
+  await expectRefusal(box, ["workspace", "search", `"${"x ".repeat(1001)}"`], "2,000");
+  const server = createServer().listen(0, "127.0.0.1");
+  onTestFinished(() => void server.close());
+  await once(server, "listening");
+  const address = `127.0.0.1:${server.address().port}`;
+  await expectRefusal(box, ["worker", "--address", address, "--capacity", "1001"], "at most 1000");
 });
