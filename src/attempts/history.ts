@@ -12,7 +12,7 @@ export interface Attempt
     "id" | "attempt" | "persona" | "env" | "worker" | "startedAt" | "endedAt" | "outcome" | "summary" | "usage"
   > {
   /** The last that ran on its work. */
-  check: Check | null;
+  lastCheck: Check | null;
   feedback: Feedback[];
 }
 
@@ -33,7 +33,7 @@ export function attemptsOf(workspace: Workspace, task: Task): Attempt[] {
         outcome,
         summary,
         usage,
-        check: checks.findLast((each) => each.attempt === attempt) ?? null,
+        lastCheck: checks.findLast((each) => each.attempt === attempt) ?? null,
         feedback: feedback.filter((each) => each.attempt === attempt),
       }),
     );

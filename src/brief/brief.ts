@@ -19,7 +19,7 @@ export interface Brief {
   findings: Note[];
   tasks: Array<Pick<Task, "id" | "title" | "status" | "reason">>;
   coverage: Tally;
-  next: string[];
+  nextSteps: string[];
   omitted: { decisions: number; findings: number; tasks: number };
 }
 
@@ -64,7 +64,7 @@ export async function makeBrief(
       findings,
       tasks: graph ? unfinished.map((each) => taskLine(graph, each)) : [],
       coverage: describeCoverage(status),
-      next: status.next,
+      nextSteps: status.nextSteps,
     },
     maxTokens,
   );
@@ -77,7 +77,7 @@ export async function makeBrief(
       .slice(0, shown.tasks)
       .map(({ id, title, status, reason }) => ({ id, title: maskSecrets(title), status, reason })),
     coverage: status.coverage,
-    next: status.next,
+    nextSteps: status.nextSteps,
     omitted: {
       decisions: decisions.length - shown.decisions,
       findings: findings.length - shown.findings,

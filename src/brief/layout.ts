@@ -20,7 +20,7 @@ export interface BriefParts {
   findings: NoteList;
   tasks: readonly string[];
   coverage: string;
-  next: readonly string[];
+  nextSteps: readonly string[];
 }
 
 /** How many entries of each part have room. */
@@ -67,7 +67,7 @@ export function layOutBrief(parts: BriefParts, maxTokens: number): { text: strin
   );
 }
 
-function printer({ title, decisions, findings, tasks, coverage, next }: BriefParts): (shown: Shown) => string {
+function printer({ title, decisions, findings, tasks, coverage, nextSteps }: BriefParts): (shown: Shown) => string {
   const entry = (note: Note, inFull: boolean): string =>
     inFull ? printNote(note, MAX_NOTE_LENGTH) : noteHeadline(note);
   const section = (heading: string, total: number, lines: readonly string[]): string | false =>
@@ -102,8 +102,8 @@ function printer({ title, decisions, findings, tasks, coverage, next }: BriefPar
       shown.reading > 0 &&
         section(
           "Next reads",
-          next.length,
-          next.map((command) => `    ${command}`),
+          nextSteps.length,
+          nextSteps.map((command) => `    ${command}`),
         ),
       omitted.length > 0 && `Left out for room: ${omitted.join(", ")}.`,
     ];

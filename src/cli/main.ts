@@ -40,7 +40,7 @@ async function execute(command: Command, input: Record<string, unknown>, json: b
       emit: (event) => {
         const written = json ? writeJson(event) : command.show && showUpdate(command.show(event as never));
         // With nobody left to read, as after `| head`, there is no point in going on.
-        return written?.catch(() => interrupt.abort());
+        return written?.catch((error) => interrupt.abort(error));
       },
       interruption,
     },

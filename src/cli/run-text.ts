@@ -10,18 +10,18 @@ import type { Update } from "./command.ts";
 const PROBLEM_LINES = 8;
 
 function describeState(task: TaskState): string {
-  const { status, attempt, worker, check, problem } = task;
+  const { status, attempt, worker, verdict, problem } = task;
   if (problem?.hint) return status === "not_started" ? "cannot start" : "held up";
   if (status === "working")
     return `working${worker ? ` on ${worker}` : ""}${attempt > 1 ? `, attempt ${attempt}` : ""}`;
   if (status === "failed" && !problem) return "rejected";
-  return `${describeStatus(task)}${check && status === "paused" ? `, check ${check}` : ""}`;
+  return `${describeStatus(task)}${verdict && status === "paused" ? `, check ${verdict}` : ""}`;
 }
 
 function nextStep(task: TaskState): string {
   if (task.problem?.hint) return task.problem.hint;
   if (task.status === "working") return `auwai task logs ${task.id}`;
-  return task.check === "failed" ? `auwai task show ${task.id}, then auwai task start ${task.id}` : wayForward(task);
+  return task.verdict === "failed" ? `auwai task show ${task.id}, then auwai task start ${task.id}` : wayForward(task);
 }
 
 export function elapsed(since: string): string {

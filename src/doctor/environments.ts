@@ -11,10 +11,9 @@ import type { RemoteEnvironment } from "../environments/remote.ts";
 import { candidatePrograms } from "../runtimes/inventory.ts";
 import { PROFILE_NAMES, PROFILES } from "../runtimes/profiles.ts";
 import { type Diagnosis, diagnose, diagnoseEach, ok, problem, warning } from "./diagnosis.ts";
-import { isOlder } from "./versions.ts";
+import { isOlder, OLDEST_GIT } from "./versions.ts";
 
 const OLDEST_NODE = "20";
-const OLDEST_GIT = "2.39";
 const WORKERS_TRIED = 16;
 
 /** It starts the container, if there is one. */

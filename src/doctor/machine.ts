@@ -6,9 +6,7 @@ import { isDiskFull, isWritable, nearestExisting } from "../base/storage.ts";
 import { git } from "../git/run.ts";
 import { homeOf } from "../workspace/home.ts";
 import { type Diagnosis, ok, problem } from "./diagnosis.ts";
-import { isOlder } from "./versions.ts";
-
-const OLDEST_GIT = "2.39";
+import { isOlder, OLDEST_GIT } from "./versions.ts";
 
 export function checkNode(): Diagnosis[] {
   const { node } = process.versions;

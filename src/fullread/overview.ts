@@ -36,7 +36,7 @@ export interface ReadingOverview {
   coverage: Tally;
   skipped: SkippedFile[];
   /** The commands that take the read further. */
-  next: string[];
+  nextSteps: string[];
 }
 
 export interface Standing {
@@ -97,7 +97,7 @@ export function overviewOf(standing: Standing): ReadingOverview {
     finished: plan?.segments.every(({ id }) => progress(id).closedAt) ?? false,
     coverage: tally(current),
     skipped,
-    next: nextCommands(standing),
+    nextSteps: nextCommands(standing),
   };
 }
 

@@ -116,7 +116,9 @@ async function runTasks(call: Call): Promise<string[]> {
   const { ok, total, active } = (await call(workspaceRun, { autoComplete: true, retries: 1 })) as RunResult;
   if (!ok) throw new AuwaiError("failed", `the demo's run did not finish: ${JSON.stringify(active)}`, "report this");
   const { attempts } = await call(taskAttempts, { id: web.id });
-  const results = attempts.map(({ attempt, check }) => `attempt ${attempt} ${check?.passed ? "passed" : "failed"}`);
+  const results = attempts.map(
+    ({ attempt, lastCheck }) => `attempt ${attempt} ${lastCheck?.passed ? "passed" : "failed"}`,
+  );
   steps.push(
     `The runner took the rest, each task with the commits of its inputs; all ${total} are complete.\n` +
       `It fed a failed check back to ${web.id}: ${results.join(", ")}.`,

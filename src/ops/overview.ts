@@ -29,7 +29,7 @@ export interface WaitingTask extends Pick<Task, "id" | "title" | "status" | "rea
   since: string;
   /** The first line of the agent's request or last words, or of the rejection that answered them. */
   summary: string;
-  check: Verdict | null;
+  verdict: Verdict | null;
 }
 
 const SUMMARY_LENGTH = 200;
@@ -77,12 +77,12 @@ function itemFor(workspace: Workspace, task: Task, need: Need): WaitingTask {
     need,
     since: updatedAt,
     summary: shorten(maskSecrets(words).split("\n", 1).join(), SUMMARY_LENGTH),
-    check: verdictOf(check),
+    verdict: verdictOf(check),
   };
 }
 
 export const workspaceCriticalPath = operation({
-  name: "workspace.path",
+  name: "workspace.critical-path",
   summary: "Show the critical path: the longest chain of unfinished tasks",
   input: z.strictObject(inWorkspace),
   async run(context, input) {

@@ -161,7 +161,7 @@ export const workspaceStatus = operation({
   async run(context, input) {
     const scope = await scopeOf(context, input);
     const sources = await openAvailableSources(scope);
-    const { plan, scope: selection, coverage, skipped, finished, repos, next } = await readingStatus(sources);
+    const { plan, scope: selection, coverage, skipped, finished, repos, nextSteps } = await readingStatus(sources);
     const view = isWorkspace(scope) ? viewWorkspace(scope) : undefined;
     const tasks = isWorkspace(scope) ? new TaskGraph(scope).all() : [];
     return {
@@ -176,7 +176,7 @@ export const workspaceStatus = operation({
         chunks: repos[position]?.coverage.chunks ?? 0,
         covered: repos[position]?.coverage.covered ?? 0,
       })),
-      reading: { plan, scope: selection, finished, coverage, skipped, next },
+      reading: { plan, scope: selection, finished, coverage, skipped, nextSteps },
       findings: noteIds(stateOf(scope), "finding", "current").length,
       decisions: noteIds(stateOf(scope), "decision", "current").length,
       usage: isWorkspace(scope) ? workspaceUsage(scope) : NO_USAGE,

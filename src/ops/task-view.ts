@@ -40,12 +40,12 @@ export interface TaskView extends Omit<Task, "number" | "parent" | "dependsOn" |
 }
 
 export interface TaskDetail extends TaskView {
-  notes: Feedback[];
+  feedback: Feedback[];
   /** The messages that its agent has yet to get. */
   inbox: string[];
   /** Those on the issue that it was imported from. */
   issueComments: IssueComment[];
-  lastAttempt: Omit<Attempt, "check" | "feedback"> | null;
+  lastAttempt: Omit<Attempt, "lastCheck" | "feedback"> | null;
   /** The last check since that attempt began. */
   lastCheck: Check | null;
   /** For each repository, where its branch began and how far it is from the base now. */
@@ -91,10 +91,12 @@ export async function detailTask(workspace: Workspace, { number }: Task): Promis
   const { task, detail } = db.snapshot(() => {
     const graph = new TaskGraph(workspace);
     const task = graph.get(number);
-    const attempts = attemptsOf(workspace, task).map(({ check: _check, feedback: _feedback, ...attempt }) => attempt);
+    const attempts = attemptsOf(workspace, task).map(
+      ({ lastCheck: _lastCheck, feedback: _feedback, ...attempt }) => attempt,
+    );
     const detail = {
       ...(viewTasks(graph, [task])[0] as TaskView),
-      notes: readFeedback(db, number),
+      feedback: readFeedback(db, number),
       inbox: unheardMessages(workspace, number),
       issueComments: readIssueComments(db, number),
       lastAttempt: attempts.at(-1) ?? null,

@@ -1,16 +1,14 @@
 // Carrying a workspace's tasks, notes and coverage to a file and back.
-import { createReadStream, existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
 import { AuwaiError } from "../base/errors.ts";
-import { isFolder } from "../base/files.ts";
 import { commaList, path } from "../base/schemas.ts";
 import { type Counts, END, openExport, writeExport } from "../transfer/exporting.ts";
 import { importRecords } from "../transfer/importing.ts";
-import { type Input, refuseIfTooLarge } from "../transfer/lines.ts";
 import { PARTS } from "../transfer/records.ts";
 import { refuseIfArchived } from "../workspace/workspace.ts";
-import { type Context, operation } from "./operation.ts";
+import { openInput, standardStream } from "./input.ts";
+import { operation } from "./operation.ts";
 import { inWorkspace, workspaceOf } from "./subjects.ts";
 
 const only = commaList
@@ -23,7 +21,7 @@ export const workspaceExport = operation({
   summary: "Write a workspace's tasks, notes and coverage as JSON Lines",
   input: z.strictObject({ file: path.describe("The file to write, or - for standard output"), only, ...inWorkspace }),
   async run(context, input): Promise<{ file: string; counts: Counts } | typeof END> {
-    if (input.file === "-") standardInput(context);
+    if (input.file === "-") standardStream(context);
     const { records, counts } = await openExport(await workspaceOf(context, input), input.only ?? PARTS);
     if (input.file !== "-") {
       const file = resolve(context.cwd, input.file);
@@ -33,7 +31,10 @@ export const workspaceExport = operation({
     const stop = context.interruption();
     for (const record of records) {
       await context.emit(record);
-      if (stop.aborted) throw new AuwaiError("failed", "the export was cut short", "check where its output goes");
+      if (stop.aborted)
+        throw new AuwaiError("failed", "the export was cut short", "check where its output goes", {
+          cause: stop.reason,
+        });
     }
     return END;
   },
@@ -46,22 +47,7 @@ export const workspaceImport = operation({
   async run(context, input): Promise<{ workspace: string; counts: Counts }> {
     const workspace = await workspaceOf(context, input);
     refuseIfArchived(workspace);
-    const counts = await importRecords(workspace, openInput(context, input.file), input.only ?? PARTS);
+    const counts = await importRecords(workspace, openInput(context, input.file, "an export"), input.only ?? PARTS);
     return { workspace: workspace.handle, counts };
   },
 });
-
-function openInput(context: Context, name: string): Input {
-  if (name === "-") return { name: "standard input", bytes: standardInput(context)() };
-  const file = resolve(context.cwd, name);
-  if (!existsSync(file) || isFolder(file))
-    throw new AuwaiError("not_found", `there is no file ${file}`, "give an export, or - for standard input");
-  refuseIfTooLarge(name, statSync(file).size);
-  return { name, bytes: createReadStream(file) };
-}
-
-/** Only the command line has standard streams. */
-function standardInput({ stdin }: Context): NonNullable<Context["stdin"]> {
-  if (stdin) return stdin;
-  throw new AuwaiError("usage", "- stands for a standard stream, and this caller has none", "name a file");
-}

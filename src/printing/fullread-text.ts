@@ -39,7 +39,7 @@ function printStanding(status: ReadingStatus, segmentTable = ""): string {
     }),
     segmentTable,
     printSkipped(status.skipped),
-    status.next[0] && `Next: ${status.next[0]}`,
+    status.nextSteps[0] && `Next: ${status.nextSteps[0]}`,
   );
 }
 

@@ -61,7 +61,7 @@ export function printAttempts(attempts: readonly Attempt[]): string {
     outcome,
     summary,
     usage,
-    check,
+    lastCheck,
     feedback,
   }: Attempt): string =>
     lines(
@@ -71,8 +71,8 @@ export function printAttempts(attempts: readonly Attempt[]): string {
           Outcome: outcome === "review" ? "ended its turn" : (outcome ?? "still working"),
           Summary: summary,
           Used: printUsage(usage),
-          Check: check && printCheck(check),
-          Notes: lines(feedback.map(printFeedback)),
+          Check: lastCheck && printCheck(lastCheck),
+          Feedback: lines(feedback.map(printFeedback)),
         }),
       ),
     );

@@ -69,7 +69,7 @@ export function printTask(task: TaskDetail, next = nextStep(task)): string {
           `from ${shortCommit(commit)}; now ${ahead} ahead and ${behind} behind`,
         ]),
       ),
-      Notes: lines(task.notes.map(printFeedback)),
+      Feedback: lines(task.feedback.map(printFeedback)),
       Inbox: lines(task.inbox),
       Attempt:
         lastAttempt &&

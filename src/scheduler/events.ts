@@ -14,7 +14,7 @@ export interface TaskState extends Pick<Task, "id" | "title" | "status" | "reaso
   attempt: number;
   /** In a fleet, the machine that has that attempt. */
   worker: string | null;
-  check: Verdict | null;
+  verdict: Verdict | null;
   /** Why it failed, or why the runner could not go on with it. */
   problem: (Pick<AuwaiError, "message"> & Partial<Pick<AuwaiError, "hint">>) | null;
 }
@@ -80,7 +80,7 @@ function stateOfTask(graph: TaskGraph, task: Task, refusal: AuwaiError | undefin
     since: updatedAt,
     attempt: last?.attempt ?? 0,
     worker: last?.worker ?? null,
-    check: status === "working" ? null : verdictOf(check),
+    verdict: status === "working" ? null : verdictOf(check),
     problem: refusal ? { message: refusal.message, hint: refusal.hint } : outdated || failure,
   };
 }

@@ -38,10 +38,10 @@ export function actionFor(graph: TaskGraph, task: Task, { autoComplete, retries 
   if (reason === "interrupted") return attempts.at(-2)?.outcome === "interrupted" ? undefined : "start";
   if (reason !== "review") return undefined;
 
-  const hasFailed = last?.check?.passed === false && stillApplies(graph, task, last.check);
+  const hasFailed = last?.lastCheck?.passed === false && stillApplies(graph, task, last.lastCheck);
   if (!hasFailed) return autoComplete ? "complete" : undefined;
   const fresh = attempts.findLastIndex(
-    ({ check, feedback }) => check?.passed !== false || feedback.some(({ kind }) => kind === "rejection"),
+    ({ lastCheck, feedback }) => lastCheck?.passed !== false || feedback.some(({ kind }) => kind === "rejection"),
   );
   return attempts.length - 1 - fresh <= retries ? "start" : undefined;
 }

@@ -1,5 +1,6 @@
 // Puts an export into a workspace: all of it, or nothing.
 import { AuwaiError, messageOf } from "../base/errors.ts";
+import type { Input } from "../base/files.ts";
 import type { Fields } from "../base/sqlite.ts";
 import { someOf } from "../base/text.ts";
 import { dropOtherProgress, ledgerOf } from "../fullread/ledger.ts";
@@ -10,7 +11,6 @@ import { commandFor } from "../workspace/scope.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Counts, databaseOf } from "./exporting.ts";
-import type { Input } from "./lines.ts";
 import { type Destination, KINDS, PARTS, type Part } from "./records.ts";
 import { refuseDanglingLinks, refuseUnsoundGraph, refuseUnsoundPlan } from "./soundness.ts";
 import { Staging } from "./staging.ts";

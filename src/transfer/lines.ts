@@ -1,15 +1,10 @@
 // The lines of an export, as they arrive, and the limits on them.
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { AuwaiError, pastLimit } from "../base/errors.ts";
+import type { Input } from "../base/files.ts";
 
 const MAX_FILE_BYTES = 2 ** 30;
 const MAX_LINE_LENGTH = 16_000_000;
-
-export interface Input {
-  /** What errors call it. */
-  name: string;
-  bytes: AsyncIterable<Uint8Array>;
-}
 
 /** A line's number, counted from 1, and its text. */
 export type Line = [number: number, text: string];
@@ -24,7 +19,8 @@ export function refuseIfTooLong(place: string, { length }: { length: number }): 
 }
 
 /** Those that are not blank, in batches. Memory follows the longest line, not the file. */
-export async function* linesOf({ name, bytes }: Input): AsyncGenerator<Line[]> {
+export async function* linesOf({ name, bytes, size: stated = 0 }: Input): AsyncGenerator<Line[]> {
+  refuseIfTooLarge(name, stated);
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   let [size, number, rest] = [0, 0, ""];
   const take = (piece: Uint8Array | undefined): Line[] => {

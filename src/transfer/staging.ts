@@ -4,11 +4,12 @@
 import * as z from "zod";
 import { parseJson } from "../base/documents.ts";
 import { AuwaiError, newerFormat } from "../base/errors.ts";
+import type { Input } from "../base/files.ts";
 import { check } from "../base/schemas.ts";
 import type { Database, Fields } from "../base/sqlite.ts";
 import type { Value } from "../base/sqlite-binding.ts";
 import type { Counts } from "./exporting.ts";
-import { type Input, type Line, linesOf } from "./lines.ts";
+import { type Line, linesOf } from "./lines.ts";
 import { FORMAT, type Header, header, KINDS, type Part, VERSION } from "./records.ts";
 
 const HINT = "nothing was imported; correct that line, or export again";

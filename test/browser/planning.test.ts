@@ -39,7 +39,7 @@ test("a card moves by keyboard too, and a move that is not allowed says why", as
   await shows(column("Complete"), "true");
   await drag(page, link("true"), column("Failed"));
   await submit("Reject", { "What is wrong?": "Second thoughts" });
-  expect(await box.show(first)).toMatchObject({ status: "failed", notes: [{ text: "Second thoughts" }] });
+  expect(await box.show(first)).toMatchObject({ status: "failed", feedback: [{ text: "Second thoughts" }] });
 
   await page.getByLabel("Show").selectOption("Blocked");
   await page.reload();

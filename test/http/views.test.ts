@@ -52,7 +52,7 @@ test("coverage tells read from stale, unread and skipped, and viewing a file ear
 
 test("the critical path is the longest chain of unfinished tasks, through parents and what they pass on", async () => {
   const box = await TaskSandbox.create({});
-  const path = async () => (await box.call("workspace.path", {})).tasks.map(({ title }) => title);
+  const path = async () => (await box.call("workspace.critical-path", {})).tasks.map(({ title }) => title);
   expect(await path()).toEqual([]);
   await box.task("Short 2", { dependsOn: [await box.task("Short 1")] });
   const first = await box.task("First");
@@ -75,7 +75,7 @@ test("attention lists reviews, then failures, then approved work that nothing el
 
   const { items, workspaces } = await box.call("attention", {});
   expect(items).toMatchObject([
-    { id: review, need: "review", summary: "Ready", check: "failed" },
+    { id: review, need: "review", summary: "Ready", verdict: "failed" },
     { id: rejected, need: "failure", summary: "Not this" },
     { id: approved, need: "merge", workspace: "demo" },
   ]);

@@ -22,7 +22,7 @@ async function busyWorkspace() {
 
 test("the brief holds decisions, findings, open tasks, coverage and the next reads, in that order", async () => {
   const box = await busyWorkspace();
-  const { text, next } = await box.call("workspace.brief", {});
+  const { text, nextSteps } = await box.call("workspace.brief", {});
   expect(text.match(/^## .*/gm)).toEqual([
     "## Decisions",
     "## Findings",
@@ -30,8 +30,8 @@ test("the brief holds decisions, findings, open tasks, coverage and the next rea
     "## Coverage",
     "## Next reads",
   ]);
-  expect(text).toContain(`    ${next[0]}\n`);
-  expect((await box.json(next[0].split(" ").slice(1))).chunks).toHaveLength(1);
+  expect(text).toContain(`    ${nextSteps[0]}\n`);
+  expect((await box.json(nextSteps[0].split(" ").slice(1))).chunks).toHaveLength(1);
 });
 
 test("it fits any budget, keeps the current decision longest, and says what it left out", async () => {

@@ -49,7 +49,7 @@ describe("verify", () => {
       new: [{ repo: "web", path: "new.js" }],
       deleted: [{ repo: "api", path: "gone.js" }],
       skipped: [{ repo: "web", path: "b.js", reason: "generated" }],
-      next: ["auwai workspace fullread plan --workspace demo --refresh"],
+      nextSteps: ["auwai workspace fullread plan --workspace demo --refresh"],
     });
   });
 

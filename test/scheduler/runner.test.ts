@@ -74,7 +74,7 @@ describe("with --auto-complete", () => {
     for (const _ of [1, 2]) {
       expect(await box.call("workspace.run", { autoComplete: true, retries: 2 })).toMatchObject({
         ok: false,
-        active: [{ id: hopeless, status: "paused", attempt: 3, check: "failed" }],
+        active: [{ id: hopeless, status: "paused", attempt: 3, verdict: "failed" }],
       });
     }
     expect(await box.show(learner)).toMatchObject({ status: "complete", lastAttempt: { attempt: 2 } });

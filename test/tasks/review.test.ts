@@ -62,13 +62,13 @@ describe("feedback", () => {
       {
         attempt: 1,
         outcome: "review",
-        check: { passed: false },
+        lastCheck: { passed: false },
         feedback: [
           { kind: "comment", place: "api:a:b:2", text: "Why $(this)?" },
           { kind: "rejection", text: "Try again" },
         ],
       },
-      { attempt: 2, check: { passed: true }, feedback: [] },
+      { attempt: 2, lastCheck: { passed: true }, feedback: [] },
     ]);
     expect((await box.call("task.start", { id, dryRun: true })).context).not.toContain("The check failed");
   });
@@ -84,8 +84,8 @@ describe("feedback", () => {
     expect(await refusal("web:a:1")).toBe('demo has no repository named "web"');
     expect(await refusal("api:../b:1")).toBe("api:../b is not a file in demo-1");
     expect(await refusal("api:a:2")).toBe("api:a has only 1 line in demo-1");
-    const { notes } = await box.call("task.comment", { id, place: "api:README.md:1", text: "Keep this" });
-    expect(notes).toMatchObject([{ quote: "# api", text: "Keep this" }]);
+    const { feedback } = await box.call("task.comment", { id, place: "api:README.md:1", text: "Keep this" });
+    expect(feedback).toMatchObject([{ quote: "# api", text: "Keep this" }]);
   });
 });
 

@@ -1,5 +1,7 @@
+import { once } from "node:events";
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
 import { removeDatabase, snakeCase } from "../../src/base/sqlite.ts";
 import { KINDS, LOCAL_TABLES } from "../../src/transfer/records.ts";
@@ -179,6 +181,12 @@ describe("an export", () => {
     const { stdout } = await box.cli(["workspace", "export", "-"]);
     expect(timeless(parseLines(stdout))).toEqual(await exported(box));
     expect(parseLines(stdout)[1].description).toBe("\x1b[2J\x9b\u2028");
+  });
+
+  test("ends without a word when its reader has gone", async () => {
+    const child = (await emptyShop()).spawn(["workspace", "export", "-"]);
+    child.stdout.destroy();
+    expect(await Promise.all([text(child.stderr), once(child, "exit")])).toEqual(["", [1, null]]);
   });
 
   test("is private, and replaces an earlier export but no other file", async () => {

@@ -12,7 +12,15 @@ const PROGRESS_LIFE_MS = 1200;
 /** The queries that each kind of change can alter. A change of settings can alter any. */
 const AFFECTED: Record<Exclude<Change["subject"], "settings">, readonly Name[]> = {
   state: [
-    ...(["attention", "task.list", "task.show", "task.attempts", "task.diff", "task.logs", "workspace.path"] as const),
+    ...([
+      "attention",
+      "task.list",
+      "task.show",
+      "task.attempts",
+      "task.diff",
+      "task.logs",
+      "workspace.critical-path",
+    ] as const),
     ...(["finding.list", "decision.list", "workspace.brief", "workspace.search", "env.show"] as const),
   ],
   reading: ["workspace.fullread.status", "workspace.coverage", "workspace.view", "workspace.brief"],

@@ -34,7 +34,7 @@ function Graph({ tasks }: { tasks: readonly Task[] }): ReactElement {
   const [show] = useParam("show");
   const shown = useMemo(() => tasks.filter(({ status }) => show !== "open" || status !== "complete"), [tasks, show]);
   const layout = useLayout(shown);
-  const path = useOperation("workspace.path", { workspace });
+  const path = useOperation("workspace.critical-path", { workspace });
   // One task is no path.
   const critical = useMemo(
     () => (path.data && path.data.tasks.length > 1 ? path.data.tasks.map(({ id }) => id) : []),

@@ -126,7 +126,7 @@ function Waiting({ items }: { items: readonly Item[] }): ReactElement {
                 <span className="figure">{item.id}</span>
               </div>
               <div className="row">
-                {item.check === "failed" && <Badge tone="danger">Check failed</Badge>}
+                {item.verdict === "failed" && <Badge tone="danger">Check failed</Badge>}
                 <Badge tone={tone} icon={icon}>
                   {label}
                 </Badge>

@@ -36,7 +36,7 @@ export function Attempts({ task }: { task: TaskDetail }): ReactElement {
 }
 
 function AttemptCard({ task, attempt }: { task: TaskDetail; attempt: Attempt }): ReactElement {
-  const { persona, env, worker, startedAt, endedAt, outcome, summary, usage, check, feedback } = attempt;
+  const { persona, env, worker, startedAt, endedAt, outcome, summary, usage, lastCheck, feedback } = attempt;
   const { tokens, cost } = describeUsage(usage);
   const used = [
     usage.tokens === null ? "tokens unknown" : `${tokens} tokens`,
@@ -63,7 +63,7 @@ function AttemptCard({ task, attempt }: { task: TaskDetail; attempt: Attempt }):
         </p>
         {summary && <Prose text={summary} />}
       </div>
-      {check && <CheckResult check={check} />}
+      {lastCheck && <CheckResult check={lastCheck} />}
       {feedback.map(({ kind, text, place, quote }, at) => (
         <div key={String(at)} className="remark" data-tone={kind === "rejection" ? "danger" : "neutral"}>
           {kind === "rejection" ? <XCircleIcon className="toned" /> : <CommentIcon className="toned" />}

@@ -5,7 +5,13 @@ import { actions, useIsBusy } from "../tasks/actions.tsx";
 import { Button } from "../ui/button.tsx";
 
 /** With `task`, it offers to run the check again. */
-export function CheckResult({ check, task }: { check: NonNullable<Attempt["check"]>; task?: TaskDetail }): ReactNode {
+export function CheckResult({
+  check,
+  task,
+}: {
+  check: NonNullable<Attempt["lastCheck"]>;
+  task?: TaskDetail;
+}): ReactNode {
   const { passed, command, output } = check;
   const isBusy = useIsBusy(task?.id);
   return (

@@ -10,11 +10,11 @@ import { FailureNotice } from "../ui/notices.tsx";
 import { Prose } from "../ui/prose.tsx";
 import type { FileDiff } from "./patch.ts";
 
-type Comment = TaskDetail["notes"][number];
+type Comment = TaskDetail["feedback"][number];
 
-export function commentsOn({ notes }: TaskDetail, { repo, path }: FileDiff): Array<Comment & { line: number }> {
+export function commentsOn({ feedback }: TaskDetail, { repo, path }: FileDiff): Array<Comment & { line: number }> {
   const prefix = `${repo}:${path}:`;
-  return notes.flatMap((note) =>
+  return feedback.flatMap((note) =>
     note.place?.startsWith(prefix) ? { ...note, line: Number(note.place.slice(prefix.length)) } : [],
   );
 }

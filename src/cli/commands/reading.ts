@@ -31,7 +31,7 @@ export const commands = [
             .flatMap(([name, count]) => (count > 0 ? `${formatNumber(count)} ${name.replace("_", " ")}` : []))
             .join(", "),
           "Agents used": status.usage.sessions > 0 && printUsage(status.usage),
-          Next: status.reading.next[0],
+          Next: status.reading.nextSteps[0],
         }),
       ),
   }),

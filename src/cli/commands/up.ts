@@ -30,7 +30,7 @@ export const commands = [
     examples: ["", "../api ../web --name shop --no-serve"],
     print({ workspace: { slug }, survey, brief, server }) {
       const steps = [
-        ...brief.next.slice(0, 1).map((next) => ["Read it all:", next]),
+        ...brief.nextSteps.slice(0, 1).map((next) => ["Read it all:", next]),
         ["Look around:", `auwai workspace search "WORDS" --workspace ${slug}`],
         ["Plan work:", `auwai task create "TITLE" --workspace ${slug}`],
       ];

@@ -36,11 +36,11 @@ export function printOutcome(task: TaskDetail, call: Call<unknown>): string {
 
 /** Whatever a user, an agent or a check wrote is quoted. The printer itself quotes what was imported. */
 export function printInFull(task: TaskDetail, call: Call<unknown>): string {
-  const { description, notes, lastAttempt, lastCheck, permission } = task;
+  const { description, feedback, lastAttempt, lastCheck, permission } = task;
   const quoted = {
     ...task,
     description: task.origin ? description : quote(description),
-    notes: notes.map((note) => ({ ...note, text: quote(note.text) })),
+    feedback: feedback.map((each) => ({ ...each, text: quote(each.text) })),
     inbox: task.inbox.map(quote),
     lastAttempt: lastAttempt && { ...lastAttempt, summary: quote(lastAttempt.summary ?? "") },
     permission: permission && { ...permission, title: quote(printRequest(permission)), paths: [], input: "" },
