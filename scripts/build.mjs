@@ -63,7 +63,7 @@ try {
   copyGrammars(join(staging, "grammars"));
   write("o200k.bin", buildTokenTable());
   write("THIRD-PARTY-LICENSES.txt", licences([...inputs, ...webInputs, SQLITE, TREE_SITTER]));
-  const declarations = ["--noEmit", "false", "--noCheck", "--declaration", "--emitDeclarationOnly"];
+  const declarations = ["--noEmit", "false", "--noCheck", "--emitDeclarationOnly"];
   execFileSync("node_modules/.bin/tsc", [...declarations, "--outDir", join(staging, "types")], { stdio: "inherit" });
   rmSync("dist", { recursive: true, force: true });
   renameSync(staging, "dist");

@@ -7,7 +7,7 @@ interface Common {
   maxAgents: number | null;
 }
 
-export interface LocalDefinition extends Common {
+interface LocalDefinition extends Common {
   kind: "local";
 }
 

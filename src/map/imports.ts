@@ -17,7 +17,7 @@ export interface Unit {
 }
 
 /** An import of a package may lead to its repository without leading to any file. */
-export interface Target {
+interface Target {
   repo: string;
   units: Unit[];
 }

@@ -9,7 +9,7 @@ import type { MapFile } from "./files.ts";
 import type { Family } from "./languages.ts";
 import { type Manifest, manifestReader, packageKey } from "./manifests.ts";
 
-export interface Package extends Manifest {
+interface Package extends Manifest {
   repo: string;
   folder: string;
 }

@@ -8,7 +8,7 @@ import { tools as notes } from "./tools/notes.ts";
 import { tools as reading } from "./tools/reading.ts";
 import { tools as tasks } from "./tools/tasks.ts";
 
-export type Property = {
+type Property = {
   type: string;
   items?: { type: string };
   enum?: string[];

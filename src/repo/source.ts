@@ -15,7 +15,7 @@ export interface Source {
 
 export type Loaded = Source | { skipped: string };
 
-export const MAX_FILE_BYTES = 32 * 2 ** 20;
+const MAX_FILE_BYTES = 32 * 2 ** 20;
 /** Git looks as far for a NUL. */
 const SNIFFED_BYTES = 8000;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY|^PuTTY-User-Key-File/;

@@ -41,14 +41,14 @@ export interface ReadPolicy {
   dryRun: boolean;
 }
 
-export interface Forecast {
+interface Forecast {
   persona: string;
   segments: number;
   /** Of the open segments as printed. An agent sends its conversation again with each page, so it uses more. */
   tokens: number;
 }
 
-export interface SegmentState {
+interface SegmentState {
   id: string;
   status: "reading" | "closed" | "failed";
   since: string;

@@ -32,7 +32,7 @@ export interface SiteOptions {
   record(event: SessionEvent): void;
 }
 
-export interface Program extends Command {
+interface Program extends Command {
   variables?: Variables;
   /** How long it has to end by itself once the site is stopped. */
   graceMs?: number;

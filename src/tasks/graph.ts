@@ -11,7 +11,7 @@ export function lineage(graph: TaskGraph, task: Task): Task[] {
 }
 
 /** Its own dependencies and those of its ancestors. */
-export function dependenciesOf(graph: TaskGraph, task: Task): Task[] {
+function dependenciesOf(graph: TaskGraph, task: Task): Task[] {
   const numbers = new Set(lineage(graph, task).flatMap(({ dependsOn }) => dependsOn));
   return [...numbers].map((number) => graph.get(number));
 }

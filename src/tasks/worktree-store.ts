@@ -12,7 +12,7 @@ import type { Task } from "./model.ts";
  * what a killed start left. `bare` has the tracked files, `furnished` its submodules and copies too,
  * and `ready` has been set up.
  */
-export type Stage = "planned" | "bare" | "furnished" | "ready" | "removed";
+type Stage = "planned" | "bare" | "furnished" | "ready" | "removed";
 
 export type Fingerprints = Array<[path: string, fingerprint: string]>;
 

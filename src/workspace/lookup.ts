@@ -42,7 +42,7 @@ function workspaceAround(host: Host): string | undefined {
 }
 
 /** By slug, name or path. */
-export function workspaceNamed(host: Host, reference: string): Workspace | undefined {
+function workspaceNamed(host: Host, reference: string): Workspace | undefined {
   const known = registrations(host);
   const path = resolve(host.cwd, reference);
   const root =

@@ -50,7 +50,7 @@ export async function openAvailableSources(scope: Scope, repos?: readonly Member
   return openSources(scope, await obtainableRepos(scope, repos));
 }
 
-export function indexNamed(sources: Sources, repo: string): RepoIndex | undefined {
+function indexNamed(sources: Sources, repo: string): RepoIndex | undefined {
   return sources.indexes.find((index) => index.repo.name === repo);
 }
 

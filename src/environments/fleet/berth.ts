@@ -29,7 +29,7 @@ const STOP_MS = 10_000;
 const QUIET_WAIT_MS = 5000;
 
 /** Work that waits its turn, and holds one of a worker's places. */
-export interface Stay {
+interface Stay {
   /** For people who look at Temporal. */
   label: string;
   stop: AbortSignal;

@@ -26,7 +26,7 @@ interface At {
   path: string;
 }
 
-export interface NewClone extends At {
+interface NewClone extends At {
   store: string;
   objectFormat: string;
   /** The content of the source's `shallow` file. */
