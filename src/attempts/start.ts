@@ -27,6 +27,8 @@ export interface StartRequest {
   notes?: string | undefined;
   /** Hand conflicts to the agent, instead of refusing. */
   resolve?: boolean | undefined;
+  /** Begin a lost branch again, instead of refusing. */
+  anew?: boolean | undefined;
   /** Only if nobody has acted on the task since the caller read it. */
   asFound?: boolean;
   /** The task whose agent asks. */
@@ -49,7 +51,7 @@ export async function previewAttempt(workspace: Workspace, task: Task, request: 
   const graph = new TaskGraph(workspace);
   const conflicts =
     request.resolve && !worksInPlace(workspace, task)
-      ? conflictsIn(await planWorktrees(graph, task, true))
+      ? conflictsIn(await planWorktrees(graph, task, { withBase: true, anew: request.anew }))
       : unresolvedIn(workspace, task);
   const context = await buildContext(graph, task, { persona, conflicts, notes: request.notes });
   const prompt = promptFor(task);
@@ -60,7 +62,7 @@ export async function previewAttempt(workspace: Workspace, task: Task, request: 
 /** Returns once the session is recorded and its supervisor runs. A start that fails leaves nothing behind. */
 export function startAttempt(workspace: Workspace, found: Task, request: StartRequest): Promise<NewSession> {
   refuseIfArchived(workspace);
-  const { notes, resolve = false } = request;
+  const { notes, anew, resolve = false } = request;
   return withTask(workspace, found, async (task, graph) => {
     if (request.asFound) refuseIfChanged(found, task);
     transition(graph, task, "start");
@@ -71,7 +73,7 @@ export function startAttempt(workspace: Workspace, found: Task, request: StartRe
     await retrieveWork(workspace, task, (env, cause) => env !== environment.name || cause instanceof WorkerLost);
     const attempt = latestAttempt(stateOf(workspace), task.number) + 1;
 
-    return withWorkplace(graph, task, { resolve }, async (workplace) => {
+    return withWorkplace(graph, task, { resolve, withBase: resolve, anew }, async (workplace) => {
       const told = toldNow(workspace, task);
       const context = await buildContext(graph, task, { persona, notes, conflicts: workplace.conflicts });
       const session: NewSession = {

@@ -14,6 +14,7 @@ import { indexPath, openIndex } from "../repo/indexer.ts";
 import { isSupervised, settleSessions } from "../sessions/control.ts";
 import { liveSessions } from "../sessions/store.ts";
 import { baseTip } from "../tasks/base.ts";
+import { missingBranches } from "../tasks/missing-work.ts";
 import { detachedWorktrees, followMovedWorktrees, movedWorktrees, reattachWorktrees } from "../tasks/relocation.ts";
 import { gitRepos } from "../tasks/repos.ts";
 import { TaskGraph } from "../tasks/store.ts";
@@ -35,6 +36,7 @@ const CHECKS: Array<Check<Workspace>> = [
   checkReading,
   checkSessions,
   checkMoves,
+  checkBranches,
   checkStrayWork,
   checkWorktrees,
 ];
@@ -142,10 +144,16 @@ function checkMoves(workspace: Workspace): Diagnosis[] {
       await reattachWorktrees(real, task);
       const left = detachedWorktrees(real, task).find((each) => each.repo === repo);
       if (!left) return `linked the worktree of ${id} to ${repo} again`;
-      const hint = `first say where ${repo} is, if it was moved; if it is a new clone, the task's files are in ${left.path}: move that aside, then auwai task start ${id}`;
+      const hint = `first say where ${repo} is, if it was moved; if it is a new clone, the task's files are in ${left.path}: move that aside, then auwai task start ${id} --anew`;
       throw new AuwaiError("refused", `${repo} does not know it`, hint);
     });
   });
+}
+
+async function checkBranches(workspace: Workspace): Promise<Diagnosis[]> {
+  return (await missingBranches(workspace)).map(({ problem, fetch }) =>
+    warning(problem, `${fetch}; or, for a task whose work is lost: auwai task start ID --anew`),
+  );
 }
 
 /** `workspace remove` refuses to leave these behind, but an edit of the manifest can. */
@@ -171,6 +179,9 @@ function checkWorktrees(workspace: Workspace): Diagnosis[] {
       status === "complete"
         ? `its commits are on its branch; once it is merged: auwai task clean ${id}`
         : `auwai task start ${id} makes it again, from its branch`;
-    return warning(`the worktree of ${id} in ${repo} is no longer at ${path}`, fix);
+    const ifMoved = isFolder(join(path, "../.."))
+      ? ""
+      : `if the target folder was moved: ${commandFor(workspace, "update", "--target", "NEW_PATH")}; otherwise `;
+    return warning(`the worktree of ${id} in ${repo} is no longer at ${path}`, ifMoved + fix);
   });
 }

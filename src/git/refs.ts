@@ -21,6 +21,14 @@ export function resolveCommit(folder: GitFolder, revision: string): Promise<stri
   return askGit(folder, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`]);
 }
 
+/** Those of `commits` that the repository does not have at all. */
+export async function unknownCommits(folder: GitFolder, commits: readonly string[]): Promise<string[]> {
+  if (commits.length === 0) return [];
+  return (
+    (await git(folder, ["cat-file", "--batch-check"], `${commits.join("\n")}\n`)).match(/^\S+(?= missing$)/gm) ?? []
+  );
+}
+
 export function branchTip(folder: GitFolder, branch: string): Promise<string | undefined> {
   return resolveCommit(folder, `refs/heads/${branch}`);
 }

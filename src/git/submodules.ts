@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isFolder } from "../base/files.ts";
+import { unknownCommits } from "./refs.ts";
 import { type Repository, withRepositoryLock } from "./repository.ts";
-import { askGit, type GitFolder, git, splitNul, tryGit } from "./run.ts";
+import { askGit, type GitFolder, git, splitLines, splitNul, tryGit } from "./run.ts";
 
 const GITLINK = "160000 ";
 
@@ -88,5 +89,5 @@ export async function hasOwnCommits(submodule: GitFolder, other: GitFolder, give
   const unpushed = await git(submodule, ["rev-list", "--ignore-missing", "--all", "--not", ...elsewhere]);
   if (unpushed === "") return false;
   if (!hasOther) return true;
-  return (await git(other, ["cat-file", "--batch-check"], `${unpushed}\n`)).includes(" missing");
+  return (await unknownCommits(other, splitLines(unpushed))).length > 0;
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { canonical, isFolder, readText } from "../base/files.ts";
+import { gitLinkOf } from "./files.ts";
 import { type Repository, withRepositoryLock } from "./repository.ts";
 import { askGit, type GitFolder, git, splitNul, tryGit } from "./run.ts";
 
@@ -36,7 +37,12 @@ async function forget(repository: Repository, path: string): Promise<void> {
 
 /** Mends the links between a repository and one of its worktrees, after either was moved. No file of the user's changes. */
 export async function repairWorktree(repository: Repository, path: string): Promise<void> {
-  await withRepositoryLock(repository, () => tryGit(repository, ["worktree", "repair", "--", path]));
+  await withRepositoryLock(repository, async () => {
+    // Git goes by the name alone, which it may have reused, and would take that folder from its new worktree.
+    const owner = ownerOf(join(repository.commonDir, "worktrees", basename(gitLinkOf(path) ?? path)));
+    if (owner !== undefined && owner !== canonical(path) && existsSync(join(owner, ".git"))) return;
+    await tryGit(repository, ["worktree", "repair", "--", path]);
+  });
 }
 
 export async function renameBranch(repository: Repository, from: string, to: string): Promise<void> {
@@ -65,10 +71,17 @@ export async function headOf(folder: GitFolder): Promise<Head | undefined> {
  */
 export async function worktreeHead(folder: GitFolder): Promise<Head | undefined> {
   const head = await headOf(folder);
-  const link = head && join(head.gitDir, "gitdir");
-  if (!head || !link || !existsSync(link)) return undefined;
-  const owner = resolve(head.gitDir, readText(link).trimEnd(), "..");
-  return canonical(owner) === canonical(folder.path) ? head : undefined;
+  return head && belongsTo(head.gitDir, folder.path) ? head : undefined;
+}
+
+export function belongsTo(gitDir: string, worktree: string): boolean {
+  return ownerOf(gitDir) === canonical(worktree);
+}
+
+/** The worktree for which a repository keeps this git folder. */
+function ownerOf(gitDir: string): string | undefined {
+  const link = join(gitDir, "gitdir");
+  return existsSync(link) ? canonical(resolve(gitDir, readText(link).trimEnd(), "..")) : undefined;
 }
 
 const OPERATIONS = {

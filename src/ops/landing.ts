@@ -25,7 +25,7 @@ export const taskMerge = operation({
   }),
   async run(context, input) {
     const { workspace, task } = await taskOf(context, input);
-    return { id: task.id, ...(await landTask(workspace, task, input)) };
+    return { id: task.id, workspace: workspace.manifest.slug, ...(await landTask(workspace, task, input)) };
   },
 });
 

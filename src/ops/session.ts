@@ -42,6 +42,7 @@ export const taskStart = operation({
       .boolean()
       .optional()
       .describe("Merge in its inputs and the base even if they conflict, for the agent to resolve"),
+    anew: z.boolean().optional().describe("Where its branch is lost, begin again without that work"),
     wait,
     dryRun: z.boolean().optional().describe("Print the prompt and the context, and start nothing"),
     ...onTask,

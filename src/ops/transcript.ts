@@ -1,4 +1,5 @@
 // Watching a task's agent.
+import { existsSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import * as z from "zod";
@@ -44,6 +45,8 @@ export const taskLogs = operation({
       attempt,
       path: transcriptPath(sessionFolder(workspace, id)),
     });
+    const { path } = place(chosen);
+    if (chosen.endedAt && !existsSync(path)) context.warn(`there is no transcript at ${path}; an import brings none`);
     if (!input.follow || chosen.id !== latest.id)
       return { ...place(chosen), ...(await readTranscript(sessionFolder(workspace, chosen.id), input)) };
 

@@ -2,7 +2,7 @@
 
 import type { Attempt } from "../attempts/history.ts";
 import { sum } from "../base/collections.ts";
-import { displayPath, indent, plural } from "../base/text.ts";
+import { displayPath, indent, plural, shellWord } from "../base/text.ts";
 import type { FileChange } from "../git/diffs.ts";
 import type { RepoDiff } from "../tasks/changes.ts";
 import type { Check } from "../tasks/checks.ts";
@@ -79,7 +79,13 @@ export function printAttempts(attempts: readonly Attempt[]): string {
   return paragraphs(...attempts.map(print)) || "No attempts.";
 }
 
-export function printLanding({ id, tasks, repos, squash }: Landing & { id: string }): string {
+export function printLanding({
+  id,
+  workspace,
+  tasks,
+  repos,
+  squash,
+}: Landing & { id: string; workspace: string }): string {
   const moved = repos.filter(({ from, to }) => from !== to);
   const pushes = moved.flatMap(({ push }) => push ?? []);
   const inputs = tasks.length > 1 ? `, with ${plural(tasks.length - 1, "input")}` : "";
@@ -100,7 +106,7 @@ export function printLanding({ id, tasks, repos, squash }: Landing & { id: strin
     pushes.length > 0
       ? lines("Nothing was pushed. To publish it:", indent(lines(pushes)))
       : moved.length > 0 && "Nothing was pushed: there is no remote. Add one, then git push.",
-    "To remove the worktrees and branches of merged tasks: auwai task clean",
+    `To remove the worktrees and branches of merged tasks: auwai task clean --workspace ${shellWord(workspace)}`,
   );
 }
 
@@ -124,7 +130,8 @@ export function printCleaning({ cleaned, kept }: Cleaning): string {
     lines(
       cleaned.flatMap(({ id, rescued }) => [`Cleaned ${id}.`, ...printRescues(rescued)]),
       kept.map(({ id, holds }) => `Kept ${id}, which holds work that is nowhere else: ${holds.join("; ")}`),
-      kept.length > 0 && "To clean anyway, with a rescue copy: auwai task clean --force",
+      kept.length > 0 &&
+        `To clean anyway, with a rescue copy: auwai task clean ${kept.length === 1 ? kept[0]?.id : "ID"} --force`,
     ) || "Nothing to clean."
   );
 }

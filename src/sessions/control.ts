@@ -6,6 +6,7 @@ import { endMarkedProcesses, sendSignal, waitUntil } from "../base/processes.ts"
 import { MARKER_VARIABLE } from "../environments/local.ts";
 import { applyEvent, type TaskEvent, transition, wayForward } from "../tasks/lifecycle.ts";
 import { describeStatus, hasAgent, type Task } from "../tasks/model.ts";
+import { originalOf } from "../tasks/original.ts";
 import { changeTasks, TaskGraph } from "../tasks/store.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { withdrawOffer } from "./inheritance.ts";
@@ -27,8 +28,11 @@ const STOP_TIMEOUT_MS = 20_000;
 export async function settleSessions(workspace: Workspace): Promise<void> {
   for (const session of liveSessions(workspace)) {
     if (isSupervised(workspace, session)) continue;
-    await endMarkedProcesses(MARKER_VARIABLE, session.marker);
-    withdrawOffer(session);
+    // In a copy of a workspace, the session goes on under the original's supervisor.
+    if (originalOf(workspace) === undefined) {
+      await endMarkedProcesses(MARKER_VARIABLE, session.marker);
+      withdrawOffer(session);
+    }
     endSession(workspace, session, { outcome: "interrupted", summary: "its supervisor was lost" });
   }
 }

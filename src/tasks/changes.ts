@@ -7,14 +7,16 @@ import { type FileChange, fileChanges, patchOf } from "../git/diffs.ts";
 import { branchTip, mergeBase } from "../git/refs.ts";
 import { replayMerges } from "../git/replay.ts";
 import { worktreeHead } from "../git/worktrees.ts";
+import { obtainRepo } from "../workspace/members.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { baseRef } from "./base.ts";
 import { selectWork, snapshotOf, warnOfSurprises } from "./leftovers.ts";
 import { wayForward } from "./lifecycle.ts";
+import { lacksWork, missingWork, warnOfWorkLeftOut } from "./missing-work.ts";
 import type { Task } from "./model.ts";
 import { type Located, locatedWorktrees } from "./repos.ts";
 import { warnIfStranded } from "./stranded.ts";
-import { isPresent } from "./worktree-store.ts";
+import { isPresent, worktreesOf } from "./worktree-store.ts";
 
 const MAX_PATCH_LINES = 500_000;
 
@@ -48,7 +50,11 @@ export async function foundationOf({ repo, worktree }: Located, tip: string): Pr
 
 /** The task's worktrees, for a command that makes no sense without any. */
 export async function reviewableWork(workspace: Workspace, task: Task): Promise<Located[]> {
+  const names = worktreesOf(workspace, task).map(({ repo }) => repo);
+  for (const member of workspace.repos) if (names.includes(member.name)) await obtainRepo(workspace, member);
+  warnOfWorkLeftOut(workspace, task);
   const located = await locatedWorktrees(workspace, task);
+  for (const each of located) if (await lacksWork(task, each)) throw await missingWork(task, each.repo);
   if (located.length > 0) return located;
   if (task.status === "not_started") throw new AuwaiError("refused", `${task.id} has not started`, wayForward(task));
   throw new AuwaiError("refused", `${task.id} has no branch`, "work that was done in place shows in git diff");

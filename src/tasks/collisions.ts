@@ -9,6 +9,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { baseTip } from "./base.ts";
 import { currentWork, foundationOf } from "./changes.ts";
 import { allInputs } from "./inputs.ts";
+import { lacksWork, missingWork } from "./missing-work.ts";
 import type { Task } from "./model.ts";
 import { type GitRepo, gitRepos, locatedWorktrees } from "./repos.ts";
 import { TaskGraph } from "./store.ts";
@@ -58,6 +59,10 @@ async function worksIn(workspace: Workspace, repo: GitRepo, tasks: readonly Task
   const works: Work[] = [];
   for (const task of tasks) {
     const [located] = await locatedWorktrees(workspace, task, [repo]);
+    if (located && (await lacksWork(task, located))) {
+      workspace.host.warn(`${(await missingWork(task, repo)).message}, so that is left out`);
+      continue;
+    }
     const commit = located && (await currentWork(task, located));
     if (!located || !commit) continue;
     const paths = await changedPaths(repo, await foundationOf(located, commit), commit);

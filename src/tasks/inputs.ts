@@ -1,10 +1,14 @@
 // Code follows the graph: a task's branch holds the approved commits of all that it waited for.
 import { displayPath, someOf } from "../base/text.ts";
 import type { Conflict, Source } from "../git/merging.ts";
+import { unknownCommits } from "../git/refs.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { baseName } from "./base.ts";
 import { prerequisitesOf, reachableFrom } from "./graph.ts";
+import { missingWork } from "./missing-work.ts";
 import type { Task } from "./model.ts";
+import type { GitRepo } from "./repos.ts";
 import type { TaskGraph } from "./store.ts";
 import { approvedCommits } from "./worktree-store.ts";
 
@@ -19,12 +23,27 @@ export function allInputs(graph: TaskGraph, task: Task): Task[] {
 }
 
 /** The approved commits that `tasks` have in one repository. */
-export function approvedWork(workspace: Workspace, tasks: readonly Task[], repo: string): Source[] {
-  const commits = approvedCommits(stateOf(workspace), repo);
-  return tasks.flatMap(({ number, id, title }) => {
-    const commit = commits.get(number);
-    return commit ? { commit, label: `${id} ${JSON.stringify(title)}` } : [];
-  });
+export async function approvedWork(workspace: Workspace, tasks: readonly Task[], repo: GitRepo): Promise<Source[]> {
+  const commits = approvedCommits(stateOf(workspace), repo.name);
+  const unknown = new Set(
+    await unknownCommits(
+      repo,
+      tasks.flatMap(({ number }) => commits.get(number) ?? []),
+    ),
+  );
+  const sources: Source[] = [];
+  for (const task of tasks) {
+    const commit = commits.get(task.number);
+    if (!commit) continue;
+    if (!unknown.has(commit)) sources.push({ commit, label: `${task.id} ${JSON.stringify(task.title)}` });
+    else if (task.mergedAt === null) throw await missingWork(task, repo);
+    // A clone has a squashed task's changes without its commits.
+    else
+      workspace.host.warn(
+        `${repo.name} lacks the commits of ${task.id}, which was merged; ${baseName(repo)} is taken to hold its work`,
+      );
+  }
+  return sources;
 }
 
 /** One phrase for each source that conflicts, with its files. */

@@ -32,9 +32,7 @@ export async function takeInChildren(
   return withTask(workspace, parent, async (task, graph) => {
     if (task.branch === null) return undefined;
     try {
-      const { tips } = await around(() =>
-        withWorkplace(graph, task, { resolve, withBase: false }, (workplace) => workplace),
-      );
+      const { tips } = await around(() => withWorkplace(graph, task, { resolve }, (workplace) => workplace));
       markUpToDate(workspace, task);
       return tips;
     } catch (error) {

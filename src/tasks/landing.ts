@@ -24,7 +24,7 @@ import { type GitRepo, gitRepos, repoForWorktree } from "./repos.ts";
 import { warnOfLaterEdits } from "./review.ts";
 import { changeTasks, saveTask, type TaskGraph } from "./store.ts";
 import { stowawaysIn } from "./stowaways.ts";
-import { saveWorktree, worktreesOf } from "./worktree-store.ts";
+import { approvedCommits, saveWorktree, worktreesOf } from "./worktree-store.ts";
 
 export interface Landed extends Advance {
   repo: string;
@@ -102,22 +102,23 @@ async function planLanding(
 ): Promise<Step[]> {
   const { workspace } = graph;
   refuseIfRepoIsGone(workspace, [task, ...inputs]);
-  const work = workspace.repos
-    .map((member) => ({ member, sources: approvedWork(workspace, [task, ...inputs], member.name) }))
-    .filter(({ sources }) => sources.length > 0);
-  if (work.length === 0) {
+  const members = workspace.repos.filter(({ name }) => {
+    const approved = approvedCommits(stateOf(workspace), name);
+    return [task, ...inputs].some(({ number }) => approved.has(number));
+  });
+  if (members.length === 0) {
     const hint = "work that was done in place is yours to commit";
     throw new AuwaiError("refused", `neither ${task.id} nor any of its inputs has a branch to merge`, hint);
   }
-  for (const { member } of work) await obtainRepo(workspace, member);
+  for (const member of members) await obtainRepo(workspace, member);
   const repos = await gitRepos(workspace);
 
   const steps: Step[] = [];
-  for (const { member, sources } of work) {
+  for (const member of members) {
     const repo = repoForWorktree(workspace, repos, member);
     const branch = await baseBranch(workspace, repo);
     const from = await freshBaseTip(workspace, repo);
-    const { commit, conflicts } = await combine(repo, from, sources);
+    const { commit, conflicts } = await combine(repo, from, await approvedWork(workspace, [task, ...inputs], repo));
     const canSquash = squashAs !== undefined && conflicts.length === 0;
     steps.push({
       repo,

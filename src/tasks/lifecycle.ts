@@ -6,6 +6,7 @@ import { someOf } from "../base/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { blockersOf, unfinishedAmong } from "./graph.ts";
 import { describeStatus, describeTask, hasAgent, type PauseReason, type Status, type Task } from "./model.ts";
+import { refuseIfCopy } from "./original.ts";
 import { changeTasks, saveTask, TaskGraph } from "./store.ts";
 
 /** How a session can end. */
@@ -84,6 +85,7 @@ export function withTask<T>(
   work: (task: Task, graph: TaskGraph) => Promise<T>,
 ): Promise<T> {
   return withLock(join(workspace.folder, "locks", `task-${number}`), () => {
+    refuseIfCopy(workspace);
     const graph = new TaskGraph(workspace);
     return work(graph.get(number), graph);
   });

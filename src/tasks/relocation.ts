@@ -2,9 +2,10 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { gitLinkOf } from "../git/files.ts";
-import { removeWorktree, repairWorktree } from "../git/worktrees.ts";
+import { belongsTo, removeWorktree, repairWorktree } from "../git/worktrees.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { originalOf } from "./original.ts";
 import { gitRepos } from "./repos.ts";
 import { type WorktreeRecord, worktreePaths } from "./worktree-store.ts";
 
@@ -26,7 +27,8 @@ export function movedWorktrees(workspace: Workspace): Array<Place & { to: string
 /** Git is told first, so a command that is killed in between is finished by the next. */
 export async function followMovedWorktrees(workspace: Workspace): Promise<void> {
   const moved = movedWorktrees(workspace);
-  const repos = moved.length > 0 ? await gitRepos(workspace) : [];
+  if (moved.length === 0 || originalOf(workspace) !== undefined) return;
+  const repos = await gitRepos(workspace);
   for (const { task, repo: name, path, to } of moved) {
     const repo = repos.find((each) => each.name === name);
     if (repo) await (existsSync(to) ? repairWorktree(repo, to) : removeWorktree(repo, path));
@@ -34,16 +36,17 @@ export async function followMovedWorktrees(workspace: Workspace): Promise<void> 
   }
 }
 
-/** Those that still point at where their repository used to be. */
+/** Those that point at where their repository used to be, or at what git has since given to another worktree. */
 export function detachedWorktrees(workspace: Workspace, task?: number): Place[] {
   return worktreePaths(stateOf(workspace), task).filter(({ path }) => {
-    const target = gitLinkOf(path);
-    return target !== undefined && !existsSync(target);
+    const gitDir = gitLinkOf(path);
+    return gitDir !== undefined && !belongsTo(gitDir, path);
   });
 }
 
 export async function reattachWorktrees(workspace: Workspace, task?: number): Promise<void> {
   const detached = detachedWorktrees(workspace, task);
-  for (const repo of detached.length > 0 ? await gitRepos(workspace) : [])
+  if (detached.length === 0 || originalOf(workspace) !== undefined) return;
+  for (const repo of await gitRepos(workspace))
     for (const { path } of detached.filter((each) => each.repo === repo.name)) await repairWorktree(repo, path);
 }

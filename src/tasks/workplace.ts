@@ -9,11 +9,20 @@ import { commandFor } from "../workspace/scope.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Tips } from "./checks.ts";
 import { commitLeftovers } from "./leftovers.ts";
+import { warnOfWorkLeftOut } from "./missing-work.ts";
 import type { Task } from "./model.ts";
 import { reposOf, startSubfolder } from "./repos.ts";
 import type { TaskGraph } from "./store.ts";
 import { worktreesOf } from "./worktree-store.ts";
-import { conflictsIn, makeWorktrees, planWorktrees, refuseConflicts, taskFolder, type Undo } from "./worktrees.ts";
+import {
+  type Beginning,
+  conflictsIn,
+  makeWorktrees,
+  planWorktrees,
+  refuseConflicts,
+  taskFolder,
+  type Undo,
+} from "./worktrees.ts";
 
 export interface Workplace {
   cwd: string;
@@ -26,11 +35,9 @@ export interface Workplace {
   conflicts: string[];
 }
 
-interface Merging {
+interface Merging extends Beginning {
   /** Inputs may conflict. */
   resolve: boolean;
-  /** Take in the base branch too; by default when resolving. */
-  withBase?: boolean;
 }
 
 /** A task that has a branch keeps to it, whatever the workspace's default has become. */
@@ -45,7 +52,7 @@ export function worksInPlace(workspace: Workspace, task: Task): boolean {
 export async function withWorkplace<T>(
   graph: TaskGraph,
   task: Task,
-  { resolve, withBase = resolve }: Merging,
+  merging: Merging,
   use: (workplace: Workplace) => T | Promise<T>,
 ): Promise<T> {
   const { workspace } = graph;
@@ -53,7 +60,7 @@ export async function withWorkplace<T>(
   try {
     const workplace = worksInPlace(workspace, task)
       ? await inCheckouts(workspace, task)
-      : await inWorktrees(graph, task, { resolve, withBase }, undo);
+      : await inWorktrees(graph, task, merging, undo);
     const cwd = join(workplace.cwd, startSubfolder(workspace, reposOf(workspace, task)), ".");
     if (isFolder(cwd)) return await use({ ...workplace, cwd });
     const hint = commandFor(workspace, "update", "--working-directory", "SUBFOLDER");
@@ -64,18 +71,14 @@ export async function withWorkplace<T>(
   }
 }
 
-async function inWorktrees(
-  graph: TaskGraph,
-  task: Task,
-  { resolve, withBase }: Required<Merging>,
-  undo: Undo[],
-): Promise<Workplace> {
+async function inWorktrees(graph: TaskGraph, task: Task, merging: Merging, undo: Undo[]): Promise<Workplace> {
   const { workspace } = graph;
   // Without its repository a worktree looks damaged, which would be the wrong thing to report.
   for (const member of reposOf(workspace, task)) await obtainRepo(workspace, member);
   await commitLeftovers(workspace, task, `Keep uncommitted edits to ${task.id}`);
-  const plan = await planWorktrees(graph, task, withBase);
-  if (!resolve) refuseConflicts(task, plan);
+  warnOfWorkLeftOut(workspace, task);
+  const plan = await planWorktrees(graph, task, merging);
+  if (!merging.resolve) refuseConflicts(task, plan);
   const conflicts = conflictsIn(plan);
   const tips = await makeWorktrees(workspace, task, plan, undo);
 

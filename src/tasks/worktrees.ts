@@ -6,9 +6,10 @@ import { join } from "node:path";
 import { allEnded } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
 import { makeIgnoredFolder } from "../base/files.ts";
+import { shellWord } from "../base/text.ts";
 import { advanceCheckout, type Combination, combine } from "../git/merging.ts";
 import { branchTip } from "../git/refs.ts";
-import { addWorktree, removeWorktree } from "../git/worktrees.ts";
+import { addWorktree, checkoutOf, removeWorktree } from "../git/worktrees.ts";
 import { obtainRepo } from "../workspace/members.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -18,6 +19,7 @@ import { makeWayFor } from "./byproducts.ts";
 import type { Tips } from "./checks.ts";
 import { lineage } from "./graph.ts";
 import { allInputs, approvedWork, describeConflicts } from "./inputs.ts";
+import { hadBranch, missingWork } from "./missing-work.ts";
 import type { Task } from "./model.ts";
 import { type GitRepo, gitRepos, repoForWorktree, reposOf } from "./repos.ts";
 import { beginResolving } from "./resolving.ts";
@@ -52,8 +54,18 @@ export function taskFolder(workspace: Workspace, task: Pick<Task, "id">): string
   return join(workspace.target, "worktrees", task.id);
 }
 
-/** With `withBase`, a branch that exists takes in the base as well, so that conflicts with it can be resolved too. */
-export async function planWorktrees(graph: TaskGraph, task: Task, withBase: boolean): Promise<WorktreePlan> {
+export interface Beginning {
+  /** A branch that exists takes in the base as well, so that conflicts with it can be resolved too. */
+  withBase?: boolean | undefined;
+  /** A branch that is lost is begun again, instead of refusing. */
+  anew?: boolean | undefined;
+}
+
+export async function planWorktrees(
+  graph: TaskGraph,
+  task: Task,
+  { withBase, anew }: Beginning,
+): Promise<WorktreePlan> {
   const { workspace } = graph;
   const members = reposOf(workspace, task);
   for (const member of members) await obtainRepo(workspace, member);
@@ -64,8 +76,9 @@ export async function planWorktrees(graph: TaskGraph, task: Task, withBase: bool
   const plan = async (repo: GitRepo): Promise<Step> => {
     const known = worktrees.find((each) => each.repo === repo.name);
     const tip = known && task.branch ? await branchTip(repo, task.branch) : undefined;
+    if (known && !tip && hadBranch(task, known) && !anew) throw await missingWork(task, repo);
     const from = tip ?? (await startingCommit(graph, task, repo));
-    const sources = approvedWork(workspace, inputs, repo.name);
+    const sources = await approvedWork(workspace, inputs, repo);
     if (tip && withBase) sources.push({ commit: await freshBaseTip(workspace, repo), label: baseName(repo) });
     // Git cannot begin a merge inside another. What is lacking then is merged at the next start, or at completion.
     const isResolving = known !== undefined && isPresent(known) && known.conflicts.length > 0;
@@ -162,10 +175,15 @@ async function checkOut(
   if (existsSync(path)) {
     throw new AuwaiError("refused", `${path} is in the way of a worktree`, "move it aside, then try again");
   }
+  const user = hasBranch && (await checkoutOf(repo, branch));
+  if (user) {
+    const hint = `free it, then try again: git -C ${shellWord(user.path)} switch --detach`;
+    throw new AuwaiError("refused", `${branch} is checked out at ${user.path}`, hint);
+  }
   if (known && !hasBranch) {
     await removeWorktree(repo, path);
-    const wasLost = known.stage !== "planned" && known.stage !== "removed";
-    if (wasLost) workspace.host.warn(`${branch} is gone from ${repo.name}, so ${task.id} begins anew there`);
+    if (hadBranch(task, known))
+      workspace.host.warn(`${branch} is gone from ${repo.name}, so ${task.id} begins anew there`);
   }
 
   const key = { task: task.number, repo: repo.name };

@@ -2,11 +2,9 @@
 import { AuwaiError, messageOf } from "../base/errors.ts";
 import type { Input } from "../base/files.ts";
 import type { Fields } from "../base/sqlite.ts";
-import { someOf } from "../base/text.ts";
 import { dropOtherProgress, ledgerOf } from "../fullread/ledger.ts";
 import { type Plan, readPlan, withPlanLock, writePlan } from "../fullread/plan.ts";
-import { listBranches } from "../git/refs.ts";
-import { gitRepos } from "../tasks/repos.ts";
+import { missingBranches } from "../tasks/missing-work.ts";
 import { commandFor } from "../workspace/scope.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -112,16 +110,6 @@ async function warnOfGaps({ workspace, from }: Destination, staging: Staging, gi
   if (!given.includes("tasks")) return;
   if (from.taskPrefix !== manifest.taskPrefix)
     host.warn(`tasks keep their numbers, and ${from.taskPrefix}-N is ${manifest.taskPrefix}-N here`);
-  const unmerged = `SELECT branch FROM tasks JOIN worktrees ON task = number
-    WHERE repo = ? AND merged_at IS NULL AND branch NOT NULL`;
-  for (const repo of await gitRepos(workspace).catch(() => [])) {
-    const present = new Set(await listBranches(repo));
-    const missing = stateOf(workspace)
-      .column<string>(unmerged, repo.name)
-      .filter((branch) => !present.has(branch));
-    if (missing.length > 0)
-      host.warn(
-        `${repo.name} lacks these tasks' branches; fetch them before you start or merge one: ${someOf(missing)}`,
-      );
-  }
+  for (const { problem, fetch } of await missingBranches(workspace).catch(() => []))
+    host.warn(`${problem}; fetch them: ${fetch}`);
 }

@@ -59,7 +59,9 @@ export function workspaceWithPrefix(host: Host, prefix: string): Workspace | und
   const atHand = nearby === undefined ? undefined : openWorkspace(host, canonical(nearby));
   if (atHand?.manifest.taskPrefix === prefix) return atHand;
   const root = registrations(host).find(({ taskPrefix }) => taskPrefix === prefix)?.root;
-  return root === undefined ? undefined : openWorkspace(host, root);
+  if (root !== undefined) return openWorkspace(host, root);
+  // A prefix that was edited in a manifest is not listed yet.
+  return allWorkspaces(host, () => {}).find(({ manifest }) => manifest.taskPrefix === prefix);
 }
 
 /** One that cannot be opened is left out with a warning, so that it does not take the others down. */

@@ -87,7 +87,7 @@ export async function obtainRepo(scope: Scope, repo: Member): Promise<void> {
   const { url } = repo;
   if (url !== undefined) return withCloneLock(scope, repo, () => clone(url, repo, repo.base));
   const moved = commandFor(scope, "add", "NEW_PATH", "--name", repo.name);
-  const hint = `if it was moved: ${moved}; otherwise put it back, or: ${commandFor(scope, "remove", repo.name)}`;
+  const hint = `if it was moved: ${moved}; otherwise put it or a new clone there, or: ${commandFor(scope, "remove", repo.name)}`;
   throw new AuwaiError("not_found", `the repository ${repo.name} is not at ${repo.path}`, hint);
 }
 
