@@ -1,5 +1,5 @@
 // Files that are damaged, edited, moved or deleted behind Auwai's back.
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { removeDatabase } from "../../src/base/sqlite.ts";
@@ -187,6 +187,13 @@ describe("a manifest", () => {
     expect((await box.show(id)).title).toBe("Kept");
   });
 
+  test("with a new task prefix answers to it at once", async () => {
+    const box = await TaskSandbox.create();
+    await box.task("Kept");
+    box.write(MANIFEST, box.read(MANIFEST).replace('"taskPrefix": "demo"', '"taskPrefix": "job"'));
+    expect((await box.show("job-1")).title).toBe("Kept");
+  });
+
   test("that drops a repository with work in it is reported", async () => {
     const box = await TaskSandbox.create();
     await box.done("echo one > one.txt");
@@ -257,11 +264,94 @@ describe("with work that is not committed,", () => {
     const { id, path } = await withWork(box);
     rmSync(box.path("api"), { recursive: true });
     box.repo("api");
-    expect((await doctor(box, true)).faults).toMatchObject([{ fix: expect.stringContaining(path) }]);
+    expect((await doctor(box, true)).faults).toMatchObject([
+      { fix: expect.stringContaining(path) },
+      { message: expect.stringContaining("lacks the branches") },
+    ]);
     expect((await box.refusal("task.start", { id })).hint).toContain("move aside");
     renameSync(path, box.path("rescued"));
     expect(readdirSync(box.path("rescued"))).toEqual(expect.arrayContaining(["by-hand.txt", "one.txt"]));
-    expect(await box.run(id)).toMatchObject({ reason: "review" });
+    expect((await box.refusal("task.start", { id })).hint).toContain("--anew");
+    expect(await box.run(id, { anew: true })).toMatchObject({ reason: "review" });
+  });
+
+  test("a repository is made again and gives the worktree's git folder to another task, which keeps it", async () => {
+    const box = await TaskSandbox.create();
+    const { id, path } = await withWork(box);
+    rmSync(box.path("api"), { recursive: true });
+    box.repo("api");
+    const other = await withWork(box);
+    expect(box.read(path, ".git")).toBe(box.read(other.path, ".git"));
+
+    expect((await doctor(box, true)).faults[0].fix).toContain(path);
+    await box.refusal("task.complete", { id });
+    await box.finish(other.id);
+    await box.call("task.merge", { id: other.id });
+    expect(box.read("api/one.txt")).toBe("one\none\n");
+    expect(box.read(path, "one.txt")).toBe("one\n");
+  });
+
+  test("a target folder moves, and the workspace is told", async () => {
+    const box = await TaskSandbox.create(undefined, { target: "target" });
+    const { id } = await withWork(box);
+    renameSync(box.path("target"), box.path("moved"));
+    expect((await doctor(box)).faults).toMatchObject([{ fix: expect.stringContaining("--target NEW_PATH") }]);
+    await box.call("workspace.update", { target: "moved" });
+    await expectToLand(box, id);
+  });
+
+  test("a workspace moves with a submodule in a worktree", async () => {
+    const box = await TaskSandbox.create();
+    box.git(".", "config", "--global", "protocol.file.allow", "always");
+    box.git("api", "submodule", "--quiet", "add", box.repo("lib"));
+    box.commit("api");
+    const { id } = await withWork(box);
+    renameSync(box.path("ws"), box.path("moved"));
+    await box.call("workspace.status", { workspace: "moved" });
+    const { worktrees } = await box.run(id);
+    expect(box.git(join(worktrees[0].path, "lib"), "status", "--short", "--branch")).toMatch(/^## [^\n]+$/);
+    await box.call("task.complete", { id });
+    await box.call("task.merge", { id });
+    expect(box.files("main")).toEqual([".gitmodules", "README.md", "by-hand.txt", "lib", "one.txt"]);
+  });
+
+  describe.each([undefined, "target"])("a workspace is copied, with its target at %s,", (target) => {
+    const copy = (box: TaskSandbox) => cpSync(box.path("ws"), box.path("copy"), { recursive: true });
+
+    test("and the copy leaves the original's worktrees alone", async () => {
+      const box = await TaskSandbox.create(undefined, { target });
+      const { id, path } = await withWork(box);
+      copy(box);
+      const inCopy = { id, workspace: "copy" };
+      expect((await box.call("task.show", inCopy)).reason).toBe("review");
+      for (const [name, input] of [["task.start"], ["task.complete"], ["task.delete", { force: true }]])
+        expect((await box.refusal(name, { ...inCopy, ...input })).message, name).toContain("is a copy of");
+      expect(box.git(path, "status", "--short")).toBe("?? by-hand.txt");
+      await expectToLand(box, id);
+    });
+
+    test("and the copy leaves the original's agent at work", async () => {
+      const box = await TaskSandbox.create(undefined, { target });
+      const id = await box.task(`echo $$ > ~/up; ${AWAIT_GO}`);
+      await box.call("task.start", { id });
+      await box.appears("up");
+      copy(box);
+      await box.call("task.list", { workspace: "copy" });
+      await box.refusal("task.stop", { id, workspace: "copy" });
+      expect(isRunning(Number(box.read("up")))).toBe(true);
+      box.write("go", "");
+      await expect.poll(async () => (await box.show(id)).reason).toBe("review");
+    });
+
+    test("and the copy takes the place of an original that is gone", async () => {
+      const box = await TaskSandbox.create(undefined, { target });
+      const { id } = await withWork(box);
+      copy(box);
+      await box.call("task.list", { workspace: "copy" });
+      rmSync(box.path("ws"), { recursive: true });
+      await box.call("task.list", { workspace: "copy" });
+      await expectToLand(box, id);
+    });
   });
 
   test("a workspace is deleted, and its commits stay in the repository", async () => {
