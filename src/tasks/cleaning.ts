@@ -54,7 +54,8 @@ async function isMerged(workspace: Workspace, task: Task, repos: readonly GitRep
   if (task.mergedAt !== null) return true;
   const located = await locatedWorktrees(workspace, task, repos);
   for (const { repo, worktree } of located) {
-    const [base, commit] = [await resolveCommit(repo, baseRef(repo)), worktree.approvedCommit];
+    const base = await resolveCommit(repo, baseRef(repo));
+    const commit = worktree.approvedCommit && (await resolveCommit(repo, worktree.approvedCommit));
     if (!base || !commit || (await workMissingFrom(repo, base, [commit])).length > 0) return false;
   }
   return located.length > 0;

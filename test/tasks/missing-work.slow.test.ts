@@ -53,7 +53,7 @@ describe("after an import without the branches,", () => {
     expect((await to.refusal("task.start", { id: next })).message).toBe(`api lacks the work of ${one}`);
     expect((await to.refusal("task.start", { id: next, anew: true })).message).toBe(`api lacks the work of ${one}`);
     expect(await to.call("task.clean", {})).toMatchObject({ cleaned: [] });
-    await to.call("task.collisions", {});
+    await to.call("task.conflicts", {});
     expect(to.warnings).toContain(`api lacks the work of ${two}, so that is left out`);
 
     const [{ fix }] = await branchFaults(to);
@@ -76,6 +76,42 @@ describe("after an import without the branches,", () => {
     expect(to.warnings).toContainEqual(expect.stringContaining(`lacks the commits of ${one}, which was merged`));
     await to.call("task.merge", { id: next });
     expect(to.read("api/copy.txt")).toBe("one\n");
+  });
+
+  test("no command trips over a commit that is not there", async () => {
+    const from = await TaskSandbox.create();
+    const squashed = await from.done("echo one > one.txt");
+    await from.call("task.merge", { id: squashed, squash: true });
+    const approved = await from.done("echo two > two.txt", { dependsOn: [squashed] });
+    const rejected = await from.done("echo three > three.txt", { dependsOn: [approved] });
+    await from.call("task.reject", { id: rejected });
+    const to = await carry(from);
+    await to.call("workspace.status", {});
+
+    const steps = [
+      ["show"],
+      ["attempts"],
+      ["diff"],
+      ["comment", { text: "Why?", place: "api:README.md:1" }],
+      ["check"],
+      ["start", { dryRun: true, resolve: true }],
+      ["complete"],
+      ["pr", { dryRun: true }],
+      ["merge"],
+      ["clean"],
+      ["reject"],
+      ["delete", { force: true }],
+    ];
+    for (const id of [rejected, approved, squashed]) {
+      for (const [verb, input] of steps) {
+        const error = await to.call(`task.${verb}`, { id, ...input }).then(
+          () => undefined,
+          (thrown) => thrown,
+        );
+        expect.soft([undefined, "refused", "not_found"], `${verb} ${id}: ${error}`).toContain(error?.code);
+      }
+    }
+    expect((await to.call("task.list", {})).tasks).toEqual([]);
   });
 
   test("a transcript is said to be missing", async () => {
