@@ -96,11 +96,15 @@ export async function planWorktrees(
 
 /** The tip of the nearest ancestor's branch, or else of the base. */
 async function startingCommit(graph: TaskGraph, task: Task, repo: GitRepo): Promise<string> {
-  for (const { branch } of lineage(graph, task).slice(1)) {
-    const tip = branch && (await branchTip(repo, branch));
+  const { workspace } = graph;
+  for (const ancestor of lineage(graph, task).slice(1)) {
+    const tip = ancestor.branch && (await branchTip(repo, ancestor.branch));
     if (tip) return tip;
+    if (!worktreesOf(workspace, ancestor).some((each) => each.repo === repo.name && hadBranch(ancestor, each)))
+      continue;
+    workspace.host.warn(`${(await missingWork(ancestor, repo)).message}, so ${task.id} begins without it`);
   }
-  return freshBaseTip(graph.workspace, repo);
+  return freshBaseTip(workspace, repo);
 }
 
 export function refuseConflicts({ id, status }: Task, { steps }: WorktreePlan): void {

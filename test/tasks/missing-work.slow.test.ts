@@ -78,6 +78,16 @@ describe("after an import without the branches,", () => {
     expect(to.read("api/copy.txt")).toBe("one\n");
   });
 
+  test("a subtask says that it begins without its parent's work", async () => {
+    const from = await TaskSandbox.create();
+    const parent = await from.task("echo one > one.txt", { canDecompose: true });
+    await from.run(parent);
+    const child = await from.task("true", { parent });
+    const to = await carry(from);
+    await to.run(child);
+    expect(to.warnings).toContain(`api lacks the work of ${parent}, so ${child} begins without it`);
+  });
+
   test("no command trips over a commit that is not there", async () => {
     const from = await TaskSandbox.create();
     const squashed = await from.done("echo one > one.txt");
