@@ -194,6 +194,7 @@ test("slow checks neither freeze the page nor end with it", async () => {
 
   await page.goto(`/w/demo/tasks/${ids[0]}`);
   await expect.poll(() => button("Approve").getAttribute("aria-busy")).toBe("true");
+  expect(await button("Approve").isDisabled()).toBe(true);
   box.write("go", "");
   await expect.poll(async () => (await box.call("task.list", { status: "complete" })).tasks.length).toBe(ids.length);
 });

@@ -28,7 +28,7 @@ export function Button({
       title={label}
       {...rest}
       // Not `disabled`, which would take the focus away.
-      {...(busy && { "aria-busy": true, onClick: (event) => event.preventDefault() })}
+      {...(busy && { "aria-busy": true, "aria-disabled": true, onClick: (event) => event.preventDefault() })}
       className={["button", variant, compact && "compact", !children && "square", className].filter(Boolean).join(" ")}
     >
       {busy ? <Spinner /> : Glyph && <Glyph />}
