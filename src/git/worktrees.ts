@@ -38,11 +38,18 @@ async function forget(repository: Repository, path: string): Promise<void> {
 /** Mends the links between a repository and one of its worktrees, after either was moved. No file of the user's changes. */
 export async function repairWorktree(repository: Repository, path: string): Promise<void> {
   await withRepositoryLock(repository, async () => {
-    // Git goes by the name alone, which it may have reused, and would take that folder from its new worktree.
-    const owner = ownerOf(join(repository.commonDir, "worktrees", basename(gitLinkOf(path) ?? path)));
-    if (owner !== undefined && owner !== canonical(path) && existsSync(join(owner, ".git"))) return;
-    await tryGit(repository, ["worktree", "repair", "--", path]);
+    // Git hands over the folder that the link names or, if that is gone, the one of the same name, whoever has it.
+    const link = gitLinkOf(path);
+    const gitDir = link && existsSync(link) ? link : join(repository.commonDir, "worktrees", basename(link ?? path));
+    if (!servesAnother(gitDir, path)) await tryGit(repository, ["worktree", "repair", "--", path]);
   });
+}
+
+/** Whether this git folder is a main checkout's, or that of another worktree which still exists. */
+function servesAnother(gitDir: string, worktree: string): boolean {
+  if (!existsSync(join(gitDir, "commondir"))) return existsSync(gitDir);
+  const owner = ownerOf(gitDir);
+  return owner !== undefined && owner !== canonical(worktree) && existsSync(join(owner, ".git"));
 }
 
 export async function renameBranch(repository: Repository, from: string, to: string): Promise<void> {

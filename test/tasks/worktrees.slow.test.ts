@@ -245,13 +245,25 @@ describe("an agent that leaves git in an odd state", () => {
     expect(box.files(branch, "web")).toEqual(["README.md", "a"]);
   });
 
-  test("by pointing its worktree at the user's checkout commits nothing there", async () => {
+  test.each([
+    ["the user's checkout", "api", "api/.git"],
+    ["a worktree of the user's", "mine", "api/.git/worktrees/mine"],
+    ["a worktree of another repository", "theirs", "other/.git/worktrees/theirs"],
+  ])("by pointing its worktree at %s changes nothing there", async (_, checkout, gitDir) => {
     const box = await TaskSandbox.create();
-    const head = box.git("api", "rev-parse", "HEAD");
-    const { id, status } = await box.run(await box.task('echo "gitdir: $HOME/api/.git" > .git; echo 1 > a'));
+    box.repo("other");
+    box.git("api", "worktree", "add", "--quiet", box.path("mine"));
+    box.git("other", "worktree", "add", "--quiet", box.path("theirs"));
+    const state = () => [
+      box.git(checkout, "rev-parse", "HEAD"),
+      box.git(checkout, "status", "--porcelain"),
+      existsSync(box.path(gitDir, "gitdir")) && box.read(`${gitDir}/gitdir`),
+    ];
+    const before = state();
+    const { id, status } = await box.run(await box.task(`echo "gitdir: $HOME/${gitDir}" > .git; echo 1 > a`));
     expect(status).toBe("failed");
     expect((await box.refusal("task.start", { id })).message).toContain("no longer a git worktree");
-    expect([box.git("api", "rev-parse", "HEAD"), box.git("api", "status", "--porcelain")]).toEqual([head, ""]);
+    expect(state()).toEqual(before);
   });
 });
 
