@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { canonical, isFolder, readText } from "../base/files.ts";
+import { replaceFile } from "../base/storage.ts";
 import { gitLinkOf } from "./files.ts";
 import { type Repository, withRepositoryLock } from "./repository.ts";
 import { askGit, type GitFolder, git, splitNul, tryGit } from "./run.ts";
@@ -35,21 +36,31 @@ async function forget(repository: Repository, path: string): Promise<void> {
   await tryGit(repository, ["worktree", "remove", "--force", "--force", "--", path]);
 }
 
-/** Mends the links between a repository and one of its worktrees, after either was moved. No file of the user's changes. */
-export async function repairWorktree(repository: Repository, path: string): Promise<void> {
-  await withRepositoryLock(repository, async () => {
-    // Git hands over the folder that the link names or, if that is gone, the one of the same name, whoever has it.
+/**
+ * Mends the links between a repository and one of its worktrees, after either was moved. They are written directly,
+ * because `git worktree repair` also takes over every other checkout at a path that the repository lists.
+ */
+export function repairWorktree(repository: Repository, path: string): Promise<void> {
+  return withRepositoryLock(repository, async () => {
     const link = gitLinkOf(path);
-    const gitDir = link && existsSync(link) ? link : join(repository.commonDir, "worktrees", basename(link ?? path));
-    if (!servesAnother(gitDir, path)) await tryGit(repository, ["worktree", "repair", "--", path]);
+    if (link === undefined) return;
+    const gitDir = join(repository.commonDir, "worktrees", basename(link));
+    if (!isFreeFor(gitDir, path)) return;
+    replaceFile(join(gitDir, "gitdir"), [`${join(canonical(path), ".git")}\n`]);
+    replaceFile(join(path, ".git"), [`gitdir: ${gitDir}\n`]);
   });
 }
 
-/** Whether this git folder is a main checkout's, or that of another worktree which still exists. */
-function servesAnother(gitDir: string, worktree: string): boolean {
-  if (!existsSync(join(gitDir, "commondir"))) return existsSync(gitDir);
+/** Whether this is a worktree's git folder, and the checkout that it was made for is this one or is gone. */
+function isFreeFor(gitDir: string, worktree: string): boolean {
   const owner = ownerOf(gitDir);
-  return owner !== undefined && owner !== canonical(worktree) && existsSync(join(owner, ".git"));
+  return owner !== undefined && (owner === canonical(worktree) || !existsSync(join(owner, ".git")));
+}
+
+/** Takes a worktree off its branch and back to `commit`. Its files stay as they are. */
+export async function detachAt(worktree: GitFolder, commit: string): Promise<void> {
+  await git(worktree, ["reset", "--quiet", commit, "--", "."]);
+  await git(worktree, ["update-ref", "--no-deref", "HEAD", commit]);
 }
 
 export async function renameBranch(repository: Repository, from: string, to: string): Promise<void> {

@@ -1,6 +1,7 @@
 // A copy of a workspace's folder records the same worktrees as the original, and must leave them alone.
+import { existsSync } from "node:fs";
 import { AuwaiError } from "../base/errors.ts";
-import { ancestors, isInside } from "../base/files.ts";
+import { ancestors, canonical, isInside } from "../base/files.ts";
 import { shellWord } from "../base/text.ts";
 import { hasManifest, workspaceFolder } from "../workspace/manifest.ts";
 import { registrations } from "../workspace/registry.ts";
@@ -9,19 +10,21 @@ import type { Workspace } from "../workspace/workspace.ts";
 
 /** The root of another workspace whose worktrees this one's records name, if there is one. */
 export function originalOf(workspace: Workspace): string | undefined {
-  const { host, root, target, handle, manifest } = workspace;
+  const { host, target, handle, manifest } = workspace;
+  const root = canonical(workspace.root);
   // Worktrees inside the workspace are its own. Those in a target outside it belong to whichever of the two is listed.
-  const own = handle === root ? root : target;
+  const own = handle === workspace.root ? root : target;
   const paths = stateOf(workspace)
-    .column<string>("SELECT path FROM worktrees WHERE instr(path, ?) <> 1", `${own}/`)
-    .filter((path) => !isInside(root, path));
+    .all<{ path: string; stage: string }>("SELECT path, stage FROM worktrees WHERE instr(path, ?) <> 1", `${own}/`)
+    .flatMap(({ path, stage }) => (stage === "removed" && !existsSync(path) ? [] : path))
+    .filter((path) => !isInside(root, canonical(path)));
   if (paths.length === 0) return undefined;
   const listed = registrations(host).filter(({ taskPrefix }) => taskPrefix === manifest.taskPrefix);
   const targets = new Set(paths.map((path) => path.replace(/\/worktrees\/[^/]+\/[^/]+$/, "")));
   const suspects = [...listed.map((each) => each.root), ...[...targets].flatMap((each) => [...ancestors(each)])];
   const recorded = new Set(paths);
   return suspects
-    .filter((other) => other !== root && hasManifest(other))
+    .filter((other) => canonical(other) !== root && hasManifest(other))
     .find((other) =>
       stateOf({ ...workspace, folder: workspaceFolder(other) })
         .column<string>("SELECT path FROM worktrees")
@@ -35,6 +38,6 @@ export function refuseIfCopy(workspace: Workspace): void {
   throw new AuwaiError(
     "refused",
     `${workspace.root} is a copy of the workspace at ${original}, and its tasks' worktrees are that one's`,
-    `work there, with --workspace ${shellWord(original)}; or move that one away, and this takes its place`,
+    `work there, with --workspace ${shellWord(original)}; this one takes its place only once it is gone`,
   );
 }

@@ -5,11 +5,10 @@ import { gitLinkOf } from "../git/files.ts";
 import { belongsTo, removeWorktree, repairWorktree } from "../git/worktrees.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { detachIfOldCopy } from "./old-copies.ts";
 import { originalOf } from "./original.ts";
 import { gitRepos } from "./repos.ts";
-import { type WorktreeRecord, worktreePaths } from "./worktree-store.ts";
-
-type Place = Pick<WorktreeRecord, "task" | "repo" | "path">;
+import { type Place, worktreePaths } from "./worktree-store.ts";
 
 /** Those that are no longer where they were recorded, with where they now belong. */
 export function movedWorktrees(workspace: Workspace): Array<Place & { to: string }> {
@@ -31,7 +30,10 @@ export async function followMovedWorktrees(workspace: Workspace): Promise<void> 
   const repos = await gitRepos(workspace);
   for (const { task, repo: name, path, to } of moved) {
     const repo = repos.find((each) => each.name === name);
-    if (repo) await (existsSync(to) ? repairWorktree(repo, to) : removeWorktree(repo, path));
+    if (repo && existsSync(to)) {
+      await repairWorktree(repo, to);
+      await detachIfOldCopy(workspace, { task, repo: name, path: to });
+    } else if (repo) await removeWorktree(repo, path);
     stateOf(workspace).update("worktrees", { task, repo: name, path }, { path: to });
   }
 }

@@ -56,6 +56,7 @@ export interface Worktree extends GitFolder, WorktreeRecord {
 }
 
 type Key = Pick<WorktreeRecord, "task" | "repo">;
+export type Place = Key & Pick<WorktreeRecord, "path">;
 
 const RECORD = `'task', task, 'repo', repo, 'path', path, 'stage', stage, 'baseCommit', base_commit,
   'startCommit', start_commit, 'laterInputs', json(later_inputs), 'conflicts', json(conflicts), 'copies', json(copies),
@@ -77,7 +78,7 @@ export function isPresent({ stage, path }: Worktree): boolean {
 }
 
 /** Of one task, or of all. */
-export function worktreePaths(db: Database, task?: number): Array<Key & Pick<WorktreeRecord, "path">> {
+export function worktreePaths(db: Database, task?: number): Place[] {
   const from = `FROM worktrees WHERE stage != 'removed' ${task === undefined ? "" : "AND task = ?"} ORDER BY rowid`;
   return db.objects("'task', task, 'repo', repo, 'path', path", from, ...(task === undefined ? [] : [task]));
 }

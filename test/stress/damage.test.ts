@@ -1,5 +1,5 @@
 // Files that are damaged, edited, moved or deleted behind Auwai's back.
-import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { removeDatabase } from "../../src/base/sqlite.ts";
@@ -229,6 +229,74 @@ describe("with work that is not committed,", () => {
     expect(existsSync(box.path("ws"))).toBe(false);
   });
 
+  test.each([undefined, "target"])("a workspace moves and leaves a link, with its target at %s", async (target) => {
+    const box = await TaskSandbox.create(undefined, { target });
+    const { id } = await withWork(box);
+    renameSync(box.path("ws"), box.path("moved"));
+    symlinkSync("moved", box.path("ws"));
+    for (const workspace of ["moved", "./ws", "demo"]) await box.run(id, { workspace });
+    await box.call("task.complete", { id, workspace: "moved" });
+    await box.call("task.merge", { id });
+    expect(box.files("main")).toEqual(["README.md", "by-hand.txt", "one.txt"]);
+  });
+
+  test("a workspace moves, and another checkout at a path that its repository lists is left alone", async () => {
+    const box = await TaskSandbox.create();
+    const { id } = await withWork(box);
+    box.git("api", "worktree", "add", "--quiet", "../hotfix");
+    rmSync(box.path("hotfix"), { recursive: true });
+    box.git(box.repo("web"), "worktree", "add", "--quiet", "../hotfix");
+    const link = box.read("hotfix/.git");
+    renameSync(box.path("ws"), box.path("moved"));
+    await box.call("workspace.status", { workspace: "moved" });
+    expect(box.read("hotfix/.git")).toBe(link);
+    await expectToLand(box, id);
+  });
+
+  test("a workspace moves with a worktree that git cannot read, and still opens", async () => {
+    const box = await TaskSandbox.create();
+    const { id } = await withWork(box);
+    box.write("api/.git/worktrees/api/index", "rubbish");
+    renameSync(box.path("ws"), box.path("moved"));
+    const { stdout, stderr } = await box.cli(["task", "list", "--workspace", "./moved"]);
+    expect(stderr).toContain("cannot tell whether");
+    expect(stdout).toContain(id);
+  });
+
+  describe("a worktree turns up without commits of its branch,", () => {
+    /** Runs the command that the warning offers after `words`. */
+    async function refuseThen(box: TaskSandbox, id: string, words: string) {
+      const { stderr } = await box.cli(["task", "list", "--workspace", "./moved"]);
+      expect(stderr).toContain("looks like an old copy");
+      expect((await box.refusal("task.complete", { id })).message).toContain("lacks commits");
+      const command = stderr.split(`${words}: `)[1].split(/\. |\n/)[0];
+      for (const step of command.split(" && ")) box.git(".", ...step.split(" ").slice(1));
+      await box.call("task.complete", { id });
+      await box.call("task.merge", { id });
+    }
+
+    test("as an old copy, and catches up", async () => {
+      const box = await TaskSandbox.create();
+      const { id, path } = await withWork(box);
+      cpSync(box.path("ws"), box.path("moved"), { recursive: true });
+      box.write(join(path, "later.txt"), "Later");
+      await box.run(id);
+      rmSync(box.path("ws"), { recursive: true });
+      await refuseThen(box, id, "To catch up");
+      expect(box.files("main")).toEqual(["README.md", "by-hand.txt", "later.txt", "one.txt"]);
+      expect(box.read("api/one.txt")).toBe("one\none\n");
+    });
+
+    test("because the user undid them, and keeps that", async () => {
+      const box = await TaskSandbox.create();
+      const { id, path } = await withWork(box);
+      rmSync(join(path, "one.txt"));
+      renameSync(box.path("ws"), box.path("moved"));
+      await refuseThen(box, id, "If the edits are meant");
+      expect(box.files("main")).toEqual(["README.md", "by-hand.txt"]);
+    });
+  });
+
   test("a workspace moves with the repository inside it", async () => {
     const box = await TaskSandbox.create({});
     await box.call("workspace.add", { repos: [box.repo("ws/api")] });
@@ -365,6 +433,18 @@ describe("with work that is not committed,", () => {
     box.git("api", "switch", "--quiet", branch);
     expect(box.read("api/one.txt")).toBe("one\n");
   });
+});
+
+test("a copy of a workspace whose tasks were all cleaned runs its own", async () => {
+  const box = await TaskSandbox.create({});
+  await box.call("workspace.add", { repos: [box.repo("ws/api")] });
+  await box.call("task.merge", { id: await box.done("echo one > one.txt") });
+  await box.call("task.clean", {});
+  cpSync(box.path("ws"), box.path("copy"), { recursive: true });
+  const id = await box.task("echo two > two.txt", { workspace: "copy" });
+  const { worktrees } = await box.run(id, { workspace: "copy" });
+  expect(worktrees[0].path).toContain(box.path("copy"));
+  expect(box.branches("ws/api")).toEqual(["main"]);
 });
 
 test("a session that lost its supervisor is ended by doctor --fix", async () => {
