@@ -54,7 +54,8 @@ describe("being added, searched and read runs nothing and writes nowhere else, g
     box.write("api/a.js", `${SOURCE["a.js"]}// Edited\n`);
     await addSearchAndRead(box);
 
-    expect(() => box.git("api", "add", "a.js")).toThrow();
+    // Unless the filter is required, git goes on without one that exits before it is written to.
+    expect(() => box.git("api", "-c", "filter.x.required=true", "add", "a.js")).toThrow();
     expect(readdirSync(box.path("outside"))).toContain("ran");
   });
 
