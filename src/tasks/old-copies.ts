@@ -5,6 +5,7 @@ import { git, splitLines } from "../git/run.ts";
 import { detachAt, operationIn, worktreeHead } from "../git/worktrees.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { snapshotOf } from "./leftovers.ts";
+import type { Task } from "./model.ts";
 import { TaskGraph } from "./store.ts";
 import { type Place, type Worktree, worktreesOf } from "./worktree-store.ts";
 
@@ -18,10 +19,9 @@ export async function detachIfOldCopy(workspace: Workspace, place: Place): Promi
   const head = worktree && (await worktreeHead(worktree));
   if (!worktree || !head?.branch || operationIn(head)) return;
   // Every command passes here until it succeeds, so a worktree that git cannot read must not stop them all.
-  const files = await snapshotOf(task, worktree).catch((error: Error) =>
+  const past = await likeliestPast(task, worktree, head.commit).catch((error: Error) =>
     workspace.host.warn(`cannot tell whether ${worktree.path} is an old copy: ${error.message}`),
   );
-  const past = files ? await likeliestPast(worktree, head.commit, files) : undefined;
   if (!past) return;
 
   await detachAt(worktree, past.commit);
@@ -34,12 +34,13 @@ export async function detachIfOldCopy(workspace: Workspace, place: Place): Promi
   );
 }
 
-/** Of the task's earlier commits that some edit goes back to, the one that differs least from `files`. */
+/** Of the task's earlier commits that some edit goes back to, the one that differs least from the worktree's files. */
 async function likeliestPast(
+  task: Task,
   worktree: Worktree,
   tip: string,
-  files: string,
 ): Promise<{ commit: string; undone: string[] } | undefined> {
+  const files = (await snapshotOf(task, worktree)) ?? tip;
   const edits = await changedPaths(worktree, tip, files);
   if (edits.length === 0) return undefined;
   const own = ["--first-parent", `--max-count=${COMMITS_SEARCHED}`, tip, `^${worktree.startCommit}`];

@@ -253,10 +253,21 @@ describe("with work that is not committed,", () => {
     await expectToLand(box, id);
   });
 
-  test("a workspace moves with a worktree that git cannot read, and still opens", async () => {
+  test.each([
+    ["that git cannot read", (box) => box.write("api/.git/worktrees/api/index", "rubbish")],
+    [
+      "whose history was rewritten and pruned",
+      (box, path) => {
+        for (const folder of ["api", path])
+          box.git(folder, "reset", "--soft", box.git(folder, "commit-tree", "-m", "Anew", "HEAD^{tree}"));
+        box.git("api", "reflog", "expire", "--expire=now", "--all");
+        box.git("api", "gc", "--quiet", "--prune=now");
+      },
+    ],
+  ])("a workspace moves with a worktree %s, and still opens", async (_, harm) => {
     const box = await TaskSandbox.create();
-    const { id } = await withWork(box);
-    box.write("api/.git/worktrees/api/index", "rubbish");
+    const { id, path } = await withWork(box);
+    harm(box, path);
     renameSync(box.path("ws"), box.path("moved"));
     const { stdout, stderr } = await box.cli(["task", "list", "--workspace", "./moved"]);
     expect(stderr).toContain("cannot tell whether");
