@@ -4,6 +4,7 @@ import * as z from "zod";
 import { defined } from "../base/collections.ts";
 import { isAtLeast, type Role } from "../ops/access.ts";
 import type { Tool } from "./tool.ts";
+import { tools as fullread } from "./tools/fullread.ts";
 import { tools as notes } from "./tools/notes.ts";
 import { tools as reading } from "./tools/reading.ts";
 import { tools as tasks } from "./tools/tasks.ts";
@@ -34,7 +35,7 @@ const ANNOTATIONS: Record<Tool["effect"], Definition["annotations"]> = {
 
 /** Only a user's server that was started without a workspace lets a call name one. */
 export function offersFor(role: Role, hasWorkspace: boolean): Offer[] {
-  return [...reading, ...notes, ...tasks]
+  return [...fullread, ...reading, ...notes, ...tasks]
     .filter((tool) => isAtLeast(role, tool.role))
     .map((tool) => {
       const schema = z.toJSONSchema(tool.operation.input, { io: "input" });

@@ -1,20 +1,31 @@
 import * as z from "zod";
-import { count, line, prose } from "../base/schemas.ts";
+import { commaList, count, line, list, path, prose } from "../base/schemas.ts";
 import { lcovReport } from "../fullread/lcov.ts";
 import { DEFAULT_LEASE_SECONDS, nextSegment } from "../fullread/leases.ts";
-import { closeSegment, readSegment, returnReceipts, uncoveredIn } from "../fullread/loop.ts";
+import { closeSegment, readRefs, readSegment, returnReceipts, uncoveredIn } from "../fullread/loop.ts";
 import { budgetOf, findSegment, requirePlan } from "../fullread/plan.ts";
 import { makePlan } from "../fullread/planning.ts";
 import { type ReadingStatus, readingStatus } from "../fullread/status.ts";
 import { outlineSegment } from "../fullread/survey.ts";
 import { commandFor } from "../workspace/scope.ts";
-import { openAvailableSources } from "../workspace/sources.ts";
+import { openAvailableSources, openSources } from "../workspace/sources.ts";
 import { refuseIfOtherSegment } from "./access.ts";
 import { operation } from "./operation.ts";
-import { pageFields, planFields, receiptField } from "./reading.ts";
+import { planFields } from "./reading.ts";
 import { inWorkspace, scopeOf } from "./subjects.ts";
+import { asCallerSees } from "./task-sources.ts";
 
 const segment = line.describe("The segment's id, such as read-1");
+
+const receiptField = commaList.describe("Codes that ended the chunks you received, between commas");
+
+const pageFields = {
+  maxBytes: count.optional().describe("Print the next page of what is not covered yet, in this many bytes"),
+  maxTokens: count.optional().describe("The same, in tokens"),
+  maxLines: count.optional().describe("The same, in lines"),
+  missing: z.boolean().optional().describe("Print only what is not covered yet"),
+  receipt: receiptField.optional(),
+};
 
 export const fullreadPlan = operation({
   name: "workspace.fullread.plan",
@@ -71,6 +82,26 @@ export const fullreadRead = operation({
     const scope = await scopeOf(context, input);
     returnReceipts(scope, input.receipt ?? []);
     const { page, credit } = await readSegment(scope, input.segment, { ...input, format: context.format });
+    context.afterDelivery(credit);
+    return page;
+  },
+});
+
+export const workspaceRead = operation({
+  name: "workspace.read",
+  summary: "Print chunks, and count them as covered",
+  access: "reader",
+  input: z.strictObject({
+    refs: list(path).describe("Chunk ids, or repo:path[:start-end]"),
+    ...pageFields,
+    cursor: z.int().min(0).optional().describe("Page through covered text too: 0, then what each page gives"),
+    ...inWorkspace,
+  }),
+  async run(context, input) {
+    const scope = await scopeOf(context, input);
+    returnReceipts(scope, input.receipt ?? []);
+    const sources = await asCallerSees(await openSources(scope));
+    const { page, credit } = readRefs(sources, input.refs, { ...input, format: context.format });
     context.afterDelivery(credit);
     return page;
   },

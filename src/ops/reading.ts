@@ -2,9 +2,8 @@
 
 import * as z from "zod";
 import { AuwaiError } from "../base/errors.ts";
-import { commaList, count, line, list, path, prose, verbatim } from "../base/schemas.ts";
+import { commaList, count, line, list, prose, verbatim } from "../base/schemas.ts";
 import { DEFAULT_BRIEF_TOKENS, makeBrief } from "../brief/brief.ts";
-import { readRefs, returnReceipts } from "../fullread/loop.ts";
 import { readingStatus } from "../fullread/status.ts";
 import { survey } from "../fullread/survey.ts";
 import { mapSources } from "../map/map.ts";
@@ -34,16 +33,6 @@ export const planFields = {
     description: "Lock files, and vendored, generated and minified files too",
     off: "Skip those files (the default)",
   }),
-};
-
-export const receiptField = commaList.describe("Codes that ended the chunks you received, between commas");
-
-export const pageFields = {
-  maxBytes: count.optional().describe("Print the next page of what is not covered yet, in this many bytes"),
-  maxTokens: count.optional().describe("The same, in tokens"),
-  maxLines: count.optional().describe("The same, in lines"),
-  missing: z.boolean().optional().describe("Print only what is not covered yet"),
-  receipt: receiptField.optional(),
 };
 
 export const workspaceSurvey = operation({
@@ -104,26 +93,6 @@ export const workspaceSearch = operation({
     const repo = named.map(({ name }) => name);
     const query = input.regex ? input.query : prose.parse(input.query);
     return search(own, await asCallerSees(own), { ...input, query, repo });
-  },
-});
-
-export const workspaceRead = operation({
-  name: "workspace.read",
-  summary: "Print chunks, and count them as covered",
-  access: "reader",
-  input: z.strictObject({
-    refs: list(path).describe("Chunk ids, or repo:path[:start-end]"),
-    ...pageFields,
-    cursor: z.int().min(0).optional().describe("Page through covered text too: 0, then what each page gives"),
-    ...inWorkspace,
-  }),
-  async run(context, input) {
-    const scope = await scopeOf(context, input);
-    returnReceipts(scope, input.receipt ?? []);
-    const sources = await asCallerSees(await openSources(scope));
-    const { page, credit } = readRefs(sources, input.refs, { ...input, format: context.format });
-    context.afterDelivery(credit);
-    return page;
   },
 });
 

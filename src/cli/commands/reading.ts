@@ -1,6 +1,7 @@
 import { formatNumber, plural } from "../../base/text.ts";
 import { describeCoverage } from "../../fullread/overview.ts";
 import { printPage } from "../../fullread/page.ts";
+import { workspaceRead } from "../../ops/fullread.ts";
 import * as ops from "../../ops/reading.ts";
 import type { WorkspaceView } from "../../ops/workspace.ts";
 import { fields, lines, paragraphs, table } from "../../printing/layout.ts";
@@ -59,7 +60,7 @@ export const commands = [
     print: ({ hits, notes }) => lines(hits.map(printHit), notes.map(printNoteHit)) || "No hits.",
   }),
   command({
-    operation: ops.workspaceRead,
+    operation: workspaceRead,
     positional: ["refs"],
     examples: ["api:3f9c2a71d04be8 --workspace shop", "api:src/sessions.js:10-40 --workspace shop"],
     print: printPage,
