@@ -83,7 +83,7 @@ function promptFor(workspace: Workspace, { agent }: Reader, plan: Plan, segment:
       : ["fullread_read", "finding_post", "fullread_done"];
   const steps = isSource
     ? [
-        `Call \`${read}\` until no more follows. Each chunk ends with a receipt: pass the codes of one page with your next call. Pass only codes that you have seen.`,
+        `Call \`${read}\` until no more follows. Each "=== receipt" line has a code: pass all the codes of one page with your next call. Pass only codes that you have seen.`,
         `Record what matters with \`${post}\`, citing the lines.`,
         `Close it with \`${done}\`, the last receipts, and a summary for someone who will never see this source.`,
       ]

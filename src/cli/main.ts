@@ -1,11 +1,13 @@
 import { CommanderError } from "commander";
 import { type AuwaiError, systemCode, toAuwaiError } from "../base/errors.ts";
+import { shellClient } from "../clients/limits.ts";
 import { perform } from "../ops/operation.ts";
 import { type Command, commandIn, narrowed } from "./command.ts";
 import { answerShell } from "./completion/answer.ts";
 import { GROUP_SUMMARIES, loadCommands } from "./groups.ts";
 import { explainMistake, refuseUnknownCommand } from "./mistakes.ts";
 import { buildProgram } from "./program.ts";
+import { isDiscarded, write, writeUntilTaken } from "./standard-output.ts";
 import { labelOf } from "./syntax.ts";
 import { closePanel, showProgress, showUpdate, warn, writeError, writeJson, writeResult } from "./terminal.ts";
 
@@ -43,11 +45,14 @@ async function execute(command: Command, input: Record<string, unknown>, json: b
         return written?.catch((error) => interrupt.abort(error));
       },
       interruption,
+      isDiscarded,
+      client: () => shellClient(process.env),
     },
     input,
-    (value) => {
+    (value, earnsCredit) => {
       closePanel();
-      return json ? writeJson(value) : writeResult(() => command.print(value), command.colours);
+      const writer = earnsCredit ? writeUntilTaken : write;
+      return json ? writeJson(value, writer) : writeResult(() => command.print(value), command.colours, writer);
     },
   );
   return command.failed?.(result, input) ? FAILED : DONE;
@@ -91,6 +96,9 @@ async function report(error: AuwaiError, json: boolean): Promise<number> {
   if (process.env.AUWAI_DEBUG) console.error(cause ?? error);
   return code === "usage" ? WRONG_USAGE : FAILED;
 }
+
+// A failed write is reported to whoever waits for it. Without a listener it would also crash the process.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
 void main(process.argv.slice(2)).then((status) => {
   process.exitCode = status;

@@ -1,7 +1,7 @@
 // A read by agents, as text.
 import { indent, plural } from "../base/text.ts";
 import type { ReadResult } from "../ops/run.ts";
-import { printVerify } from "../printing/fullread-text.ts";
+import { printLargeShares, printVerify } from "../printing/fullread-text.ts";
 import { lines, paragraphs, table } from "../printing/layout.ts";
 import { printUsage } from "../printing/session-text.ts";
 import type { ReadEvent } from "../scheduler/readers.ts";
@@ -10,11 +10,11 @@ import { elapsed, logEntry } from "./run-text.ts";
 
 export function showReadEvent(event: ReadEvent): Update {
   if (event.type === "forecast") {
-    const { segments, tokens, persona } = event;
+    const { segments, tokens, persona, largeShares } = event;
     const plan = `To read: ${plural(tokens, "token")} in ${plural(segments, "segment")}, by the persona ${persona}.`;
     const caution =
       "An agent sends its conversation again with each page, so it will use several times that, mostly cached.";
-    return { log: segments === 0 ? "Everything has been read." : lines(plan, caution) };
+    return { log: segments === 0 ? "Everything has been read." : lines(plan, caution, printLargeShares(largeShares)) };
   }
   if (event.type === "reading") {
     const heading = `── ${event.closed} of ${plural(event.total, "segment")} closed`;

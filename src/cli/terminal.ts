@@ -6,6 +6,7 @@ import { atWidth } from "../printing/layout.ts";
 import { clip } from "../printing/width.ts";
 import { type Colours, paint } from "./colours.ts";
 import type { Update } from "./command.ts";
+import { write } from "./standard-output.ts";
 
 const BAR_WIDTH = 24;
 const REDRAW_MS = 80;
@@ -24,9 +25,6 @@ let flowing: { label: string; isOpen: boolean } | undefined;
 let drawnAt: number | undefined;
 let panel: { text: () => string; height: number; timer: NodeJS.Timeout } | undefined;
 
-// Write errors reach the callback below; without a listener they would also crash the process.
-for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
-
 function clearProgress(): void {
   if (drawnAt !== undefined) process.stderr.write(CLEAR_LINE);
   drawnAt = undefined;
@@ -34,25 +32,26 @@ function clearProgress(): void {
   if (panel) panel.height = 0;
 }
 
-/** Resolves once the last byte has been handed to the system, and rejects if the reader went away first. */
-function flush(output: string): Promise<void> {
+type Writer = (output: string) => Promise<void>;
+
+function flush(output: string, writer: Writer = write): Promise<void> {
   clearProgress();
-  return new Promise((resolve, reject) => process.stdout.write(output, (error) => (error ? reject(error) : resolve())));
+  return writer(output);
 }
 
 function canRedraw(stream: NodeJS.WriteStream): boolean {
   return stream.isTTY && process.env.TERM !== "dumb";
 }
 
-export function writeText(text: string, colours: Colours = []): Promise<void> {
+export function writeText(text: string, colours: Colours = [], writer?: Writer): Promise<void> {
   const whole = printable(text.endsWith("\n") || text === "" ? text : `${text}\n`);
-  return flush(endFlow() + paint(process.stdout, whole, colours));
+  return flush(endFlow() + paint(process.stdout, whole, colours), writer);
 }
 
 /** On a terminal, the tables that `print` makes are fitted to it. In a pipe, a row stays one line. */
-export function writeResult(print: () => string, colours?: Colours): Promise<void> {
+export function writeResult(print: () => string, colours?: Colours, writer?: Writer): Promise<void> {
   const { isTTY, columns } = process.stdout;
-  return writeText(isTTY && columns ? atWidth(columns, print) : print(), colours);
+  return writeText(isTTY && columns ? atWidth(columns, print) : print(), colours, writer);
 }
 
 function writeFlow(text: string, label: string): Promise<void> {
@@ -67,8 +66,8 @@ function endFlow(): string {
   return ending;
 }
 
-export function writeJson(value: unknown): Promise<void> {
-  return flush(toJsonLine(value));
+export function writeJson(value: unknown, writer?: Writer): Promise<void> {
+  return flush(toJsonLine(value), writer);
 }
 
 export function warn(message: string): void {

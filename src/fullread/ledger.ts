@@ -29,6 +29,28 @@ const MIGRATIONS: Migrations = [
      page_flags TEXT NOT NULL,
      PRIMARY KEY (plan, segment)
    ) STRICT;`,
+  `ALTER TABLE deliveries ADD COLUMN needs_receipt INTEGER NOT NULL DEFAULT 0;
+   CREATE TABLE receipt_key (key TEXT NOT NULL) STRICT;
+   INSERT INTO receipt_key VALUES (hex(randomblob(16)));
+   CREATE TABLE receipt_pairs (
+     chunk TEXT NOT NULL,
+     start_offset INTEGER NOT NULL,
+     end_offset INTEGER NOT NULL,
+     opening TEXT NOT NULL,
+     closing TEXT NOT NULL,
+     opening_returned INTEGER NOT NULL DEFAULT 0,
+     closing_returned INTEGER NOT NULL DEFAULT 0,
+     PRIMARY KEY (closing, opening, chunk)
+   ) STRICT, WITHOUT ROWID;
+   CREATE INDEX receipt_pairs_by_opening ON receipt_pairs (opening);
+   CREATE TABLE summaries (
+     content TEXT PRIMARY KEY,
+     segment TEXT NOT NULL,
+     chunks TEXT NOT NULL,
+     summary TEXT NOT NULL,
+     outdated INTEGER NOT NULL,
+     written_at TEXT NOT NULL
+   ) STRICT;`,
 ];
 
 /** Part or all of one chunk's masked text, written out in full. */
@@ -37,8 +59,16 @@ export interface Delivery {
   start: number;
   end: number;
   endsChunk: boolean;
-  receipt: string | null;
 }
+
+/** Text that was written out; that of it which needs no receipt or has one; and that which has one. */
+export type Level = "served" | "counted" | "acknowledged";
+
+const CONDITIONS: Record<Level, string> = {
+  served: "TRUE",
+  counted: "(acknowledged OR NOT needs_receipt)",
+  acknowledged: "acknowledged",
+};
 
 /** How much of each chunk counts, from its start without a gap: a length, or WHOLE. */
 export type Coverage = ReadonlyMap<string, number>;
@@ -79,41 +109,28 @@ export function ledgerOf(scope: Scope): Database {
   return scope.host.databases.open(join(scope.folder, "coverage.sqlite"), MIGRATIONS);
 }
 
-export function recordDeliveries(scope: Scope, deliveries: readonly Delivery[]): void {
+export function recordDeliveries(scope: Scope, deliveries: readonly Delivery[], needsReceipt: boolean): void {
   const db = ledgerOf(scope);
   db.transaction(() => {
-    for (const { chunk, start, end, endsChunk, receipt } of deliveries) {
+    for (const { chunk, start, end, endsChunk } of deliveries) {
       db.run(
-        `INSERT INTO deliveries (chunk, start_offset, end_offset, ends_chunk, receipt) VALUES (?, ?, ?, ?, ?)
-         ON CONFLICT DO UPDATE SET receipt = coalesce(excluded.receipt, receipt)`,
-        ...[chunk, start, end, Number(endsChunk), receipt],
+        `INSERT INTO deliveries (chunk, start_offset, end_offset, ends_chunk, needs_receipt) VALUES (?, ?, ?, ?, ?)
+         ON CONFLICT DO UPDATE SET needs_receipt = min(excluded.needs_receipt, needs_receipt)`,
+        ...[chunk, start, end, Number(endsChunk), Number(needsReceipt)],
       );
     }
   });
 }
 
-/** Acknowledges all of the receipts, or none when some were never issued. Returns those. */
-export function acknowledge(scope: Scope, receipts: readonly string[]): string[] {
+export function readCoverage(scope: Scope, level: Level): Coverage {
   const db = ledgerOf(scope);
-  return db.transaction(() => {
-    const unknown = receipts.filter((receipt) => !db.get("SELECT 1 FROM deliveries WHERE receipt = ?", receipt));
-    if (unknown.length === 0)
-      for (const receipt of receipts) db.update("deliveries", { receipt }, { acknowledged: true });
-    return unknown;
-  });
-}
-
-export function readCoverage(scope: Scope, level: "served" | "acknowledged"): Coverage {
-  const [db, least] = [ledgerOf(scope), Number(level === "acknowledged")];
   // Nearly all chunks are delivered whole, and a plain list of those loads much faster.
   const [wholes = "[]"] = db.column<string>(
-    "SELECT json_group_array(chunk) FROM deliveries WHERE acknowledged >= ? AND start_offset = 0 AND ends_chunk",
-    least,
+    `SELECT json_group_array(chunk) FROM deliveries WHERE ${CONDITIONS[level]} AND start_offset = 0 AND ends_chunk`,
   );
   const parts = db.objects<{ chunk: string; start: number; end: number | null }>(
     "'chunk', chunk, 'start', start_offset, 'end', iif(ends_chunk, NULL, end_offset)",
-    "FROM deliveries WHERE acknowledged >= ? AND NOT (start_offset = 0 AND ends_chunk) ORDER BY chunk, start_offset",
-    least,
+    `FROM deliveries WHERE ${CONDITIONS[level]} AND NOT (start_offset = 0 AND ends_chunk) ORDER BY chunk, start_offset`,
   );
   const coverage = new Map<string, number>();
   for (const chunk of JSON.parse(wholes) as string[]) coverage.set(chunk, WHOLE);
@@ -124,9 +141,9 @@ export function readCoverage(scope: Scope, level: "served" | "acknowledged"): Co
   return coverage;
 }
 
-/** What counts under a plan: with receipts, only what was acknowledged. */
+/** What counts under a plan. One that wants receipts from everyone wants them for earlier reading too. */
 export function coverageUnder(scope: Scope, plan: Pick<Plan, "receiptKey"> | undefined): Coverage {
-  return readCoverage(scope, plan?.receiptKey ? "acknowledged" : "served");
+  return readCoverage(scope, plan?.receiptKey ? "acknowledged" : "counted");
 }
 
 export function readProgress(scope: Scope, plan: Plan): PlanProgress {
@@ -157,10 +174,13 @@ export function dropOtherProgress(scope: Scope, plan: Plan): void {
   ledgerOf(scope).run("DELETE FROM progress WHERE plan <> ?", plan.id);
 }
 
+/** Summaries stay. */
 export function resetLedger(scope: Scope): void {
   const db = ledgerOf(scope);
   db.transaction(() => {
     db.run("DELETE FROM deliveries");
+    db.run("DELETE FROM receipt_pairs");
+    db.run("UPDATE receipt_key SET key = hex(randomblob(16))");
     db.run("DELETE FROM progress");
   });
 }

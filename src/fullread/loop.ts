@@ -4,16 +4,16 @@ import { displayPath, plural, someOf } from "../base/text.ts";
 import { commandFor, type Scope } from "../workspace/scope.ts";
 import { locateChunk, openSources, resolveRef, type SourceChunk, type Sources } from "../workspace/sources.ts";
 import {
-  acknowledge,
   coverageUnder,
+  ledgerOf,
   type PlanProgress,
   readProgress,
   type SegmentProgress,
   WHOLE,
   writeProgress,
 } from "./ledger.ts";
-import { doneCommand, readCommand, receiptFlag } from "./page.ts";
-import { type Paging, pagingFlags, type Reading, readChunks } from "./paging.ts";
+import { doneCommand, readCommand, receiptFlag, waiverHint } from "./page.ts";
+import { hasOwnLimit, type Paging, pagingFlags, pagingUnder, type Reading, wantsReceipts } from "./paging.ts";
 import {
   chunkIds,
   findSegment,
@@ -24,23 +24,28 @@ import {
   type Segment,
   withPlanLock,
 } from "./plan.ts";
+import { awaitsReceipt, returnReceipts } from "./receipts.ts";
 import { readReview } from "./review.ts";
+import { readChunks } from "./source-pages.ts";
+import { keepSummary } from "./summaries.ts";
 
 const NAMED_CHUNKS = 300;
 
-export async function readSegment(scope: Scope, id: string, paging: Paging): Promise<Reading> {
+export async function readSegment(scope: Scope, id: string, request: Paging): Promise<Reading> {
+  returnReceipts(scope, request.receipt ?? []);
   const plan = requirePlan(scope);
+  const paging = pagingUnder(plan, request);
   const segment = findSegment(scope, plan, id);
   if (segment.kind === "synthesis") {
     const progress = readProgress(scope, plan);
     refuseIfWaiting(scope, segment, progress);
     return readReview(scope, plan, progress, segment, paging);
   }
-  const hasReceipts = plan.receiptKey !== null;
-  const { page, credit } = readChunks(scope, plan, await currentChunks(scope, segment), paging, (more) => ({
+  const hasReceipts = wantsReceipts(plan, paging);
+  const { page, credit } = readChunks(scope, plan, await currentChunks(scope, segment), paging, (more, cursor) => ({
     segment: { id: segment.id, kind: segment.kind },
     next: more
-      ? readCommand(scope, segment.id, ...pagingFlags(paging), ...receiptFlag(hasReceipts))
+      ? readCommand(scope, segment.id, ...pagingFlags(paging), ...cursorFlag(cursor), ...receiptFlag(hasReceipts))
       : doneCommand(scope, segment.id, hasReceipts),
   }));
   const creditAndRemember = (): void => {
@@ -51,28 +56,25 @@ export async function readSegment(scope: Scope, id: string, paging: Paging): Pro
 }
 
 /** Reads chunks, files or ranges outside the plan's order. It earns coverage all the same. */
-export function readRefs(sources: Sources, refs: readonly string[], paging: Paging): Reading {
+export function readRefs(sources: Sources, refs: readonly string[], request: Paging): Reading {
   const { scope } = sources;
+  returnReceipts(scope, request.receipt ?? []);
   const plan = readPlan(scope);
+  const paging = { ...pagingUnder(plan, request) };
+  // An agent gets pages without asking for them, and still wants all that it named.
+  if (paging.client && !paging.missing && !hasOwnLimit(paging)) paging.cursor ??= 0;
   const chunks = new Map(refs.flatMap((ref) => resolveRef(sources, ref).chunks).map((chunk) => [chunk.id, chunk]));
-  const receipts = receiptFlag(Boolean(plan?.receiptKey));
+  const receipts = receiptFlag(wantsReceipts(plan, paging));
   const afterLast = receipts.length > 0 ? commandFor(scope, "fullread ack", ...receipts) : null;
-  return readChunks(scope, plan, [...chunks.values()], paging, (more, cursor) => {
-    const from = cursor === undefined ? [] : ["--cursor", String(cursor)];
-    return {
-      next: more ? commandFor(scope, "read", ...refs, ...pagingFlags(paging), ...from, ...receipts) : afterLast,
-    };
-  });
+  return readChunks(scope, plan, [...chunks.values()], paging, (more, cursor) => ({
+    next: more
+      ? commandFor(scope, "read", ...refs, ...pagingFlags(paging), ...cursorFlag(cursor), ...receipts)
+      : afterLast,
+  }));
 }
 
-export function returnReceipts(scope: Scope, receipts: readonly string[]): void {
-  const unknown = receipts.length === 0 ? [] : acknowledge(scope, receipts);
-  if (unknown.length === 0) return;
-  throw new AuwaiError(
-    "invalid",
-    `no delivered chunk has the receipt ${someOf(unknown)}`,
-    'none was counted; copy each code from the "=== receipt" line that ends its chunk',
-  );
+function cursorFlag(cursor: number | undefined): string[] {
+  return cursor === undefined ? [] : ["--cursor", String(cursor)];
 }
 
 export async function closeSegment(
@@ -102,8 +104,12 @@ export async function closeSegment(
         );
       }
     }
-    const closed = { closedAt: was.closedAt ?? new Date().toISOString(), ...(summary && { summary, outdated: false }) };
-    writeProgress(scope, plan, [[segment.id, closed]]);
+    const now = new Date().toISOString();
+    const closed = { closedAt: was.closedAt ?? now, ...(summary && { summary, outdated: false }) };
+    ledgerOf(scope).transaction(() => {
+      writeProgress(scope, plan, [[segment.id, closed]]);
+      if (summary) keepSummary(scope, plan, segment, { summary, outdated: false, writtenAt: now });
+    });
     const claim = was.claimedBy === null ? [] : ["--claim", was.claimedBy];
     return { segment: { id: segment.id, kind: segment.kind }, next: commandFor(scope, "fullread next", ...claim) };
   });
@@ -152,10 +158,12 @@ export function whatRemainsOf(scope: Scope, id: string): string | undefined {
 function refuseIfUncovered(scope: Scope, plan: Plan, segment: Segment, { pageFlags }: SegmentProgress): void {
   const missing = uncoveredIn(scope, plan, segment);
   if (missing.length === 0) return;
-  const lack = plan.receiptKey ? "without a receipt" : "not delivered in full";
+  const wentToAgent = !plan.receiptKey && missing.some((id) => awaitsReceipt(scope, id));
+  const lack = plan.receiptKey || wentToAgent ? "without a receipt" : "not delivered in full";
+  const waiver = wentToAgent ? ` (${waiverHint(scope)})` : "";
   throw new AuwaiError(
     "refused",
-    `${segment.id} has ${missing.length} of ${plural(chunkIds(segment).length, "chunk")} ${lack}: ${someOf(missing, NAMED_CHUNKS)}`,
+    `${segment.id} has ${missing.length} of ${plural(chunkIds(segment).length, "chunk")} ${lack}: ${someOf(missing, NAMED_CHUNKS)}${waiver}`,
     readCommand(scope, segment.id, "--missing", ...pageFlags),
   );
 }

@@ -14,13 +14,21 @@ import {
   takeInventory,
 } from "./inventory.ts";
 import { readySegments } from "./leases.ts";
-import { type Coverage, NO_PROGRESS, type PlanProgress, readCoverage, readProgress, WHOLE } from "./ledger.ts";
+import {
+  type Coverage,
+  coverageUnder,
+  NO_PROGRESS,
+  type PlanProgress,
+  readCoverage,
+  readProgress,
+  WHOLE,
+} from "./ledger.ts";
 import { readCommand } from "./page.ts";
-import { budgetOf, chunkIds, type Plan, readPlan } from "./plan.ts";
+import { budgetOf, chunkIds, type Plan, type ReceiptsFrom, readPlan, receiptsFrom } from "./plan.ts";
 
 export interface Tally {
   chunks: number;
-  /** Chunks that count: served, or with receipts, acknowledged. */
+  /** Chunks that count: served, and acknowledged too where a receipt is wanted. */
   covered: number;
   /** Chunks of which only the start counts. */
   partial: number;
@@ -30,7 +38,14 @@ export interface Tally {
 
 /** What every report says about reading. */
 export interface ReadingOverview {
-  plan: { id: string; createdAt: string; contextWindow: number; budget: number; receipts: boolean } | null;
+  plan: {
+    id: string;
+    createdAt: string;
+    contextWindow: number;
+    budget: number;
+    receipts: boolean;
+    receiptsFrom: ReceiptsFrom;
+  } | null;
   scope: Selection;
   finished: boolean;
   coverage: Tally;
@@ -64,7 +79,7 @@ export async function takeStanding(sources: Sources): Promise<Standing & { inven
 
 function standingOf(scope: Scope, plan: Plan | undefined, census: Census): Standing {
   const [served, acknowledged] = [readCoverage(scope, "served"), readCoverage(scope, "acknowledged")];
-  const counted = plan?.receiptKey ? acknowledged : served;
+  const counted = coverageUnder(scope, plan);
   const tally = (ids: Iterable<string>): Tally => {
     const total = { chunks: 0, covered: 0, partial: 0, served: 0, acknowledged: 0 };
     for (const id of ids) {
@@ -91,6 +106,7 @@ export function overviewOf(standing: Standing): ReadingOverview {
           contextWindow: plan.contextWindow,
           budget: budgetOf(plan),
           receipts: plan.receiptKey !== null,
+          receiptsFrom: receiptsFrom(plan),
         }
       : null,
     scope: plan?.selection ?? DEFAULT_SELECTION,
@@ -120,7 +136,8 @@ function nextCommands({ scope, plan, progress, current, counted }: Standing): st
 
 /** One sentence. The share never stands without the files that it leaves out. */
 export function describeCoverage(status: ReadingOverview): string {
-  const { coverage, skipped, scope, plan } = status;
+  const { coverage, skipped, scope } = status;
+  const { covered, served, acknowledged } = coverage;
   const selection = describeSelection(scope);
   const share = [
     percent(coverage.covered, coverage.chunks),
@@ -129,8 +146,10 @@ export function describeCoverage(status: ReadingOverview): string {
   return [
     `${formatNumber(coverage.covered)} of ${plural(coverage.chunks, "chunk")} covered (${share.filter(Boolean).join(", with ")})`,
     coverage.partial > 0 && `${formatNumber(coverage.partial)} more in part`,
-    plan?.receipts && `${formatNumber(coverage.served)} served, ${formatNumber(coverage.acknowledged)} acknowledged`,
     selection && `scope: ${selection}`,
+    covered > 0 &&
+      `${formatNumber(acknowledged)} confirmed by receipt, ${formatNumber(covered - acknowledged)} only sent`,
+    served > covered && `${formatNumber(served - covered)} more sent, but with no receipt yet`,
   ]
     .filter(Boolean)
     .join("; ");

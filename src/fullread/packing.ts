@@ -16,8 +16,9 @@ import {
   type Selection,
   takeInventory,
 } from "./inventory.ts";
-import { chunkHeader, chunkTrailer, doneCommand, printPage, RECEIPT_DIGITS } from "./page.ts";
+import { chunkHeader, doneCommand, printPage, receiptLine } from "./page.ts";
 import { budgetOf, type PlanSettings, type Segment } from "./plan.ts";
+import { RECEIPT_DIGITS } from "./receipts.ts";
 
 export interface WeighedChunk extends FileName {
   id: string;
@@ -77,7 +78,7 @@ export async function weighInventory(
 
 /** Every group of three digits is one token, so all receipts cost the same. */
 function receiptTokens({ receiptKey }: PlanSettings): number {
-  return receiptKey ? countTokens(chunkTrailer("0".repeat(RECEIPT_DIGITS))) : 0;
+  return receiptKey ? countTokens(receiptLine("0".repeat(RECEIPT_DIGITS))) : 0;
 }
 
 function frameTokens(scope: Scope, settings: PlanSettings, id: string, masked: number): number {
@@ -102,7 +103,7 @@ export function segmentOf(scope: Scope, settings: PlanSettings, id: string, chun
   return { id, kind: "read", tokens, files, covers: [] };
 }
 
-export function packChunks(scope: Scope, settings: PlanSettings, chunks: readonly WeighedChunk[]): WeighedChunk[][] {
+function packChunks(scope: Scope, settings: PlanSettings, chunks: readonly WeighedChunk[]): WeighedChunk[][] {
   const reserved = frameTokens(scope, settings, "read-999999", 999_999);
   const room = budgetOf(settings) - reserved;
   const overhead = DRIFT_TOKENS + receiptTokens(settings);
@@ -136,7 +137,7 @@ export function packChunks(scope: Scope, settings: PlanSettings, chunks: readonl
 }
 
 /** Levels of synthesis over the read segments, up to one that sums up everything. */
-export function synthesisSegments(settings: PlanSettings, reads: readonly Segment[]): Segment[] {
+function synthesisSegments(settings: PlanSettings, reads: readonly Segment[]): Segment[] {
   const budget = budgetOf(settings);
   const fanIn = Math.max(MIN_FAN_IN, Math.floor(budget / SUMMARY_TOKENS));
   const segments: Segment[] = [];
@@ -159,4 +160,29 @@ export function synthesisSegments(settings: PlanSettings, reads: readonly Segmen
     });
   }
   return segments;
+}
+
+/** Segments for `chunks`, beside those in `kept`, which keep their ids. */
+export function layOut(
+  scope: Scope,
+  settings: PlanSettings,
+  chunks: readonly WeighedChunk[],
+  kept: readonly Segment[] = [],
+): Segment[] {
+  const nextId = freeIds(kept.map(({ id }) => id));
+  const fresh = packChunks(scope, settings, chunks).map((pack) => segmentOf(scope, settings, nextId(), pack));
+  const position = ({ id }: Segment): number => Number(id.slice("read-".length));
+  const reads = [...kept, ...fresh].sort((a, b) => position(a) - position(b));
+  return [...reads, ...synthesisSegments(settings, reads)];
+}
+
+/** Gives the ids of read segments in order, without those that are taken. */
+export function freeIds(ids: Iterable<string>): () => string {
+  const taken = new Set(ids);
+  let number = 0;
+  return () => {
+    do number++;
+    while (taken.has(`read-${number}`));
+    return `read-${number}`;
+  };
 }

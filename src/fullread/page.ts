@@ -14,16 +14,20 @@ export interface PageChunk {
   /** This is only part of the chunk, because the page was too small for all of it. */
   partial?: true;
   notice?: string;
-  receipt?: string;
+  receipt?: string | undefined;
 }
 
 export interface Page {
   segment?: Pick<Segment, "id" | "kind">;
+  /** In an agent's text, a receipt that stands before the first chunk. */
+  opening?: string | undefined;
   chunks: PageChunk[];
   /** The summaries and findings of a synthesis segment. */
   review?: string;
   /** How many secrets in it are masked. */
   masked: number;
+  /** What an agent must know to go on. */
+  remarks?: string[] | undefined;
   more: boolean;
   /** Where the next page starts, for a read that was given a cursor. */
   cursor?: number | undefined;
@@ -31,20 +35,18 @@ export interface Page {
   next: string | null;
 }
 
-export const RECEIPT_DIGITS = 9;
-
 /** Ends in a digit, as `frame` needs. */
 export function chunkHeader({ id, path, startLine, endLine, partial, notice }: Omit<PageChunk, "text">): string {
   const remarks = [notice, partial && "part of the chunk"].flatMap((remark) => (remark ? `(${remark}) ` : [])).join("");
   return printable(`=== ${id} ${remarks}${displayPath(path)}:${startLine}-${endLine}`);
 }
 
-export function chunkTrailer(receipt: string | undefined): string {
+export function receiptLine(receipt: string | undefined): string {
   return receipt === undefined ? "" : `=== receipt ${receipt}\n`;
 }
 
-export function printPage({ segment, chunks, review, masked, more, next }: Page): string {
-  const body = chunks.map((chunk) => chunkHeader(chunk) + frame(chunk.text) + chunkTrailer(chunk.receipt)).join("");
+export function printPage({ segment, opening, chunks, review, masked, remarks = [], more, next }: Page): string {
+  const body = chunks.map((chunk) => chunkHeader(chunk) + frame(chunk.text) + receiptLine(chunk.receipt)).join("");
   const footer = [
     more ? "=== More follows." : "=== End.",
     masked > 0 && `${plural(masked, "secret")} masked.`,
@@ -52,7 +54,9 @@ export function printPage({ segment, chunks, review, masked, more, next }: Page)
   ];
   return [
     segment ? `=== Segment ${segment.id}\n` : "",
+    receiptLine(opening),
     review === undefined ? body : frame(review).slice(1),
+    ...remarks.map((remark) => `=== ${remark}\n`),
     printable(`${footer.filter(Boolean).join(" ")}\n`),
   ].join("");
 }
@@ -63,6 +67,11 @@ export function receiptFlag(hasReceipts: boolean): string[] {
 
 export function readCommand(scope: Scope, segment: string, ...flags: string[]): string {
   return commandFor(scope, "fullread read", "--segment", segment, ...flags);
+}
+
+/** For a script that an agent started, and that knows nothing of receipts. */
+export function waiverHint(scope: Scope): string {
+  return `for a script that returns no receipts, the user can opt out: ${commandFor(scope, "fullread plan --no-receipts", "--refresh")}`;
 }
 
 export function doneCommand(scope: Scope, segment: string, hasReceipts = false): string {

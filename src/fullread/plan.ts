@@ -39,14 +39,25 @@ export const planSchema = z.object({
   /** The share of the window, in percent, that a segment may fill. */
   fill: z.number(),
   selection: z.object({ include: z.array(z.string()), exclude: z.array(z.string()), allFiles: z.boolean() }),
-  /** Set when text counts only once its receipt comes back. Receipts are derived from it. */
+  /** Set when every reader's text counts only once its receipt comes back. Receipts are derived from it. */
   receiptKey: z.string().nullable(),
+  /** Set when not even a coding agent has to return receipts. */
+  receiptsWaived: z.boolean().default(false),
   segments: z.array(segment),
 });
 
 export type Segment = z.output<typeof segment>;
 export type Plan = z.output<typeof planSchema>;
-export type PlanSettings = Pick<Plan, "contextWindow" | "fill" | "selection" | "receiptKey">;
+export type PlanSettings = Pick<Plan, "contextWindow" | "fill" | "selection" | "receiptKey" | "receiptsWaived">;
+
+/** Whose reading counts only by receipt. */
+export const RECEIPTS_FROM = ["everyone", "agents", "nobody"] as const;
+export type ReceiptsFrom = (typeof RECEIPTS_FROM)[number];
+
+export function receiptsFrom(plan: PlanSettings | undefined): ReceiptsFrom {
+  if (plan?.receiptKey) return "everyone";
+  return plan?.receiptsWaived ? "nobody" : "agents";
+}
 
 function formatFor(scope: Scope): DocumentFormat<Plan> {
   return {

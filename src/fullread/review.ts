@@ -57,12 +57,15 @@ function printReview(
   segment: Segment,
   notes: readonly Note[],
 ): string {
-  // A segment that a refresh reopened still has its own earlier summary, to revise.
-  const summaries = [...segment.covers, ...(progress(segment.id).outdated ? [segment.id] : [])].map((id) => {
-    const { summary, outdated } = progress(id);
-    const heading = `- ${id}${outdated ? " [some of its source has changed since]" : ""}`;
-    return `${heading}\n${indent(maskSecrets(summary ?? "(no summary)"), "  > ")}`;
-  });
+  // A segment that planning reopened still has its own earlier summary, to revise.
+  const own = progress(segment.id);
+  const summaries = [...segment.covers, ...(own.summary && (own.outdated || !own.closedAt) ? [segment.id] : [])].map(
+    (id) => {
+      const { summary, outdated } = progress(id);
+      const heading = `- ${id}${outdated ? " [some of its source has changed since]" : ""}`;
+      return `${heading}\n${indent(maskSecrets(summary ?? "(no summary)"), "  > ")}`;
+    },
+  );
 
   // The last segment shows every finding, so that those without refs are reviewed too.
   const isLast = plan.segments.at(-1) === segment;

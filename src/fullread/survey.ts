@@ -4,9 +4,9 @@ import { buildTree, descendantsOf, labelOf, largestFirst, type OutlineFile, prin
 import type { Scope } from "../workspace/scope.ts";
 import { openSources } from "../workspace/sources.ts";
 import { type FileName, fileKey, type Selection, type SkippedFile, warnOfIdleGlobs } from "./inventory.ts";
-import { weighInventory } from "./packing.ts";
+import { layOut, weighInventory } from "./packing.ts";
 import { budgetOf, chunkIds, type Segment } from "./plan.ts";
-import { layOut, type PlanRequest, settingsFor } from "./planning.ts";
+import { type PlanRequest, settingsFor } from "./planning.ts";
 
 export interface SegmentOutline {
   id: string;

@@ -1,9 +1,10 @@
 // One tool call: it performs the operation, and replies once, in time and within bounds.
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { type AuwaiError, toAuwaiError } from "../base/errors.ts";
+import type { OutputLimits } from "../clients/limits.ts";
 import { type Caller, perform } from "../ops/operation.ts";
 import { readArguments, usageOf } from "./arguments.ts";
-import { type Bounds, clip, fits } from "./bounds.ts";
+import { aboveFooter, clip, fits } from "./bounds.ts";
 import type { Offer } from "./offer.ts";
 import type { Call } from "./tool.ts";
 import { reword } from "./wording.ts";
@@ -12,7 +13,7 @@ export interface Exchange {
   caller: Pick<Caller, "cwd" | "env" | "warn" | "interruption">;
   offers: readonly Offer[];
   workspace: string | undefined;
-  bounds: Bounds;
+  bounds: OutputLimits;
   patienceMs: number;
   /** Resolves when the reply has been written out, and rejects if it never will be. */
   written(): Promise<void>;
@@ -57,12 +58,17 @@ export function answer(exchange: Exchange, offer: Offer, sent: Record<string, un
         caller.warn?.(message);
       };
       const input = { ...tool.supply?.(call), ...call.input, ...place };
-      return perform(tool.operation, { ...caller, format: "text", warn }, input, (result) => {
-        if (stage === "overdue") throw new Error("its result came too late to be delivered");
-        reply(tool.print(result, call));
-        stage = "answered";
-        return exchange.written();
-      });
+      return perform(
+        tool.operation,
+        { ...caller, format: "text", warn, client: () => aboveFooter(bounds) },
+        input,
+        (result) => {
+          if (stage === "overdue") throw new Error("its result came too late to be delivered");
+          reply(tool.print(result, call));
+          stage = "answered";
+          return exchange.written();
+        },
+      );
     };
     const ended = run().catch((thrown) => {
       const error = toAuwaiError(thrown);
@@ -81,7 +87,7 @@ function afterTimeout({ tool, properties }: Offer): string {
 
 /** The message is cut before the hint is, since the hint is the way on. */
 function printError({ offers, bounds }: Exchange, offer: Offer, { message, hint }: AuwaiError): string {
-  const share = (part: number): Bounds => ({
+  const share = (part: number): OutputLimits => ({
     maxBytes: Math.floor(bounds.maxBytes * part),
     maxLines: Math.floor(bounds.maxLines * part),
   });

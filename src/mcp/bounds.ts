@@ -1,39 +1,22 @@
 // How large a reply may be, and how longer text is paged. Clients cut what is past their limit, some of them silently.
 import { largestFitting } from "../base/collections.ts";
 import { characterBoundary, countNewlines, plural, printable } from "../base/text.ts";
+import type { OutputLimits } from "../clients/limits.ts";
 import { fittingLength } from "../fullread/paging.ts";
-import { MAX_REPLY_BYTES } from "../ops/mcp.ts";
-
-export interface Bounds {
-  maxBytes: number;
-  maxLines: number;
-}
-
-const MAX_LINES = 1500;
-
-/** What every client that was measured passes on whole. Codex needs it. */
-const SAFE_BYTES = 8000;
-/** By the names that they give in `clientInfo`. */
-const ROOMY_CLIENTS = /^(claude-code|gemini-cli|opencode)/i;
 
 /** Kept free for the line that says how to go on, and for warnings. */
-const FOOTER: Bounds = { maxBytes: 300, maxLines: 5 };
+const FOOTER: OutputLimits = { maxBytes: 300, maxLines: 5 };
 
-export function boundsFor(client: string | undefined, maxBytes?: number): Bounds {
-  const usual = ROOMY_CLIENTS.test(client ?? "") ? MAX_REPLY_BYTES : SAFE_BYTES;
-  return { maxBytes: Math.min(maxBytes ?? usual, MAX_REPLY_BYTES), maxLines: MAX_LINES };
-}
-
-export function aboveFooter({ maxBytes, maxLines }: Bounds): Bounds {
+export function aboveFooter({ maxBytes, maxLines }: OutputLimits): OutputLimits {
   return { maxBytes: maxBytes - FOOTER.maxBytes, maxLines: maxLines - FOOTER.maxLines };
 }
 
-export function fits(text: string, { maxBytes, maxLines }: Bounds): boolean {
+export function fits(text: string, { maxBytes, maxLines }: OutputLimits): boolean {
   return text.length <= maxBytes && Buffer.byteLength(text) <= maxBytes && countNewlines(text) < maxLines;
 }
 
 /** As much as fits, with a mark where the rest was. */
-export function clip(text: string, bounds: Bounds): string {
+export function clip(text: string, bounds: OutputLimits): string {
   const shown = printable(text);
   if (fits(shown, bounds)) return shown;
   const start = (length: number): string => `${shown.slice(0, characterBoundary(shown, length))}… [cut to fit]`;
@@ -43,7 +26,7 @@ export function clip(text: string, bounds: Bounds): string {
 const goOn = (rest: string, cursor: number): string => `\n=== ${rest}. Next: the same call with "cursor": ${cursor}`;
 
 /** One long text. The cursor counts characters. */
-export function pageOfText(text: string, cursor: number, bounds: Bounds): string {
+export function pageOfText(text: string, cursor: number, bounds: OutputLimits): string {
   const whole = printable(text);
   const rest = whole.slice(cursor);
   if (rest === "") return "Nothing more.";
@@ -63,7 +46,11 @@ export interface Rows<Item> {
 }
 
 /** Whole rows. The cursor counts rows. */
-export function pageOfRows<Item>({ noun, heading, items, print }: Rows<Item>, cursor: number, bounds: Bounds): string {
+export function pageOfRows<Item>(
+  { noun, heading, items, print }: Rows<Item>,
+  cursor: number,
+  bounds: OutputLimits,
+): string {
   const rest = items.slice(cursor);
   if (rest.length === 0) return `No ${cursor > 0 ? "more " : ""}${noun}s.`;
   const room = aboveFooter(bounds);

@@ -4,7 +4,7 @@ import type { Role } from "../ops/access.ts";
 const PURPOSE = "Auwai holds a workspace of repositories, a ledger of what has been read, shared notes and tasks.";
 
 const SEGMENT = `Call fullread_read until a page ends with "=== End.", then fullread_done with a summary. \
-If chunks end with "=== receipt CODE", pass each page's codes as "receipt" in the next of those calls, or the page comes again. \
+Pass the code of every "=== receipt CODE" line of a page as "receipt" in the next of those calls, or the page comes again. \
 Record what you learn with finding_post as you go.`;
 
 const LOOP = `To read everything, repeat until fullread_next has no segment left: fullread_next names one. ${SEGMENT}`;

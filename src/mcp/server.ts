@@ -11,10 +11,10 @@ import {
 } from "@modelcontextprotocol/server";
 import { packageVersion } from "../base/package.ts";
 import { shorten } from "../base/text.ts";
+import { limitsOf } from "../clients/limits.ts";
 import { roleOf } from "../ops/access.ts";
 import type { Caller } from "../ops/operation.ts";
 import { answer } from "./answer.ts";
-import { boundsFor } from "./bounds.ts";
 import { instructionsFor } from "./instructions.ts";
 import { definitionOf, offersFor } from "./offer.ts";
 
@@ -59,7 +59,7 @@ export function createServer(options: ServerOptions): Server {
       caller: { cwd, env, warn, interruption: () => AbortSignal.any(shutdown ? [signal, shutdown] : [signal]) },
       offers,
       workspace,
-      bounds: boundsFor(clientOf(server, context)?.name, maxBytes),
+      bounds: limitsOf(clientOf(server, context)?.name, maxBytes),
       patienceMs,
       track,
       written: flushed ?? (() => server.resultSent(id, signal)),

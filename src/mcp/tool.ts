@@ -1,8 +1,7 @@
 import type * as z from "zod";
-
+import type { OutputLimits } from "../clients/limits.ts";
 import type { Role } from "../ops/access.ts";
 import type { Operation } from "../ops/operation.ts";
-import type { Bounds } from "./bounds.ts";
 
 /** What a tool knows of the call that it answers. */
 export interface Call<Input = Record<string, unknown>> {
@@ -10,7 +9,7 @@ export interface Call<Input = Record<string, unknown>> {
   input: Input;
   /** The arguments that the tool takes for itself. */
   own: { cursor?: number; id?: string };
-  bounds: Bounds;
+  bounds: OutputLimits;
   /** Turns the commands in a text of Auwai's own into tool calls. Never for what a user or an agent wrote. */
   reword(text: string): string;
   offers(tool: string): boolean;

@@ -2,30 +2,38 @@ import * as z from "zod";
 import { commaList, count, line, list, path, prose } from "../base/schemas.ts";
 import { lcovReport } from "../fullread/lcov.ts";
 import { DEFAULT_LEASE_SECONDS, nextSegment } from "../fullread/leases.ts";
-import { closeSegment, readRefs, readSegment, returnReceipts, uncoveredIn } from "../fullread/loop.ts";
-import { budgetOf, findSegment, requirePlan } from "../fullread/plan.ts";
+import { closeSegment, readRefs, readSegment, uncoveredIn } from "../fullread/loop.ts";
+import type { Paging } from "../fullread/paging.ts";
+import { budgetOf, findSegment, RECEIPTS_FROM, receiptsFrom, requirePlan } from "../fullread/plan.ts";
 import { makePlan } from "../fullread/planning.ts";
+import { returnReceipts } from "../fullread/receipts.ts";
+import { largeShares } from "../fullread/shares.ts";
 import { type ReadingStatus, readingStatus } from "../fullread/status.ts";
 import { outlineSegment } from "../fullread/survey.ts";
 import { commandFor } from "../workspace/scope.ts";
 import { openAvailableSources, openSources } from "../workspace/sources.ts";
 import { refuseIfOtherSegment } from "./access.ts";
-import { operation } from "./operation.ts";
+import { type Context, operation } from "./operation.ts";
 import { planFields } from "./reading.ts";
 import { inWorkspace, scopeOf } from "./subjects.ts";
 import { asCallerSees } from "./task-sources.ts";
 
 const segment = line.describe("The segment's id, such as read-1");
 
-const receiptField = commaList.describe("Codes that ended the chunks you received, between commas");
+const receiptField = commaList.describe('The codes of the "=== receipt" lines that you received, between commas');
 
 const pageFields = {
   maxBytes: count.optional().describe("Print the next page of what is not covered yet, in this many bytes"),
   maxTokens: count.optional().describe("The same, in tokens"),
   maxLines: count.optional().describe("The same, in lines"),
   missing: z.boolean().optional().describe("Print only what is not covered yet"),
+  cursor: z.int().min(0).optional().describe("Page through covered text too: 0, then what each page gives"),
   receipt: receiptField.optional(),
 };
+
+function pagingOf(context: Context, input: Omit<Paging, "format">): Paging {
+  return { ...input, format: context.format, client: context.client() };
+}
 
 export const fullreadPlan = operation({
   name: "workspace.fullread.plan",
@@ -33,11 +41,18 @@ export const fullreadPlan = operation({
   input: z.strictObject({
     ...planFields,
     receipts: z.boolean().optional().meta({
-      description: "Count a chunk only when the code at its end comes back",
-      off: "Count a chunk once it is printed (the default)",
+      description: "Count a chunk only when its codes come back, whoever reads it",
+      off: "Count a chunk once it is printed, even in a coding agent's shell, and page nothing unasked",
     }),
+    receiptsFrom: z
+      .enum(RECEIPTS_FROM)
+      .optional()
+      .describe("The same two choices, and agents, which is the default: only coding agents return receipts"),
     refresh: z.boolean().optional().describe("Follow changed files, keeping coverage and summaries"),
-    force: z.boolean().optional().describe("Start again, with no coverage and default settings; notes stay"),
+    force: z
+      .boolean()
+      .optional()
+      .describe("Start again, with no coverage and default settings; notes and summaries stay"),
     ...inWorkspace,
   }),
   async run(context, input) {
@@ -48,12 +63,14 @@ export const fullreadPlan = operation({
       contextWindow: plan.contextWindow,
       budget: budgetOf(plan),
       receipts: plan.receiptKey !== null,
+      receiptsFrom: receiptsFrom(plan),
       scope: plan.selection,
       segments: plan.segments.map((each) => ({
         ...outlineSegment(each),
         closed: Boolean(progress.get(each.id)?.closedAt),
       })),
       skipped: inventory.skipped,
+      largeShares: largeShares(scope, plan, progress, inventory.chunks),
       next: commandFor(scope, "fullread next"),
     };
   },
@@ -79,9 +96,7 @@ export const fullreadRead = operation({
   input: z.strictObject({ segment, ...pageFields, ...inWorkspace }),
   async run(context, input) {
     refuseIfOtherSegment(context.agent, input.segment);
-    const scope = await scopeOf(context, input);
-    returnReceipts(scope, input.receipt ?? []);
-    const { page, credit } = await readSegment(scope, input.segment, { ...input, format: context.format });
+    const { page, credit } = await readSegment(await scopeOf(context, input), input.segment, pagingOf(context, input));
     context.afterDelivery(credit);
     return page;
   },
@@ -94,14 +109,11 @@ export const workspaceRead = operation({
   input: z.strictObject({
     refs: list(path).describe("Chunk ids, or repo:path[:start-end]"),
     ...pageFields,
-    cursor: z.int().min(0).optional().describe("Page through covered text too: 0, then what each page gives"),
     ...inWorkspace,
   }),
   async run(context, input) {
-    const scope = await scopeOf(context, input);
-    returnReceipts(scope, input.receipt ?? []);
-    const sources = await asCallerSees(await openSources(scope));
-    const { page, credit } = readRefs(sources, input.refs, { ...input, format: context.format });
+    const sources = await asCallerSees(await openSources(await scopeOf(context, input)));
+    const { page, credit } = readRefs(sources, input.refs, pagingOf(context, input));
     context.afterDelivery(credit);
     return page;
   },
@@ -118,10 +130,10 @@ export const fullreadAck = operation({
   }),
   async run(context, input) {
     const scope = await scopeOf(context, input);
-    const plan = requirePlan(scope);
-    const asked = input.segment === undefined ? undefined : findSegment(scope, plan, input.segment);
+    const plan = input.segment === undefined ? undefined : requirePlan(scope);
+    const asked = plan && findSegment(scope, plan, input.segment ?? "");
     returnReceipts(scope, input.receipt);
-    return { acknowledged: input.receipt.length, missing: asked ? uncoveredIn(scope, plan, asked) : null };
+    return { acknowledged: input.receipt.length, missing: plan && asked ? uncoveredIn(scope, plan, asked) : null };
   },
 });
 

@@ -3,18 +3,18 @@ import * as z from "zod";
 import { packageFile } from "../base/package.ts";
 import { CLIENTS, type ClientName } from "../clients/catalog.ts";
 import { printEntry, writeEntry } from "../clients/configuration.ts";
+import { ROOMY_LIMITS } from "../clients/limits.ts";
 import { operation } from "./operation.ts";
 import { inWorkspace, workspaceOf } from "./subjects.ts";
 
 const MIN_REPLY_BYTES = 2000;
-export const MAX_REPLY_BYTES = 24_000;
 
 export const serverFields = {
   workspace: inWorkspace.workspace.describe("Serve only this workspace; by default each call may name one"),
   maxBytes: z
     .int()
     .min(MIN_REPLY_BYTES)
-    .max(MAX_REPLY_BYTES)
+    .max(ROOMY_LIMITS.maxBytes)
     .optional()
     .describe("The largest reply, up to 24000; by default what the client is known to take, or 8000"),
 };

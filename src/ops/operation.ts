@@ -2,6 +2,7 @@ import type * as z from "zod";
 import { AuwaiError, toAuwaiError } from "../base/errors.ts";
 import { createHost, type Host } from "../base/host.ts";
 import { check } from "../base/schemas.ts";
+import { type OutputLimits, SAFE_LIMITS } from "../clients/limits.ts";
 import { type CallingAgent, callingAgent, type Role, refuseUnlessAllowed } from "./access.ts";
 
 /** What a front supplies for one call. */
@@ -15,6 +16,10 @@ export interface Caller extends Pick<Host, "cwd" | "env">, Partial<Pick<Host, "w
   interruption?: () => AbortSignal;
   /** How the front spells an input field, for errors. */
   label?: (field: string) => string;
+  /** Whether the result goes where nobody can read it. */
+  isDiscarded?: () => boolean;
+  /** When a coding agent's client takes the result: how much of it that passes on to its model. */
+  client?: () => OutputLimits | undefined;
 }
 
 export interface Context
@@ -27,6 +32,8 @@ export interface Context
   alone: boolean;
   /** Set when the call comes from a session. */
   agent: CallingAgent | undefined;
+  /** Undefined unless the caller is a coding agent, one of Auwai's sessions or not. */
+  client(): OutputLimits | undefined;
   /** Runs `credit` once the result has reached its reader in full, and never if it does not. */
   afterDelivery(credit: () => void | Promise<void>): void;
 }
@@ -55,7 +62,7 @@ export async function perform<Result>(
   { name, input: schema, access = "user", run }: Operation<string, z.ZodObject, Result>,
   caller: Caller,
   input: unknown,
-  deliver: (result: Result) => void | Promise<void> = () => {},
+  deliver: (result: Result, earnsCredit: boolean) => void | Promise<void> = () => {},
 ): Promise<Result> {
   const help = `auwai ${name.replaceAll(".", " ")} --help`;
   const invalid = (problem: string): AuwaiError => new AuwaiError("usage", problem, help);
@@ -70,14 +77,18 @@ export async function perform<Result>(
     help,
     alone: false,
     agent: undefined,
-    afterDelivery: (credit) => credits.push(credit),
+    client: () => caller.client?.() ?? (context.agent && SAFE_LIMITS),
+    afterDelivery: (credit) => {
+      if (caller.isDiscarded?.()) host.warn("the output goes to a null device, so it does not count as delivered");
+      else credits.push(credit);
+    },
   };
   try {
     context.agent = callingAgent(context);
     if (context.agent) refuseUnlessAllowed(context.agent, name, access);
     const values = check(schema, input, invalid, caller.label);
     const result = await host.databases.despiteDamage(() => run(context, values));
-    await deliver(result);
+    await deliver(result, credits.length > 0);
     for (const credit of credits) await credit();
     return result;
   } catch (error) {

@@ -1,8 +1,9 @@
 // A plan, the next segment and the state of a read as text.
-import { formatNumber, plural } from "../base/text.ts";
+import { displayPath, formatNumber, plural } from "../base/text.ts";
 import { describeSelection } from "../fullread/inventory.ts";
 import type { Next } from "../fullread/leases.ts";
 import { describeCoverage } from "../fullread/overview.ts";
+import type { LargeShare } from "../fullread/shares.ts";
 import type { ReadingStatus, SegmentStatus } from "../fullread/status.ts";
 import type { fullreadPlan } from "../ops/fullread.ts";
 import type { ResultOf } from "../ops/operation.ts";
@@ -16,8 +17,7 @@ function segmentRow({ id, kind, status, claimedBy, coverage, stale }: SegmentSta
   const remarks = [
     kind === "read" && `${formatNumber(coverage.covered)} of ${plural(coverage.chunks, "chunk")}`,
     coverage.partial > 0 && `${coverage.partial} in part`,
-    coverage.served > coverage.covered &&
-      `${formatNumber(coverage.served - coverage.covered)} served without a receipt`,
+    coverage.served > coverage.covered && `${formatNumber(coverage.served - coverage.covered)} with no receipt yet`,
     stale > 0 && `${formatNumber(stale)} stale`,
     claimedBy && `leased to ${claimedBy}`,
   ];
@@ -64,9 +64,27 @@ export function printVerify(status: ReadingStatus): string {
   return paragraphs(printVerdict(status), printStanding(status));
 }
 
+export function printLargeShares(shares: readonly LargeShare[]): string {
+  if (shares.length === 0) return "";
+  const rows = shares.map(({ repo, path, tokens, percent }) => [
+    `  ${repo}:${displayPath(path)}`,
+    plural(tokens, "token"),
+    `${percent}%`,
+  ]);
+  return lines(
+    "These take a large share of what is left to read. Exclude from the plan any that is not worth it:",
+    table(rows),
+  );
+}
+
 export function printPlan(plan: ResultOf<typeof fullreadPlan>): string {
   const open = plan.segments.filter(({ closed }) => !closed);
-  return paragraphs(printSegments(plan, open), printSkipped(plan.skipped), `Next: ${plan.next}`);
+  return paragraphs(
+    printSegments(plan, open),
+    printLargeShares(plan.largeShares),
+    printSkipped(plan.skipped),
+    `Next: ${plan.next}`,
+  );
 }
 
 export function printNext({ segment, finished, open, leaseEndsAt, scope, next }: Next): string {

@@ -6,19 +6,26 @@ import { usualEnvironment } from "../attempts/choice.ts";
 import { chooseReader, type Reader, startReader } from "../attempts/reader.ts";
 import { sum } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
-import { plural } from "../base/text.ts";
 import { holderOf, leaseSegment, readySegments, releaseSegment } from "../fullread/leases.ts";
 import { NO_PROGRESS, type PlanProgress, readProgress } from "../fullread/ledger.ts";
 import { refuseIfStale, uncoveredIn } from "../fullread/loop.ts";
-import { findSegment, type Plan, readPlan, requirePlan, type Segment } from "../fullread/plan.ts";
+import {
+  findSegment,
+  type Plan,
+  type ReceiptsFrom,
+  readPlan,
+  receiptsFrom,
+  requirePlan,
+  type Segment,
+} from "../fullread/plan.ts";
 import { makePlan } from "../fullread/planning.ts";
+import { type LargeShare, largeShares } from "../fullread/shares.ts";
 import { readingStatus } from "../fullread/status.ts";
 import { DEFAULT_READER } from "../personas/catalog.ts";
 import type { Usage } from "../runtimes/runtime.ts";
 import { settleSessions } from "../sessions/control.ts";
 import { findSession, liveSessions, type NewSession, sessionFolder } from "../sessions/store.ts";
 import { transcriptPath } from "../sessions/transcript.ts";
-import { commandFor } from "../workspace/scope.ts";
 import { openAvailableSources } from "../workspace/sources.ts";
 import { refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
 import { asOnlyRun } from "./exclusion.ts";
@@ -46,6 +53,7 @@ interface Forecast {
   segments: number;
   /** Of the open segments as printed. An agent sends its conversation again with each page, so it uses more. */
   tokens: number;
+  largeShares: LargeShare[];
 }
 
 interface SegmentState {
@@ -137,12 +145,16 @@ class ReadRun {
   async plan(): Promise<Forecast> {
     const workspace = this.#workspace;
     const earlier = readPlan(workspace);
-    if (earlier && !earlier.receiptKey) refuseIfSummariesWouldGo(workspace, earlier);
     // A refresh may renumber segments, so it waits until the readers of an earlier run have ended.
-    const isInUse = earlier?.receiptKey && liveSessions(workspace).some(({ segment }) => segment !== null);
+    const isInUse =
+      earlier && receiptsFrom(earlier) !== "nobody" && liveSessions(workspace).some(({ segment }) => segment !== null);
     const made = isInUse
       ? undefined
-      : await makePlan(workspace, { receipts: true, refresh: true, preview: this.#policy.dryRun });
+      : await makePlan(workspace, {
+          receiptsFrom: receiptsForRun(workspace, earlier),
+          refresh: true,
+          preview: this.#policy.dryRun,
+        });
     const plan = made?.plan ?? requirePlan(workspace);
     const progress: PlanProgress = made ? (id) => made.progress.get(id) ?? NO_PROGRESS : readProgress(workspace, plan);
     const open = plan.segments.filter(({ id }) => !progress(id).closedAt);
@@ -150,6 +162,7 @@ class ReadRun {
       persona: this.#policy.persona ?? DEFAULT_READER,
       segments: open.length,
       tokens: sum(open, ({ tokens }) => tokens),
+      largeShares: made ? largeShares(workspace, plan, made.progress, made.inventory.chunks) : [],
     };
     this.#stale.clear();
     await this.#emit({ type: "forecast", ...forecast });
@@ -256,14 +269,9 @@ class ReadRun {
   }
 }
 
-/** Turning receipts on reopens what was closed without them. That is the user's choice to make. */
-function refuseIfSummariesWouldGo(workspace: Workspace, plan: Plan): void {
+/** Readers are agents, and return receipts either way. Wanting them from everyone would reopen what a script closed. */
+function receiptsForRun(workspace: Workspace, plan: Plan | undefined): ReceiptsFrom {
+  if (!plan || receiptsFrom(plan) === "everyone") return "everyone";
   const progress = readProgress(workspace, plan);
-  const summaries = plan.segments.filter(({ id }) => progress(id).summary).length;
-  if (summaries === 0) return;
-  throw new AuwaiError(
-    "refused",
-    `this plan has no receipts, and turning them on drops its ${plural(summaries, "summary", "summaries")}`,
-    `to read all of it again, with receipts: ${commandFor(workspace, "fullread plan", "--refresh", "--receipts")}`,
-  );
+  return plan.segments.some(({ id }) => progress(id).closedAt) ? "agents" : "everyone";
 }

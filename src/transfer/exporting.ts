@@ -127,7 +127,7 @@ function* rowsOf(db: Database, { table, schema }: Kind): Generator<Record<string
 
 /** The reverse of how `Database.insert` stores a value. */
 function readerFor(type: z.ZodType): (stored: unknown) => unknown {
-  if (type instanceof z.ZodNullable) return readerFor(type.unwrap() as z.ZodType);
+  if (type instanceof z.ZodNullable || type instanceof z.ZodDefault) return readerFor(type.unwrap() as z.ZodType);
   if (type instanceof z.ZodArray || type instanceof z.ZodObject) return (stored) => JSON.parse(String(stored));
   return type instanceof z.ZodBoolean ? Boolean : (stored) => stored;
 }

@@ -333,12 +333,31 @@ export const KINDS: Record<string, Kind> = {
       endsChunk: z.boolean(),
       receipt: text.nullable(),
       acknowledged: z.boolean(),
+      needsReceipt: z.boolean().default(false),
     }),
+  ),
+  receiptPair: kind(
+    "coverage",
+    "receipt_pairs",
+    record({
+      chunk: text,
+      startOffset: whole,
+      endOffset: whole,
+      opening: text,
+      closing: text,
+      openingReturned: z.boolean(),
+      closingReturned: z.boolean(),
+    }),
+  ),
+  summary: kind(
+    "coverage",
+    "summaries",
+    record({ content: text, segment, chunks: texts, summary: text, outdated: z.boolean(), writtenAt: time }),
   ),
 };
 
 /** The tables that describe this machine and not the work. */
-export const LOCAL_TABLES = ["byproducts", "landings", "outposts", "github_downloads"];
+export const LOCAL_TABLES = ["byproducts", "landings", "outposts", "github_downloads", "receipt_key"];
 
 function idIn({ manifest }: Workspace, number: number): string {
   return `${manifest.taskPrefix}-${number}`;

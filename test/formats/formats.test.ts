@@ -55,6 +55,20 @@ describe.each(VERSIONS)("what version %s stored", (version) => {
     expect((await box.call("task.create", { title: "Next" })).id).toBe("shop-6");
   });
 
+  test.each([{ force: true }, { refresh: true, include: ["*.md"] }])(
+    "keeps its summaries through a plan with %j",
+    async (input) => {
+      const box = laidOut(version);
+      const summaries = async () =>
+        (await box.call("workspace.fullread.status", {})).segments.map(({ summary }) => summary);
+      const before = await summaries();
+      expect(before[0]).toBe("Sessions and routes");
+      await box.call("workspace.fullread.plan", input);
+      await box.call("workspace.fullread.plan", { refresh: true, include: [""] });
+      expect(await summaries()).toEqual(before);
+    },
+  );
+
   test("holds no path of the machine that wrote it", () => {
     for (const name of filesOf(version))
       for (const path of [PROJECT, `${tmpdir()}/`, "auwai-fixtures-"])

@@ -1,9 +1,8 @@
 import { expect, test } from "vitest";
-import { functions } from "../support/reading.ts";
+import { functions, receiptsIn } from "../support/reading.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { connect } from "./client.ts";
 
-const receiptsIn = (page: string) => [...page.matchAll(/^=== receipt (\d+)$/gm)].map(([, code]) => code);
 const sourceIn = (pages: string[]) => pages.join("").replace(/^=== .*\n/gm, "");
 
 /** The call that a reply names last. */
@@ -12,14 +11,14 @@ function nextCall(reply: string) {
   return { tool, input: JSON.parse(input) };
 }
 
-test("a model that only follows each reply reads everything, with receipts", async () => {
+test("a model that only follows each reply reads everything, with receipts that nobody asked for", async () => {
   const box = new Sandbox();
   const files = { "a.js": functions(60), "b.js": functions(40, "other") };
   await box.workspace({ api: files });
   const { call, refusal } = await connect(box);
 
   expect(nextCall(await refusal("fullread_next")).tool).toBe("fullread_plan");
-  let reply = await call("fullread_plan", { contextWindow: 6000, receipts: true });
+  let reply = await call("fullread_plan", { contextWindow: 6000 });
   const pages = [];
   while (!reply.startsWith("Verified")) {
     expect(reply).not.toMatch(/auwai |--[a-z]/);
@@ -61,11 +60,17 @@ test("read pages through a huge line and through many lines, covered or not", as
   expect(await call("map", { format: "mermaid" })).toMatch(/^flowchart LR\n/);
   expect((await box.call("workspace.fullread.status", {})).coverage.served).toBe(0);
 
+  const receipt = [];
   for (const _ of ["first", "again"]) {
     const line = await pages("read", { refs: ["api:line.txt"] });
     expect(sourceIn(line).replaceAll("\n", "")).toBe(files["line.txt"].slice(0, -1));
     expect(Buffer.byteLength(line[0])).toBeGreaterThan(8000);
-    expect(sourceIn(await pages("read", { refs: "api:lines.txt" }))).toBe(files["lines.txt"]);
+    const many = await pages("read", { refs: "api:lines.txt" });
+    expect(sourceIn(many)).toBe(files["lines.txt"]);
+    if (receipt.length > 0) break;
+    expect(await call("fullread_status")).toContain("(0%)");
+    receipt.push(...receiptsIn([...line, ...many].join("")));
+    await call("read", { refs: "api:lines.txt:1-1", receipt });
   }
   expect(await call("fullread_status")).toContain("(100%)");
 });

@@ -1,9 +1,11 @@
+import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { functions, readToTheEnd, referenceTokens, textByFile } from "../support/reading.ts";
-import { finished, Sandbox } from "../support/sandbox.ts";
+import { functions, readToTheEnd, receiptsIn, referenceTokens, textByFile } from "../support/reading.ts";
+import { CLI, finished, Sandbox } from "../support/sandbox.ts";
 
 const READ = ["workspace", "fullread", "read", "--segment", "read-1"];
 const segment = "read-1";
@@ -79,14 +81,60 @@ test("a closed pipe earns nothing", async () => {
   expect(await coverage()).toMatchObject({ served: 0, partial: 0 });
 });
 
-describe("receipts", () => {
-  const receiptsIn = (text: string) => [...text.matchAll(/^=== receipt (\d+)$/gm)].map(([, code]) => code);
+describe("output that reaches nobody", () => {
+  const shell = (box: Sandbox, line: string) =>
+    finished(spawn("sh", ["-c", `auwai() { node ${CLI} "$@"; }; ${line}`], { cwd: box.root, env: box.env }));
+  const read = `auwai ${READ.join(" ")}`;
+  const small = { "a.js": functions(3) };
+  const large = { "a.js": functions(150) };
 
+  test.each([`${read} >/dev/null`, `${read} --json >/dev/null`, "auwai workspace read api:a.js >/dev/null"])(
+    "earns nothing: %s",
+    async (line) => {
+      const { box, coverage } = await planned(small);
+      expect(await shell(box, line)).toMatchObject({ status: 0, stderr: expect.stringContaining("null device") });
+      expect(await coverage()).toMatchObject({ served: 0, partial: 0 });
+    },
+  );
+
+  test.skipIf(process.platform !== "linux").each([
+    ["head -1", small],
+    ["head -1", large],
+    ["head -c 20000", large],
+    ["{ read line; sleep 0.3; }", small],
+  ])("earns nothing when it fits the pipe, and %s leaves", async (reader, files) => {
+    const { box, coverage } = await planned(files);
+    expect((await shell(box, `${read} | ${reader}`)).stderr).toBe("");
+    expect(await coverage()).toMatchObject({ served: 0, partial: 0 });
+  });
+
+  test.each(["| cat", "| { sleep 1; cat; }", "| dd bs=100 2>/dev/null", ">out; cat out"])(
+    "is not mistaken for what a reader takes: %s",
+    async (reader) => {
+      const { box, chunks, coverage } = await planned(large);
+      const { stdout } = await shell(box, `{ echo before; ${read}; echo after; } ${reader}`);
+      expect(await coverage()).toMatchObject({ covered: chunks.length });
+      expect(stdout).toBe(`before\n${(await box.cli(READ)).stdout}after\n`);
+    },
+  );
+
+  test.each(["--help", "workspace --help", "--version"])("ends quietly: %s", async (flags) => {
+    const child = new Sandbox().spawn(flags.split(" "));
+    child.stdout.destroy();
+    expect(await text(child.stderr)).toBe("");
+  });
+});
+
+describe("receipts", () => {
   test("let done name the chunks that a client cut from the middle, and the command that fetches only those", async () => {
     const { box, chunks, coverage } = await planned({ "a.js": functions(200) }, { receipts: true });
     const { stdout } = await box.cli(READ);
     const kept = stdout.slice(0, 12_000) + stdout.slice(-12_000);
-    const lost = chunks.filter((_, index) => !kept.includes(receiptsIn(stdout)[index]));
+    const printed = stdout.split(/^(?==== api:)/m).slice(1);
+    const lost = chunks.filter((_, index) => !kept.includes(printed[index]));
+    expect(kept, "the last of them has lost its start, and kept its code").toContain(
+      receiptsIn(printed[chunks.indexOf(lost.at(-1))])[0],
+    );
     expect(lost.length).toBeGreaterThan(2);
     expect(await coverage()).toMatchObject({ served: chunks.length, acknowledged: 0, covered: 0 });
 
@@ -96,13 +144,13 @@ describe("receipts", () => {
     });
     expect(message.match(/api:\w+/g)).toEqual(lost);
     expect((await box.cli(["workspace", "fullread", "verify"])).stdout).toContain(
-      `${chunks.length} served, ${chunks.length - lost.length} acknowledged`,
+      `${chunks.length - lost.length} confirmed by receipt, 0 only sent; ${lost.length} more sent, but with no receipt yet`,
     );
 
     const again = (await box.cli(hint.split(" ").slice(1))).stdout;
     expect(again.match(/^=== api:\w+/gm)).toEqual(lost.map((id) => `=== ${id}`));
     const [first, ...others] = receiptsIn(again);
-    expect((await box.call("workspace.fullread.ack", { segment, receipt: others })).missing).toEqual([lost[0]]);
+    expect((await box.call("workspace.fullread.ack", { segment, receipt: others })).missing).toEqual(lost.slice(0, 2));
     await box.call("workspace.fullread.ack", { receipt: [first] });
     await box.call("workspace.fullread.done", { segment });
   });

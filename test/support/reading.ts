@@ -78,3 +78,12 @@ export function textByFile(chunks) {
   for (const { repo, path, text } of chunks) texts[`${repo}:${path}`] = (texts[`${repo}:${path}`] ?? "") + text;
   return texts;
 }
+
+export function receiptsIn(text: string) {
+  return [...text.matchAll(/^=== receipt (\d+)$/gm)].map(([, code]) => code);
+}
+
+/** The command that a page names last, with the codes that `seen` of it shows. */
+export function nextCommand(seen: string) {
+  return /Next: (auwai .*)$/m.exec(seen)?.[1].replace("CODE,CODE", receiptsIn(seen).join(","));
+}

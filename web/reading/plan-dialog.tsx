@@ -2,10 +2,16 @@ import type { ReactElement } from "react";
 import { act } from "../api/queries.ts";
 import type { Reading } from "../api/types.ts";
 import { useDraft } from "../ui/draft.ts";
-import { Checkbox, linesOf, numberIn, TextArea, TextField } from "../ui/fields.tsx";
+import { Checkbox, linesOf, numberIn, SelectField, TextArea, TextField } from "../ui/fields.tsx";
 import { FormDialog } from "../ui/form.tsx";
 import { plural } from "../ui/format.ts";
 import { toast } from "../ui/toasts.tsx";
+
+const RECEIPTS_FROM = [
+  ["agents", "Coding agents"],
+  ["everyone", "Everyone, scripts too"],
+  ["nobody", "Nobody"],
+] as const;
 
 export function PlanDialog({
   workspace,
@@ -19,7 +25,7 @@ export function PlanDialog({
     include: scope.include.join("\n"),
     exclude: scope.exclude.join("\n"),
     allFiles: scope.allFiles,
-    receipts: plan?.receipts ?? true,
+    receiptsFrom: plan?.receiptsFrom ?? "agents",
     force: false,
   });
   const { contextWindow, include, exclude, force, ...flags } = draft.values;
@@ -61,15 +67,16 @@ export function PlanDialog({
         <TextArea label="Not these files" mono rows={2} {...draft.text("exclude")} />
       </div>
       <Checkbox label="Lock, vendored, generated and minified files too" {...draft.flag("allFiles")} />
-      <Checkbox
-        label="Receipts"
-        help="A chunk counts only once its reader proves that it arrived. A run needs them; turning them on reopens what was read without."
-        {...draft.flag("receipts")}
+      <SelectField
+        label="Receipts from"
+        options={RECEIPTS_FROM}
+        help="A chunk counts only once such a reader proves that it arrived. Choosing everyone reopens what was read without."
+        {...draft.text("receiptsFrom")}
       />
       {plan && (
         <Checkbox
           label="Start again"
-          help="Clears coverage and summaries. Findings and decisions stay."
+          help="Clears coverage. Summaries, findings and decisions stay."
           {...draft.flag("force")}
         />
       )}

@@ -39,6 +39,14 @@ export function ReadDialog({ workspace }: { workspace: string }): ReactElement {
               ? `This sends about ${compact(forecast.tokens)} tokens in ${plural(forecast.segments, "segment")}. Agents resend their conversation with each page, so they use more.`
               : "Counting what there is to send…"}
           </p>
+          {forecast?.largeShares.map(({ repo, path, tokens, percent }) => (
+            <p key={`${repo}:${path}`}>
+              <code>
+                {repo}:{path}
+              </code>{" "}
+              is {percent}% of that, {compact(tokens)} tokens.
+            </p>
+          ))}
         </Notice>
       )}
     </FormDialog>

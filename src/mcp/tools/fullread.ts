@@ -10,8 +10,8 @@ import { type Call, tool } from "../tool.ts";
 const RECEIPT = "The receipt codes of the page that you got last";
 
 /** The operation has fitted the page, and will credit all of it. So it is refused rather than cut. */
-function printSource(page: Page, next: string | null, { bounds }: Call<unknown>): string {
-  const text = printPage({ ...page, next });
+function printSource(page: Page, next: string | null, { bounds, reword }: Call<unknown>): string {
+  const text = printPage({ ...page, remarks: page.remarks?.map(reword), next });
   if (fits(printable(text), bounds)) return text;
   throw new AuwaiError("refused", "the page does not fit in a reply", "start the server with a larger --max-bytes");
 }
@@ -37,7 +37,7 @@ export const tools = [
       contextWindow: "The reader's, in tokens",
       include: "Globs",
       exclude: "Globs",
-      receipts: "Count a chunk only when its code comes back",
+      receipts: "Want them from scripts too",
       refresh: "Follow changed files",
       force: "Clear coverage",
     },
@@ -58,7 +58,7 @@ export const tools = [
     operation: fullread.fullreadRead,
     role: "reader",
     effect: "reads",
-    fields: { segment: "Such as read-1", receipt: RECEIPT },
+    fields: { segment: "Such as read-1", cursor: "", receipt: RECEIPT },
     supply: ({ bounds }) => aboveFooter(bounds),
     print: (page, call) => printSource(page, page.next && call.reword(page.next), call),
   }),
