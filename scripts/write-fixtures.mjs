@@ -34,8 +34,10 @@ function makeWorkspace() {
 
 function read(...group) {
   auwai([...group, "fullread", "plan", "--receipts"]);
-  const { chunks } = auwai([...group, "fullread", "read", "--segment", "read-1"]);
-  const receipts = chunks.flatMap(({ receipt }) => ["--receipt", receipt]);
+  // JSON and text have receipts of different kinds.
+  const command = [...group, "fullread", "read", "--segment", "read-1"];
+  const receipts = auwai(command).chunks.flatMap(({ receipt }) => ["--receipt", receipt]);
+  run(process.execPath, [join(project, "dist/cli.js"), ...command]);
   auwai([...group, "fullread", "done", "--segment", "read-1", "--summary", "Sessions and routes", ...receipts]);
 }
 

@@ -38,14 +38,8 @@ export interface Tally {
 
 /** What every report says about reading. */
 export interface ReadingOverview {
-  plan: {
-    id: string;
-    createdAt: string;
-    contextWindow: number;
-    budget: number;
-    receipts: boolean;
-    receiptsFrom: ReceiptsFrom;
-  } | null;
+  plan: { id: string; createdAt: string; contextWindow: number; budget: number; receipts: boolean } | null;
+  receiptsFrom: ReceiptsFrom;
   scope: Selection;
   finished: boolean;
   coverage: Tally;
@@ -106,9 +100,9 @@ export function overviewOf(standing: Standing): ReadingOverview {
           contextWindow: plan.contextWindow,
           budget: budgetOf(plan),
           receipts: plan.receiptKey !== null,
-          receiptsFrom: receiptsFrom(plan),
         }
       : null,
+    receiptsFrom: receiptsFrom(plan),
     scope: plan?.selection ?? DEFAULT_SELECTION,
     finished: plan?.segments.every(({ id }) => progress(id).closedAt) ?? false,
     coverage: tally(current),
@@ -135,7 +129,7 @@ function nextCommands({ scope, plan, progress, current, counted }: Standing): st
 }
 
 /** One sentence. The share never stands without the files that it leaves out. */
-export function describeCoverage(status: ReadingOverview): string {
+export function describeCoverage(status: Pick<ReadingOverview, "coverage" | "skipped" | "scope">): string {
   const { coverage, skipped, scope } = status;
   const { covered, served, acknowledged } = coverage;
   const selection = describeSelection(scope);

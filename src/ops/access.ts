@@ -4,6 +4,7 @@
 import { AuwaiError } from "../base/errors.ts";
 import { createHost, type Host } from "../base/host.ts";
 import { environmentsOf } from "../environments/catalog.ts";
+import { personasOf } from "../personas/catalog.ts";
 import { SESSION_VARIABLE } from "../sessions/orders.ts";
 import { findSession, type Session } from "../sessions/store.ts";
 import type { Task } from "../tasks/model.ts";
@@ -46,6 +47,15 @@ export function callingAgent(host: Host): CallingAgent | undefined {
     isRemote,
     role: task ? (task.canDecompose ? "orchestrator" : "worker") : "reader",
   };
+}
+
+/** Every session is taken for a coding agent, but a reader that is a `command`: that is a script for the read loop. */
+export function isCodingAgent({ workspace, session, task }: CallingAgent): boolean {
+  if (task) return true;
+  const persona = personasOf(workspace.host)
+    .all()
+    .find(({ name }) => name === session.persona);
+  return persona?.runtime !== "command";
 }
 
 export function roleOf(caller: Pick<Host, "cwd" | "env">): Role {

@@ -3,7 +3,7 @@ import { AuwaiError, toAuwaiError } from "../base/errors.ts";
 import { createHost, type Host } from "../base/host.ts";
 import { check } from "../base/schemas.ts";
 import { type OutputLimits, SAFE_LIMITS } from "../clients/limits.ts";
-import { type CallingAgent, callingAgent, type Role, refuseUnlessAllowed } from "./access.ts";
+import { type CallingAgent, callingAgent, isCodingAgent, type Role, refuseUnlessAllowed } from "./access.ts";
 
 /** What a front supplies for one call. */
 export interface Caller extends Pick<Host, "cwd" | "env">, Partial<Pick<Host, "warn" | "progress">> {
@@ -77,7 +77,7 @@ export async function perform<Result>(
     help,
     alone: false,
     agent: undefined,
-    client: () => caller.client?.() ?? (context.agent && SAFE_LIMITS),
+    client: () => caller.client?.() ?? (context.agent && isCodingAgent(context.agent) ? SAFE_LIMITS : undefined),
     afterDelivery: (credit) => {
       if (caller.isDiscarded?.()) host.warn("the output goes to a null device, so it does not count as delivered");
       else credits.push(credit);

@@ -59,6 +59,7 @@ describe.each(VERSIONS)("what version %s stored", (version) => {
     "keeps its summaries through a plan with %j",
     async (input) => {
       const box = laidOut(version);
+      await box.call("workspace.status", { workspace: "./shop" });
       const summaries = async () =>
         (await box.call("workspace.fullread.status", {})).segments.map(({ summary }) => summary);
       const before = await summaries();

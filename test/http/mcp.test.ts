@@ -31,6 +31,6 @@ test("MCP clients of both eras read and act over HTTP, as the user whatever thei
   ]);
   expect((await box.call("workspace.fullread.status", { workspace: "demo" })).coverage).toMatchObject({
     chunks: 2,
-    covered: 2,
+    served: 2,
   });
 });

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { functions, nextCommand, receiptsIn } from "../support/reading.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { TaskSandbox } from "../support/tasks.ts";
 
 const READ = "auwai workspace fullread read --segment read-1";
 const DONE = "auwai workspace fullread done --segment read-1";
@@ -112,6 +113,17 @@ test("the first chunk of a page does not count without the code before it", asyn
   expect((await coverage()).covered).toBe(0);
   await box.call("workspace.fullread.ack", { receipt: [opening] });
   expect((await coverage()).covered).toBe(1);
+});
+
+test("a task's session is an agent, whatever program it is", async () => {
+  const box = await TaskSandbox.create({ api: FILES });
+  await box.call("workspace.fullread.plan", {});
+  await box.call("persona.edit", { name: "shell", command: `${READ} > ~/page` });
+  await box.run(await box.task("Read"));
+  expect(Buffer.byteLength(box.read("page"))).toBeLessThanOrEqual(8000);
+  expect(box.read("page")).toMatch(/More follows\. Next: .* --receipt CODE,CODE\n$/);
+  const served = receiptsIn(box.read("page")).length - 1;
+  expect((await box.call("workspace.fullread.status", {})).coverage).toMatchObject({ served, covered: 0 });
 });
 
 describe("a script that an agent starts", () => {

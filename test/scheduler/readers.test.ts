@@ -80,12 +80,15 @@ test("a reader that only claims to have read is given up, and may do nothing but
   );
 });
 
-test("a dry run changes nothing, and summaries made without receipts are not dropped unasked", async () => {
-  const { box } = await withReader("false");
+test("a dry run changes nothing, and what a script closed without receipts stays closed", async () => {
+  const { box } = await withReader(`${SCRIPTED_AGENT} --skim`, "acp");
   const { forecast } = await box.call("workspace.run", { read: true, dryRun: true });
   expect(forecast.tokens).toBeGreaterThan(8000);
   expect((await box.call("workspace.fullread.read", { segment: "read-1" })).chunks[0].receipt).toBeUndefined();
 
   await box.call("workspace.fullread.done", { segment: "read-1", summary: "Mine" });
-  expect((await box.refusal("workspace.run", { read: true })).hint).toContain("--refresh --receipts");
+  const { verify } = await box.call("workspace.run", { read: true });
+  const [mine, theirs] = verify.segments;
+  expect([verify.ok, mine.summary, mine.coverage.acknowledged]).toEqual([true, "Mine", 0]);
+  expect(theirs.coverage.acknowledged).toBe(theirs.coverage.chunks);
 });

@@ -15,7 +15,7 @@ const RECEIPTS_FROM = [
 
 export function PlanDialog({
   workspace,
-  reading: { plan, scope },
+  reading: { plan, scope, receiptsFrom },
 }: {
   workspace: string;
   reading: Reading;
@@ -25,7 +25,7 @@ export function PlanDialog({
     include: scope.include.join("\n"),
     exclude: scope.exclude.join("\n"),
     allFiles: scope.allFiles,
-    receiptsFrom: plan?.receiptsFrom ?? "agents",
+    receiptsFrom,
     force: false,
   });
   const { contextWindow, include, exclude, force, ...flags } = draft.values;
