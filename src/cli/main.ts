@@ -1,6 +1,6 @@
 import { CommanderError } from "commander";
 import { type AuwaiError, systemCode, toAuwaiError } from "../base/errors.ts";
-import { shellClient } from "../clients/limits.ts";
+import { type OutputLimits, shellClient } from "../clients/limits.ts";
 import { perform } from "../ops/operation.ts";
 import { type Command, commandIn, narrowed } from "./command.ts";
 import { answerShell } from "./completion/answer.ts";
@@ -22,6 +22,10 @@ const finished = new AbortController();
 function interruption(): AbortSignal {
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => interrupt.abort());
   return interrupt.signal;
+}
+
+function client(): OutputLimits | undefined {
+  return shellClient(process.env);
 }
 
 async function execute(command: Command, input: Record<string, unknown>, json: boolean): Promise<number> {
@@ -46,12 +50,12 @@ async function execute(command: Command, input: Record<string, unknown>, json: b
       },
       interruption,
       isDiscarded,
-      client: () => shellClient(process.env),
+      client,
     },
     input,
     (value, earnsCredit) => {
       closePanel();
-      const writer = earnsCredit ? writeUntilTaken : write;
+      const writer = earnsCredit ? (output: string) => writeUntilTaken(output, client() !== undefined) : write;
       return json ? writeJson(value, writer) : writeResult(() => command.print(value), command.colours, writer);
     },
   );

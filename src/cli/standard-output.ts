@@ -10,6 +10,8 @@ const PIPE_BYTES = 1 << 20;
 /** A reader that is still there after this, such as a pager, has not left. */
 const PATIENCE_MS = 5000;
 const LONGEST_PAUSE_MS = 50;
+/** Gemini CLI's pseudo-terminal drops what it has not read by the time that a command ends. */
+const TERMINAL_PAUSE_MS = 300;
 
 /** Resolves once the last byte has been handed to the system, and rejects if the reader went away first. */
 export function write(output: string | Uint8Array): Promise<void> {
@@ -24,7 +26,8 @@ export function isDiscarded(): boolean {
  * As `write`, but into a pipe it also rejects if the reader leaves without taking everything. The last byte follows
  * once the rest is gone, because `head` takes a whole block and then leaves.
  */
-export async function writeUntilTaken(output: string): Promise<void> {
+export async function writeUntilTaken(output: string, isForAgent: boolean): Promise<void> {
+  if (process.stdout.isTTY && isForAgent) return write(output).then(() => sleep(TERMINAL_PAUSE_MS));
   if (!fstatSync(STDOUT).isFIFO()) return write(output);
   const bytes = Buffer.from(output);
   await write(bytes.subarray(0, -1));
