@@ -13,8 +13,12 @@ import type { Agent } from "../runtimes/runtime.ts";
 import type { Task } from "../tasks/model.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-export function choosePersona({ host, manifest }: Workspace, task: Task, requested?: string): Persona {
-  return personasOf(host).get(requested ?? task.persona ?? manifest.defaults.persona ?? DEFAULT_PERSONA);
+export function personaNameFor({ manifest }: Workspace, task: Task, requested?: string): string {
+  return requested ?? task.persona ?? manifest.defaults.persona ?? DEFAULT_PERSONA;
+}
+
+export function choosePersona(workspace: Workspace, task: Task, requested?: string): Persona {
+  return personasOf(workspace.host).get(personaNameFor(workspace, task, requested));
 }
 
 export function chooseEnvironment(

@@ -9,7 +9,17 @@ import type { Workspace } from "../workspace/workspace.ts";
 export interface Attempt
   extends Pick<
     Session,
-    "id" | "attempt" | "persona" | "env" | "worker" | "startedAt" | "endedAt" | "outcome" | "summary" | "usage"
+    | "id"
+    | "attempt"
+    | "persona"
+    | "env"
+    | "worker"
+    | "startedAt"
+    | "endedAt"
+    | "outcome"
+    | "summary"
+    | "usage"
+    | "changedNothing"
   > {
   /** The last that ran on its work. */
   lastCheck: Check | null;
@@ -22,7 +32,7 @@ export function attemptsOf(workspace: Workspace, task: Task): Attempt[] {
   return db.snapshot(() => {
     const [checks, feedback] = [readChecks(db, task.number), readFeedback(db, task.number)];
     return sessionsOf(workspace, task).map(
-      ({ id, attempt, persona, env, worker, startedAt, endedAt, outcome, summary, usage }) => ({
+      ({ id, attempt, persona, env, worker, startedAt, endedAt, outcome, summary, usage, changedNothing }) => ({
         id,
         attempt,
         persona,
@@ -33,6 +43,7 @@ export function attemptsOf(workspace: Workspace, task: Task): Attempt[] {
         outcome,
         summary,
         usage,
+        changedNothing,
         lastCheck: checks.findLast((each) => each.attempt === attempt) ?? null,
         feedback: feedback.filter((each) => each.attempt === attempt),
       }),

@@ -10,7 +10,7 @@ import { postMessage, postNotice } from "../sessions/inbox.ts";
 import { launchSession } from "../sessions/launch.ts";
 import { giveAnswer, lastRequest, type PermissionRequest, signatureOf } from "../sessions/requests.ts";
 import { requireSession } from "../sessions/store.ts";
-import { transition, wayForward, withTask } from "../tasks/lifecycle.ts";
+import { refuseIfChanged, transition, wayForward, withTask } from "../tasks/lifecycle.ts";
 import { describeStatus, hasAgent, type Task } from "../tasks/model.ts";
 import { promptFor } from "../tasks/quoting.ts";
 import { conflictInstructions } from "../tasks/resolving.ts";
@@ -19,6 +19,7 @@ import { withWorkplace } from "../tasks/workplace.ts";
 import { refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
 import { agentIn, chooseEnvironment, choosePersona } from "./choice.ts";
 import { buildContext, inputsSection } from "./context.ts";
+import type { StartRequest } from "./start.ts";
 
 const CARRY_ON = "You were paused. Check where the task stands, and carry on with it.";
 
@@ -82,8 +83,13 @@ export async function answerRequest(workspace: Workspace, task: Task, reply: Rep
 }
 
 /** The same attempt goes on, with the agent's history and a fresh budget. */
-export function resumeAttempt(workspace: Workspace, found: Task, from?: Task): Promise<void> {
+export function resumeAttempt(
+  workspace: Workspace,
+  found: Task,
+  { from, asFound }: Pick<Resumption, "from"> & Pick<StartRequest, "asFound">,
+): Promise<void> {
   return withTask(workspace, found, (task, graph) => {
+    if (asFound) refuseIfChanged(found, task);
     if (task.reason === "permission")
       throw new AuwaiError("refused", `${task.id} is waiting for an answer`, wayForward(task));
     return relaunch(graph, task, { from });

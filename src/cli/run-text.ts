@@ -14,6 +14,7 @@ function describeState(task: TaskState): string {
   if (problem?.hint) return status === "not_started" ? "cannot start" : "held up";
   if (status === "working")
     return `working${worker ? ` on ${worker}` : ""}${attempt > 1 ? `, attempt ${attempt}` : ""}`;
+  if (task.retryAt) return `${describeStatus(task)}, until ${new Date(task.retryAt).toLocaleString("sv")}`;
   if (status === "failed" && !problem) return "rejected";
   return `${describeStatus(task)}${verdict && status === "paused" ? `, check ${verdict}` : ""}`;
 }

@@ -23,7 +23,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { operation } from "./operation.ts";
 import { inWorkspace, workspaceOf } from "./subjects.ts";
 
-export interface WaitingTask extends Pick<Task, "id" | "title" | "status" | "reason"> {
+export interface WaitingTask extends Pick<Task, "id" | "title" | "status" | "reason" | "retryAt"> {
   workspace: string;
   need: Need;
   since: string;
@@ -59,7 +59,7 @@ export const attention = operation({
 });
 
 function itemFor(workspace: Workspace, task: Task, need: Need): WaitingTask {
-  const { id, number, title, status, reason, updatedAt } = task;
+  const { id, number, title, status, reason, retryAt, updatedAt } = task;
   const db = stateOf(workspace);
   const last = lastSession(workspace, task);
   const rejection = readFeedback(db, number).findLast(
@@ -74,6 +74,7 @@ function itemFor(workspace: Workspace, task: Task, need: Need): WaitingTask {
     title,
     status,
     reason,
+    retryAt,
     need,
     since: updatedAt,
     summary: shorten(maskSecrets(words).split("\n", 1).join(), SUMMARY_LENGTH),

@@ -77,7 +77,7 @@ export const taskResume = operation({
   input: z.strictObject({ wait, ...onTask }),
   async run(context, input) {
     const { workspace, task, manager } = await managedTaskOf(context, input);
-    await resumeAttempt(workspace, task, manager);
+    await resumeAttempt(workspace, task, { from: manager });
     return outcomeOf(context, workspace, task, input.wait);
   },
 });

@@ -109,7 +109,7 @@ async function obey(workspace: Workspace, { number }: Task, line: string, reques
     case "stop":
       return stopTask(workspace, task);
     case "resume":
-      return resumeAttempt(workspace, task);
+      return resumeAttempt(workspace, task, {});
     default:
       throw invalid(`/${word} is none of /allow, /deny, /stop and /resume, and was not sent`);
   }

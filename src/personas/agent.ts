@@ -31,6 +31,11 @@ export async function findAgent(host: Host, persona: Choice, environment: Progra
   throw await noAgent(name, candidates, environment);
 }
 
+/** Personas with the same key meet a vendor's limit together. */
+export function limitKeyOf({ name, runtime }: Choice): string {
+  return runtime === "command" || runtime === "acp" ? `persona ${name}` : runtime;
+}
+
 async function noAgent(persona: string, names: readonly ProfileName[], environment: Programs): Promise<AuwaiError> {
   const missing = (why: string, hint: string): AuwaiError =>
     new AuwaiError("not_found", `no agent is installed for the persona ${persona}: ${why}`, hint);

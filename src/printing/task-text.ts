@@ -51,6 +51,7 @@ export function printTask(task: TaskDetail, next = nextStep(task)): string {
     `${id}  ${shownTitle(task)}`,
     fields({
       Status: describeStatus(task) + remarks(task),
+      "Retry at": task.retryAt,
       Issue: origin?.url,
       Labels: origin && quotedLabels(origin.labels),
       Description: origin ? quotedBlock(task.description) : task.description,

@@ -2,6 +2,9 @@ import { describeExit } from "../base/processes.ts";
 import { recordStream } from "./output.ts";
 import type { Runtime } from "./runtime.ts";
 
+/** The status by which a program says "try again later". */
+const EX_TEMPFAIL = 75;
+
 /** Any program: the prompt is its standard input, and exit status 0 ends its turn. */
 export const commandRuntime: Runtime = {
   launch: ({ agent: { program, args } }) => ({ program, args, variables: {} }),
@@ -13,6 +16,7 @@ export const commandRuntime: Runtime = {
     await process.end();
     const [stdout = "", stderr] = await Promise.all(streams.map((lastWords) => lastWords()));
     if (exit.code === 0) return { outcome: "review", summary: stdout };
-    return { outcome: "failed", summary: `the command ${describeExit(exit)}\n${stderr || stdout}`.trim() };
+    const outcome = exit.code === EX_TEMPFAIL ? "limit" : "failed";
+    return { outcome, summary: `the command ${describeExit(exit)}\n${stderr || stdout}`.trim() };
   },
 };

@@ -21,6 +21,10 @@ export interface Profile extends Command {
   chatter?: RegExp;
   /** For an agent that agrees to resume a conversation that it has lost: what it then says to the prompt. */
   lostHistory?: string;
+  /** It reports every failure of its model as an error, with more detail than a typed failure has. */
+  failsByError?: true;
+  /** A line of its log that tells of a failed call of the model. The first group is the error. */
+  loggedFailure?: RegExp;
   sessionMeta?: Record<string, unknown>;
   launch?(setting: Setting, inherited: Variables): { args?: string[]; variables: Variables };
   /** `launch` gives it the model, or the context. */
@@ -28,6 +32,8 @@ export interface Profile extends Command {
   readsContextFile?: true;
   /** What it gives as a turn's tokens is only the last call's, so the total is unknown. */
   countsLastCallOnly?: true;
+  /** Its total of a turn's tokens lacks those of the model's thinking. */
+  countsThoughtsApart?: true;
   reportsNoCost?: true;
 }
 
@@ -45,6 +51,7 @@ export const PROFILES: Record<ProfileName, Profile> = {
     adapts: "claude",
     signIn: "run claude and sign in, or set ANTHROPIC_API_KEY",
     mode: "default",
+    failsByError: true,
     chatter:
       /^(?:\[session\/\w+\] sessionId=|\[idle-compaction\] skip|Session \S+ failed to generate a session title).*\n/gm,
     // A suggestion costs one more call of the model after every turn, and nobody would see it.
@@ -75,6 +82,7 @@ export const PROFILES: Record<ProfileName, Profile> = {
     mode: "default",
     chatter: /^(?:\[STARTUP\] |Ripgrep is not available).*\n/gm,
     takesModelAtLaunch: true,
+    countsThoughtsApart: true,
     reportsNoCost: true,
     launch: ({ agent: { model }, cwd, folders }) => ({
       args: [
@@ -94,12 +102,16 @@ export const PROFILES: Record<ProfileName, Profile> = {
     title: "OpenCode",
     program: "opencode",
     args: ["acp"],
+    loggedFailure: /message="stream error" .*\bsmall=false .*\berror\.error="(.*)"/,
     package: "opencode-ai",
     version: "1.19.5",
     signIn: "run opencode auth login",
     readsContextFile: true,
     countsLastCallOnly: true,
-    launch: (setting, inherited) => ({ variables: configureOpenCode(setting, inherited) }),
+    launch: (setting, inherited) => ({
+      args: ["--print-logs", "--log-level", "ERROR"],
+      variables: configureOpenCode(setting, inherited),
+    }),
   },
 };
 

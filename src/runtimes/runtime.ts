@@ -84,9 +84,11 @@ export interface Turn extends Setting {
 }
 
 export interface TurnEnd {
-  outcome: "review" | "budget" | "failed";
+  outcome: "review" | "budget" | "limit" | "interrupted" | "failed";
   /** The agent's last words, or why it failed. */
   summary: string;
+  /** When a limit ends, if the vendor has said. */
+  resetsAt?: string | undefined;
 }
 
 /** How an agent is spoken to. It knows nothing of where the process runs. */

@@ -8,14 +8,14 @@ import { describeOutdated } from "../tasks/outdated.ts";
 import type { TaskGraph } from "../tasks/store.ts";
 import { stateOf } from "../workspace/state.ts";
 
-export interface TaskState extends Pick<Task, "id" | "title" | "status" | "reason"> {
+export interface TaskState extends Pick<Task, "id" | "title" | "status" | "reason" | "retryAt"> {
   /** When its status, or the task itself, last changed. */
   since: string;
   attempt: number;
   /** In a fleet, the machine that has that attempt. */
   worker: string | null;
   verdict: Verdict | null;
-  /** Why it failed, or why the runner could not go on with it. */
+  /** Why it failed, what it asks, or why the runner could not go on with it. */
   problem: (Pick<AuwaiError, "message"> & Partial<Pick<AuwaiError, "hint">>) | null;
 }
 
@@ -67,16 +67,18 @@ export class Reporter {
 
 function stateOfTask(graph: TaskGraph, task: Task, refusal: AuwaiError | undefined): TaskState {
   const { workspace } = graph;
-  const { id, title, status, reason, updatedAt } = task;
+  const { id, title, status, reason, retryAt, updatedAt } = task;
   const last = lastSession(workspace, task);
   const check = latestCheck(stateOf(workspace), task.number);
-  const failure = status === "failed" && last?.outcome === "failed" ? { message: last.summary ?? "" } : null;
+  const hasWords = status === "failed" ? last?.outcome === "failed" : reason === "question" || reason === "limit";
+  const failure = hasWords ? { message: last?.summary ?? "" } : null;
   const outdated = status === "complete" && task.outdatedBy.length > 0 && describeOutdated(graph, task);
   return {
     id,
     title,
     status,
     reason,
+    retryAt,
     since: updatedAt,
     attempt: last?.attempt ?? 0,
     worker: last?.worker ?? null,

@@ -17,10 +17,14 @@ export interface Policy {
   retries: number;
 }
 
-export type Action = "start" | "complete";
+export type Action = "start" | "resume" | "complete";
 
 /** Undefined while the task waits: for its agent, for other tasks, or for a person. */
-export function actionFor(graph: TaskGraph, task: Task, { autoComplete, retries }: Policy): Action | undefined {
+export function actionFor(
+  graph: TaskGraph,
+  task: Task,
+  { autoComplete, retries, persona }: Policy,
+): Action | undefined {
   const { status, reason } = task;
   if (hasAgent(task) || (status === "complete" && task.outdatedBy.length === 0)) return undefined;
   // An agent manages what is below its task for as long as it runs.
@@ -36,10 +40,13 @@ export function actionFor(graph: TaskGraph, task: Task, { autoComplete, retries 
   if (status === "failed") return !last || last.feedback.some(({ kind }) => kind === "rejection") ? "start" : undefined;
   // Once only, or an agent that brings its supervisor down would be started for ever.
   if (reason === "interrupted") return attempts.at(-2)?.outcome === "interrupted" ? undefined : "start";
+  // The same attempt goes on, so it uses up no retry. The runner sees to the wait.
+  if (reason === "limit")
+    return last && (persona ?? last.persona).toLowerCase() === last.persona.toLowerCase() ? "resume" : "start";
   if (reason !== "review") return undefined;
 
   const hasFailed = last?.lastCheck?.passed === false && stillApplies(graph, task, last.lastCheck);
-  if (!hasFailed) return autoComplete ? "complete" : undefined;
+  if (!hasFailed) return autoComplete && !last?.changedNothing ? "complete" : undefined;
   const fresh = attempts.findLastIndex(
     ({ lastCheck, feedback }) => lastCheck?.passed !== false || feedback.some(({ kind }) => kind === "rejection"),
   );

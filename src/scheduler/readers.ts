@@ -26,9 +26,11 @@ import type { Usage } from "../runtimes/runtime.ts";
 import { settleSessions } from "../sessions/control.ts";
 import { findSession, liveSessions, type NewSession, sessionFolder } from "../sessions/store.ts";
 import { transcriptPath } from "../sessions/transcript.ts";
+import { markTrial } from "../tasks/limits.ts";
 import { openAvailableSources } from "../workspace/sources.ts";
 import { refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
 import { asOnlyRun } from "./exclusion.ts";
+import { LimitGate } from "./limit-gate.ts";
 import type { Pool } from "./pool.ts";
 
 const POLL_MS = 100;
@@ -182,11 +184,17 @@ class ReadRun {
 
       const progress = readProgress(workspace, plan);
       const wanted = readySegments(plan, progress).filter(({ id }) => this.#isWanted(id));
+      const limits = new LimitGate(workspace);
       for (const segment of wanted) {
         const busy = liveSessions(workspace).map(({ env }) => env);
         const reader = this.#readers.get(this.#policy.pool.place(null, usualEnvironment(workspace), busy) ?? "");
         if (!reader || this.#running.size >= this.#policy.concurrency || this.#stop.aborted) break;
-        if ((holderOf(progress(segment.id)) ?? CLAIM) === CLAIM) await this.#start(reader, plan, segment);
+        if ((holderOf(progress(segment.id)) ?? CLAIM) !== CLAIM) continue;
+        const passage = limits.admit(reader.persona.name);
+        if (!passage) break;
+        if (passage.trialOf) markTrial(workspace, passage.trialOf, true);
+        await this.#start(reader, plan, segment);
+        if (passage.trialOf && !this.#running.has(segment.id)) markTrial(workspace, passage.trialOf, false);
       }
       const closed = plan.segments.filter(({ id }) => progress(id).closedAt).length;
       const standing = {
@@ -197,7 +205,7 @@ class ReadRun {
       if (told !== JSON.stringify(standing)) this.#emit({ type: "reading", ...standing });
       told = JSON.stringify(standing);
       // A segment that another reader has leased is waited for.
-      if (this.#running.size === 0 && wanted.length === 0) return;
+      if (this.#running.size === 0 && (wanted.length === 0 || limits.hasGivenUp)) return;
     }
   }
 
@@ -248,8 +256,10 @@ class ReadRun {
     const isClosed = readProgress(workspace, plan)(id).closedAt !== null;
     await releaseSegment(workspace, plan, id, CLAIM);
     const isFruitful = isClosed || uncoveredIn(workspace, plan, findSegment(workspace, plan, id)).length < missing;
-    this.#fruitless.set(id, isFruitful ? 0 : (this.#fruitless.get(id) ?? 0) + 1);
-    this.#fruitlessInARow = isFruitful ? 0 : this.#fruitlessInARow + 1;
+    if (isFruitful || ended.outcome !== "limit") {
+      this.#fruitless.set(id, isFruitful ? 0 : (this.#fruitless.get(id) ?? 0) + 1);
+      this.#fruitlessInARow = isFruitful ? 0 : this.#fruitlessInARow + 1;
+    }
 
     const problem = {
       message: ended.summary || `it was ${ended.outcome}`,

@@ -2,14 +2,16 @@
 // own the agents and the database holds the state, so it can be ended at any moment.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { usualEnvironment } from "../attempts/choice.ts";
+import { personaNameFor, usualEnvironment } from "../attempts/choice.ts";
 import { completeTask } from "../attempts/completion.ts";
 import { startAttempt } from "../attempts/start.ts";
+import { resumeAttempt } from "../attempts/steering.ts";
 import { type AuwaiError, toAuwaiError } from "../base/errors.ts";
 import { Unreachable } from "../environments/environment.ts";
 import { settleSessions } from "../sessions/control.ts";
-import { liveSessions } from "../sessions/store.ts";
+import { lastSession, liveSessions } from "../sessions/store.ts";
 import { prerequisitesOf } from "../tasks/graph.ts";
+import { markTrial } from "../tasks/limits.ts";
 import { hasAgent, type Task } from "../tasks/model.ts";
 import { TaskGraph } from "../tasks/store.ts";
 import { worksInPlace } from "../tasks/workplace.ts";
@@ -17,6 +19,7 @@ import { stateOf } from "../workspace/state.ts";
 import { openWorkspace, refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
 import { Reporter, type RunEvent, type Standing } from "./events.ts";
 import { asOnlyRun } from "./exclusion.ts";
+import { LimitGate } from "./limit-gate.ts";
 import { type Action, actionFor, type Policy } from "./policy.ts";
 import { byLongestChain } from "./ranking.ts";
 
@@ -49,8 +52,10 @@ export function runGraph(
 interface Job {
   task: Task;
   action: Action;
-  /** Where a start goes. */
+  /** Where its agent goes. */
   env: string | undefined;
+  /** Set when it shows whether this agent's limit has ended. */
+  trialOf?: string | undefined;
 }
 
 class Run {
@@ -86,11 +91,13 @@ class Run {
       await settleSessions(this.#workspace);
 
       const version = this.#version();
-      const { standing, due } = stateOf(this.#workspace).snapshot(() => this.#survey());
+      const { standing, due, limits } = stateOf(this.#workspace).snapshot(() => this.#survey());
       if (!interrupted) for (const job of due) this.#begin(job);
-      const isIdle = this.#jobs.size === 0 && standing.active.every(({ status }) => status !== "working");
+      const isIdle =
+        this.#jobs.size === 0 && !limits.isWaiting && standing.active.every(({ status }) => status !== "working");
       const ok = standing.complete === standing.total && standing.active.length === 0;
-      if (interrupted || (isIdle && (ok || this.#policy.autoComplete))) return { ok, interrupted, ...standing };
+      if (interrupted || (isIdle && (ok || this.#policy.autoComplete || limits.hasGivenUp)))
+        return { ok, interrupted, ...standing };
       await this.#changeSince(version);
     }
   }
@@ -100,7 +107,7 @@ class Run {
   }
 
   /** Reports the state, and chooses what to begin in the places that are free. */
-  #survey(): { standing: Standing; due: Job[] } {
+  #survey(): { standing: Standing; due: Job[]; limits: LimitGate } {
     const graph = new TaskGraph(this.#workspace);
     const tasks = graph.all();
     const isBusy = (task: Task): boolean => hasAgent(task) || this.#jobs.has(task.number);
@@ -117,45 +124,58 @@ class Run {
     );
 
     const busy = tasks.filter(isBusy);
-    const due: Job[] = [];
-    if (busy.length >= this.#policy.concurrency) return { standing, due };
+    const [due, limits]: [Job[], LimitGate] = [[], new LimitGate(this.#workspace)];
+    // An agent that waits for a person does no work, so it takes up no place.
+    let free = this.#policy.concurrency - busy.filter(({ reason }) => reason !== "permission").length;
     const inPlace = (task: Task): boolean => worksInPlace(this.#workspace, task);
     // Completions go first: what they unblock may be more urgent than anything that is ready now.
-    for (const action of ["complete", "start"] as const) {
-      for (const task of byLongestChain(
-        graph,
-        tasks.filter((each) => actions.get(each) === action),
-      )) {
-        if (busy.length >= this.#policy.concurrency || (inPlace(task) && busy.some(inPlace))) continue;
-        const env = action === "start" ? this.#place(task, due) : undefined;
-        if (action === "start" && env === undefined) continue;
+    for (const action of ["complete", "resume", "start"] as const) {
+      const wanted = free > 0 ? tasks.filter((each) => actions.get(each) === action) : [];
+      for (const task of wanted.length > 0 ? byLongestChain(graph, wanted) : []) {
+        if (free === 0 || (inPlace(task) && busy.some(inPlace))) continue;
+        const job = action === "complete" ? { task, action, env: undefined } : this.#launch(task, action, due, limits);
+        if (!job) continue;
+        free--;
         busy.push(task);
-        due.push({ task, action, env });
+        due.push(job);
       }
     }
-    return { standing, due };
+    return { standing, due, limits };
   }
 
-  #place(task: Task, due: readonly Job[]): string | undefined {
+  /** Undefined while its environment is full, or its agent is at a limit. */
+  #launch(task: Task, action: Action, due: readonly Job[], limits: LimitGate): Job | undefined {
+    const last = action === "resume" ? lastSession(this.#workspace, task) : undefined;
+    const env = this.#place(last?.env ?? task.env, due);
+    if (env === undefined) return undefined;
+    const passage = limits.admit(personaNameFor(this.#workspace, task, last?.persona ?? this.#policy.persona));
+    return passage && { task, action, env, ...passage };
+  }
+
+  #place(own: string | null, due: readonly Job[]): string | undefined {
     const live = liveSessions(this.#workspace);
     const starting = [...this.#jobs.values(), ...due].filter(
       (job) => !live.some((each) => each.task === job.task.number),
     );
     const busy = [...live, ...starting].flatMap(({ env }) => env ?? []);
-    return this.#policy.pool.place(task.env, usualEnvironment(this.#workspace), busy);
+    return this.#policy.pool.place(own, usualEnvironment(this.#workspace), busy);
   }
 
   #begin(job: Job): void {
-    const { task, action, env } = job;
+    const { task, action, env, trialOf } = job;
     const workspace = this.#workspace;
     const circumstances = circumstancesOf(new TaskGraph(workspace), task);
-    const work = async (): Promise<unknown> =>
-      action === "start"
-        ? startAttempt(workspace, task, { asFound: true, persona: this.#policy.persona, env })
-        : completeTask(workspace, task, { asFound: true }, () => this.#stop);
+    const work = async (): Promise<unknown> => {
+      if (action === "complete") return completeTask(workspace, task, { asFound: true }, () => this.#stop);
+      if (trialOf) markTrial(workspace, trialOf, true);
+      if (action === "resume") return resumeAttempt(workspace, task, { asFound: true });
+      return startAttempt(workspace, task, { asFound: true, persona: this.#policy.persona, env });
+    };
     const ended = work()
       .catch((error) => {
-        const goesElsewhere = error instanceof Unreachable && env && !task.env && this.#policy.pool.rest(env);
+        if (trialOf) markTrial(workspace, trialOf, false);
+        const goesElsewhere =
+          error instanceof Unreachable && action === "start" && env && !task.env && this.#policy.pool.rest(env);
         if (goesElsewhere) workspace.host.warn(`${error.message}; its tasks go to the others`);
         else if (!this.#stop.aborted)
           this.#refusals.set(task.number, { error: toAuwaiError(error), action, circumstances });

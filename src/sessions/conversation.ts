@@ -2,8 +2,10 @@
 // are ready by then. A later turn starts it again, with its history.
 import { mapTexts } from "../base/collections.ts";
 import { waitUntil } from "../base/processes.ts";
+import { limitKeyOf } from "../personas/agent.ts";
 import { warnOfUnreported } from "../personas/budgets.ts";
 import { loadRuntime, type Setting, type ToolUse, type Turn, type Usage } from "../runtimes/runtime.ts";
+import { liftLimit, recordLimit } from "../tasks/limits.ts";
 import { confirmMessages } from "./inbox.ts";
 import type { Orders } from "./orders.ts";
 import { recapOf } from "./recap.ts";
@@ -61,6 +63,7 @@ export class Conversation {
     if (this.#hasHistory) site.record({ type: "prompt", text: prompt });
     this.#hasHistory = true;
 
+    const [limitKey, begunAt] = [limitKeyOf(persona), new Date().toISOString()];
     const usedBefore = this.#used;
     const over = new AbortController();
     const turn: Turn = {
@@ -73,6 +76,8 @@ export class Conversation {
       record(event) {
         watch.heartbeat();
         if (event.type === "agent_session") saveProgress(workspace, session, { conversation: event.id });
+        // Agents print their failures as messages and thoughts, but only a model calls a tool.
+        if (event.type === "tool" && event.status === "started") liftLimit(workspace, limitKey, begunAt);
         site.record(event);
       },
       report: (usage) => {
@@ -89,9 +94,11 @@ export class Conversation {
     };
     const program = { ...runtime.launch(setting, site.inherited), graceMs: this.remembers ? CANCEL_GRACE_MS : 0 };
     try {
-      const end = await site.run(program, setting.cwd, (process) =>
+      const { resetsAt, ...end } = await site.run(program, setting.cwd, (process) =>
         watch.timing(() => runtime.converse(process, turn)),
       );
+      if (end.outcome === "limit") recordLimit(workspace, limitKey, session.task, resetsAt);
+      else liftLimit(workspace, limitKey, begunAt);
       if (end.outcome === "review" && !agent.profile) warnOfUnreported(workspace.host, persona, this.#used);
       return end;
     } finally {

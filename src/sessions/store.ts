@@ -38,17 +38,20 @@ export interface Session extends NewSession {
   endedAt: string | null;
   outcome: Outcome | null;
   summary: string | null;
+  /** A model ended its turn, and its task had no changed file and no child. */
+  changedNothing: boolean;
 }
 
 export interface Ending {
   outcome: Outcome;
   summary: string;
+  changedNothing?: boolean;
 }
 
 const SESSION = `'id', id, 'task', task, 'segment', segment, 'attempt', attempt, 'persona', persona, 'env', env,
   'worker', worker, 'inPlace', ${asBoolean("in_place")}, 'startedBy', started_by, 'marker', marker, 'supervisorPid', supervisor_pid,
   'conversation', conversation, 'usage', json_object('tokens', tokens, 'cost', cost), 'startedAt', started_at,
-  'endedAt', ended_at, 'outcome', outcome, 'summary', summary`;
+  'endedAt', ended_at, 'outcome', outcome, 'summary', summary, 'changedNothing', ${asBoolean("changed_nothing")}`;
 
 export function sessionFolder(workspace: Workspace, id: string): string {
   return join(workspace.folder, "sessions", id);
@@ -88,7 +91,10 @@ export function lastSession(workspace: Workspace, { number }: Task): Session | u
 
 /** What its agent said when it last ended a turn of its own accord. */
 export function lastWordsOf(workspace: Workspace, task: Task): string | undefined {
-  return sessionsOf(workspace, task).findLast(({ outcome }) => outcome === "review")?.summary ?? undefined;
+  return (
+    sessionsOf(workspace, task).findLast(({ outcome }) => outcome === "review" || outcome === "question")?.summary ??
+    undefined
+  );
 }
 
 export function requireSession(workspace: Workspace, task: Task): Session {
@@ -130,11 +136,19 @@ export function saveProgress(
 }
 
 /** Does nothing to a session that has already ended: the first outcome stands. */
-export function endSession(workspace: Workspace, session: NewSession, { outcome, summary }: Ending): void {
+export function endSession(
+  workspace: Workspace,
+  session: NewSession,
+  { outcome, summary, changedNothing = false }: Ending,
+): void {
   changeTasks(workspace, (_, db) => {
     if (!isLive(workspace, session)) return;
     const endedAt = new Date().toISOString();
-    db.update("sessions", { id: session.id }, { outcome, summary: summary.replaceAll("\0", ""), endedAt });
+    db.update(
+      "sessions",
+      { id: session.id },
+      { outcome, summary: summary.replaceAll("\0", ""), changedNothing, endedAt },
+    );
     if (session.task !== null) applyEvent(workspace, session.task, outcome);
   });
 }

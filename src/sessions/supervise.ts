@@ -61,9 +61,9 @@ async function runSession(
     marker: session.marker,
     record: (event) => transcript.append(event),
   };
-  const announce = ({ outcome, summary }: Ending): Ending => {
+  const announce = ({ outcome, summary, changedNothing = false }: Ending): Ending => {
     transcript.append({ type: "end", outcome, summary });
-    return { outcome, summary: maskSecrets(conceal(summary)) };
+    return { outcome, summary: maskSecrets(conceal(summary)), changedNothing };
   };
   const end = (ending: Ending): undefined => void endSession(workspace, session, announce(ending));
   const messages: string[] = [];
@@ -112,7 +112,7 @@ async function work(
         const ending: Ending = await workOnTask({ ...site, task }, orders, conversation, prompt, take);
         // In one transaction, so that a message either is seen here or finds the session ended.
         prompt = stateOf(workspace).transaction(() =>
-          ending.outcome === "review" && hasMessages(workspace, session) ? "" : end(ending),
+          ["review", "question"].includes(ending.outcome) && hasMessages(workspace, session) ? "" : end(ending),
         );
       }
     }),

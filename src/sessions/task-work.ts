@@ -2,6 +2,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { checkCommandOf, type Tips } from "../tasks/checks.ts";
+import { evidenceOf } from "../tasks/evidence.ts";
 import { takeInChildren } from "../tasks/integration.ts";
 import { commitLeftovers, refuseIfUnresolved, unresolvedIn } from "../tasks/leftovers.ts";
 import { withTask } from "../tasks/lifecycle.ts";
@@ -17,7 +18,7 @@ import type { Orders } from "./orders.ts";
 import { fetchFrom } from "./remote-scripts.ts";
 import { runCheck, setUpWorktrees } from "./scripts.ts";
 import type { TaskSite } from "./site.ts";
-import type { Ending } from "./store.ts";
+import { type Ending, sessionsOf } from "./store.ts";
 import { endingOf } from "./watch.ts";
 
 const WAIT_MS = 150;
@@ -61,11 +62,19 @@ export async function workOnTask(
     opening = conflicts.length > 0 ? conflictInstructions(conflicts) : "";
     if (opening || hasNews()) continue;
 
+    // A program's exit status speaks for it. A model also ends its turn when it has given up.
+    const since = sessionsOf(workspace, task)[0]?.startedAt ?? task.createdAt;
+    const evidence = conversation.remembers
+      ? await evidenceOf(workspace, task, { ...orders.workplace, tips, since })
+      : "work";
+    const changedNothing = evidence !== "work";
+    if (evidence === "nothing") return { ...turn, outcome: "question", changedNothing };
+
     // Read anew: a turn is long, and the check may have been corrected meanwhile.
     const current = openWorkspace(workspace.host, workspace.root);
     const command = checkCommandOf(current, new TaskGraph(current).get(task.number));
     if (command) await runCheck(site, command, { ...orders.workplace, tips });
-    return turn;
+    return { ...turn, changedNothing };
   }
 }
 

@@ -27,6 +27,8 @@ const TRANSITIONS: Record<TaskEvent, Transition> = {
   resume: { from: ["paused", "failed"], to: "working" },
   answer: { from: ["paused"], to: "working" },
   review: { from: IN_SESSION, to: "paused", reason: "review" },
+  question: { from: IN_SESSION, to: "paused", reason: "question" },
+  limit: { from: IN_SESSION, to: "paused", reason: "limit" },
   permission: { from: IN_SESSION, to: "paused", reason: "permission" },
   stopped: { from: IN_SESSION, to: "paused", reason: "stopped" },
   budget: { from: IN_SESSION, to: "paused", reason: "budget" },
@@ -68,6 +70,8 @@ export function wayForward({ id, status, reason }: Pick<Task, "id" | "status" | 
   if (status === "complete") return `to reopen it: auwai task reject ${id} --notes WHY`;
   if (status === "not_started") return `auwai task start ${id}`;
   if (reason === "review") return `auwai task diff ${id}, then auwai task complete ${id}`;
+  if (reason === "question") return `auwai task send ${id} ANSWER`;
+  if (reason === "limit") return `once the limit has ended: auwai task resume ${id}`;
   if (reason === "permission") return `auwai task allow ${id}, or auwai task deny ${id}`;
   return `auwai task logs ${id}, then auwai task ${status === "paused" ? "resume" : "start"} ${id}`;
 }

@@ -1,7 +1,16 @@
 export const STATUSES = ["not_started", "working", "paused", "complete", "failed"] as const;
 export type Status = (typeof STATUSES)[number];
 
-export const PAUSE_REASONS = ["review", "permission", "stopped", "budget", "stalled", "interrupted"] as const;
+export const PAUSE_REASONS = [
+  "review",
+  "question",
+  "permission",
+  "limit",
+  "stopped",
+  "budget",
+  "stalled",
+  "interrupted",
+] as const;
 export type PauseReason = (typeof PAUSE_REASONS)[number];
 
 /** What a user may set. An unset persona, environment, check or repository list is inherited from the workspace. */
@@ -27,6 +36,8 @@ export interface Task extends TaskFields {
   number: number;
   status: Status;
   reason: PauseReason | null;
+  /** While it is paused for a limit: when its agent may be tried again. */
+  retryAt: string | null;
   parent: number | null;
   dependsOn: number[];
   /** The inputs, indirect ones too, that were rejected after it took their work. */
@@ -54,6 +65,7 @@ export function hasAgent({ status, reason }: Pick<Task, "status" | "reason">): b
 
 export function describeStatus({ status, reason }: Pick<Task, "status" | "reason">): string {
   if (reason === null) return status.replace("_", " ");
+  if (reason === "question") return "paused with a question";
   return reason === "review" || reason === "permission" ? `paused for ${reason}` : `paused: ${reason}`;
 }
 

@@ -11,6 +11,7 @@ const TASK = `'id', ? || '-' || number, 'number', number, 'title', title,
   'description', iif(?, description, ''),
   'status', status, 'reason', reason, 'parent', parent, 'canDecompose', ${asBoolean("can_decompose")},
   'persona', persona, 'env', env, 'check', "check", 'repos', json(repos), 'stem', stem, 'branch', branch,
+  'retryAt', iif(reason = 'limit', (SELECT retry_at FROM agent_limits WHERE agent = limited_by), NULL),
   'mergedAt', merged_at, 'createdAt', created_at, 'updatedAt', updated_at,
   'origin', json((SELECT json_object('url', url, 'labels', json(labels)) FROM origins WHERE task = number)),
   'dependsOn', json((SELECT json_group_array(dependency) FROM dependencies WHERE task = number)),
@@ -163,5 +164,5 @@ export function unmarkOutdated(db: Database, task: number, input: number): void 
 
 /** The number of the task's latest attempt, or 0. */
 export function latestAttempt(db: Database, task: number): number {
-  return db.column<number>("SELECT count(*) FROM sessions WHERE task = ?", task)[0] ?? 0;
+  return db.column<number>("SELECT max(attempt) FROM sessions WHERE task = ?", task)[0] ?? 0;
 }

@@ -107,7 +107,7 @@ export const KINDS: Record<string, Kind> = {
       path: ["reason"],
       error: "is set for a paused task, and for no other",
     }),
-    [],
+    ["limitedBy"],
     (fields) => (hasAgent(fields) ? INTERRUPTED : {}),
   ),
   dependency: kind("tasks", "dependencies", record({ task, dependency: task })),
@@ -133,6 +133,7 @@ export const KINDS: Record<string, Kind> = {
       endedAt: time.nullable(),
       outcome: z.enum([...PAUSE_REASONS, "failed"]).nullable(),
       summary: text.nullable(),
+      changedNothing: z.boolean().default(false),
     }).refine((fields) => (fields.task === null) !== (fields.segment === null), "needs a task or a segment, not both"),
     ["id", "supervisorPid", "marker", "request", "answer"],
     (session, { workspace, from }) => ({
@@ -357,7 +358,7 @@ export const KINDS: Record<string, Kind> = {
 };
 
 /** The tables that describe this machine and not the work. */
-export const LOCAL_TABLES = ["byproducts", "landings", "outposts", "github_downloads", "receipt_key"];
+export const LOCAL_TABLES = ["byproducts", "landings", "outposts", "github_downloads", "receipt_key", "agent_limits"];
 
 function idIn({ manifest }: Workspace, number: number): string {
   return `${manifest.taskPrefix}-${number}`;

@@ -235,6 +235,17 @@ const MIGRATIONS: Migrations = [
      url TEXT,
      PRIMARY KEY (task, repo)
    ) STRICT;`,
+
+  `ALTER TABLE tasks ADD COLUMN limited_by TEXT;
+   ALTER TABLE sessions ADD COLUMN changed_nothing INTEGER NOT NULL DEFAULT 0;
+   CREATE TABLE agent_limits (
+     agent TEXT PRIMARY KEY,
+     since TEXT,
+     met_at TEXT NOT NULL,
+     retry_at TEXT NOT NULL,
+     tried_at TEXT,
+     is_too_long INTEGER NOT NULL
+   ) STRICT;`,
 ];
 
 export function stateOf(scope: Scope): Database {

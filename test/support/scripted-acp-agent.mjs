@@ -84,6 +84,13 @@ const STEPS = {
       cancel = () => cancelled({ stopReason: "cancelled" });
     }),
   end: (stopReason) => ({ stopReason }),
+  /** As Claude Code tells of a quota that is renewed in so many seconds. */
+  quota(seconds) {
+    const limit = { status: "rejected", resetsAt: Date.now() / 1000 + Number(seconds) };
+    update({ sessionUpdate: "usage_update", used: 0, size: 1e6, _meta: { "_claude/rateLimit": limit } });
+    return { error: { code: -32603, message: "You have hit your limit", data: { errorKind: "rate_limit" } } };
+  },
+  fetch: (url) => act({ title: `Fetch ${url}`, kind: "fetch" }, () => {}),
   "sign-in": () => ({ error: { code: -32000, message: "Authentication required" } }),
   crash() {
     console.error("out of cheese");

@@ -1,11 +1,13 @@
 import "./home.css";
 import {
   CheckCircleIcon,
+  ClockIcon,
   EyeIcon,
   GitMergeIcon,
   type Icon,
   PauseIcon,
   PlusIcon,
+  QuestionIcon,
   RepoIcon,
   ShieldLockIcon,
   StackIcon,
@@ -30,6 +32,8 @@ type Item = Result<"attention">["items"][number];
 
 const NEEDS: Record<Item["need"], { label?: string; tone: Tone; icon: Icon; tab?: string }> = {
   permission: { tone: "warning", icon: ShieldLockIcon },
+  question: { tone: "warning", icon: QuestionIcon },
+  limit: { tone: "warning", icon: ClockIcon },
   review: { label: "Needs review", tone: "warning", icon: EyeIcon, tab: "changes" },
   failure: { tone: "danger", icon: XCircleIcon },
   restart: { tone: "neutral", icon: PauseIcon },

@@ -18,6 +18,8 @@ export const STATUS_ORDER = Object.keys(STATUSES) as Status[];
 export const REASONS: Record<NonNullable<Task["reason"]>, string> = {
   review: "Needs review",
   permission: "Needs permission",
+  question: "Has a question",
+  limit: "At a limit",
   stopped: "Stopped",
   budget: "Out of budget",
   stalled: "Stalled",
@@ -73,13 +75,15 @@ export function isBlocked({ status, blockedBy }: Task): boolean {
 
 /** What the status alone does not say. */
 export function TaskBadges({ task }: { task: Task }): ReactElement {
-  const { reason, blockedBy, outdated, outdatedBy, mergedAt } = task;
+  const { reason, retryAt, blockedBy, outdated, outdatedBy, mergedAt } = task;
   const icon = reason === "review" ? EyeIcon : reason === "permission" ? ShieldLockIcon : undefined;
   return (
     <>
       {reason && (
         <Badge tone="warning" icon={icon}>
           {REASONS[reason]}
+          {retryAt &&
+            ` until ${new Date(retryAt).toLocaleString([], { weekday: "short", hour: "numeric", minute: "2-digit" })}`}
         </Badge>
       )}
       {isBlocked(task) && (

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as acp from "@agentclientprotocol/sdk/unstable";
 import { profileOf } from "../profiles.ts";
 import type { Turn, TurnEnd } from "../runtime.ts";
+import { endAfter, failureIn, failureOf } from "./failures.ts";
 import { Meter } from "./meter.ts";
 import { Requests } from "./requests.ts";
 import { greet, openSession, type Session } from "./session.ts";
@@ -15,6 +16,8 @@ const CANCEL_GRACE_MS = 1000;
 const MAX_DENIED_TURNS = 20;
 /** Only these show that a prompt has reached the model. An agent sends others as soon as a session opens. */
 const MODEL_AT_WORK = ["agent_message_chunk", "agent_thought_chunk", "tool_call", "plan"];
+const EMPTY_ANSWER =
+  "Your last answer was empty. If the task is not finished, go on with it. Then say in a few words what you did.";
 
 const { client: inbound, agent: outbound } = acp.methods;
 
@@ -94,27 +97,52 @@ class Conversation {
   }
 
   async run(): Promise<TurnEnd> {
-    let end = await this.#takeTurn([...this.#session.preamble, this.#turn.prompt]);
-    while (end.outcome === "review" && !this.#turn.cancel.aborted) {
-      const message = this.#turn.followUp();
-      if (message === undefined) break;
-      end = await this.#takeTurn([message]);
+    try {
+      let end = await this.#takeTurn([...this.#session.preamble, this.#turn.prompt]);
+      while (end.outcome === "review" && !this.#turn.cancel.aborted) {
+        const message = this.#turn.followUp();
+        if (message === undefined) break;
+        end = await this.#takeTurn([message]);
+      }
+      return end;
+    } catch (error) {
+      if (!(error instanceof acp.RequestError) || isLostHistory(error, this.#turn)) throw error;
+      return endAfter(failureOf(error), this.#turn, this.#updates.resetsAt);
     }
-    return end;
+  }
+
+  async #takeTurn(texts: string[]): Promise<TurnEnd> {
+    let stopReason = await this.#promptPastDenials(texts);
+    // The vendors' agents end a turn like any other when their model's answer was empty, or was blocked.
+    const isEmpty = (): boolean =>
+      this.#turn.agent.profile !== undefined && stopReason === "end_turn" && this.#updates.lastMessage.trim() === "";
+    if (isEmpty() && !this.#updates.failure && !this.#turn.cancel.aborted) {
+      this.#turn.record({
+        type: "output",
+        stream: "stderr",
+        text: "The model's answer was empty, so it is asked again.\n",
+      });
+      stopReason = await this.#promptPastDenials([EMPTY_ANSWER]);
+    }
+    const { failure, resetsAt, lastMessage } = this.#updates;
+    if (failure) return endAfter(failure, this.#turn, resetsAt);
+    if (isEmpty())
+      return { outcome: "failed", summary: "the model's answer was empty or blocked, also when it was asked again" };
+    return endOf(stopReason, lastMessage.trim());
   }
 
   /** Codex and OpenCode break off their turn when a request is denied, so they are told to go on. */
-  async #takeTurn(texts: string[]): Promise<TurnEnd> {
+  async #promptPastDenials(texts: string[]): Promise<acp.StopReason> {
     let stopReason = await this.#prompt(texts);
     for (let count = 0; count < MAX_DENIED_TURNS && !this.#turn.cancel.aborted; count++) {
       const { denied } = this.#requests;
       const isBrokenOff = stopReason === "cancelled" || (stopReason === "end_turn" && this.#updates.lastMessage === "");
-      if (!denied || !isBrokenOff) break;
+      if (!denied || !isBrokenOff || this.#updates.failure) break;
       stopReason = await this.#prompt([
         `This request was denied: ${denied.title}\nDo not repeat it. Go on without it, or say what you need and end your turn.`,
       ]);
     }
-    return endOf(stopReason, this.#updates.lastMessage.trim());
+    return stopReason;
   }
 
   async #prompt(texts: string[]): Promise<acp.StopReason> {
@@ -127,9 +155,11 @@ class Conversation {
       sessionId: this.#session.id,
       prompt,
     });
-    const { stopReason, usage } = await Promise.race([answer, this.#givenUp]);
-    if (stopReason !== "cancelled") this.#acknowledge();
-    this.#meter.endTurn(usage?.totalTokens);
+    const { stopReason, usage, _meta } = await Promise.race([answer, this.#givenUp]);
+    this.#updates.failure = failureIn(_meta) ?? this.#updates.failure;
+    if (stopReason !== "cancelled" && !this.#updates.failure) this.#acknowledge();
+    const thoughts = (profileOf(this.#turn.agent)?.countsThoughtsApart && usage?.thoughtTokens) || 0;
+    this.#meter.endTurn(usage ? usage.totalTokens + thoughts : undefined);
     return stopReason;
   }
 
@@ -141,6 +171,12 @@ class Conversation {
 
 function endOf(stopReason: acp.StopReason, summary: string): TurnEnd {
   if (stopReason === "end_turn") return { outcome: "review", summary };
-  if (stopReason === "max_tokens" || stopReason === "max_turn_requests") return { outcome: "budget", summary };
+  if (stopReason === "max_tokens" || stopReason === "max_turn_requests") {
+    const what = stopReason === "max_tokens" ? "the length of one answer" : "the calls of its model in one turn";
+    return {
+      outcome: "budget",
+      summary: `the agent reached its own limit on ${what} (${stopReason})\n${summary}`.trim(),
+    };
+  }
   return { outcome: "failed", summary: `the agent ended its turn early (${stopReason})\n${summary}`.trim() };
 }

@@ -2,15 +2,14 @@
 import { RequestError } from "@agentclientprotocol/sdk/unstable";
 import { AuwaiError, messageOf } from "../../base/errors.ts";
 import { describeExit } from "../../base/processes.ts";
-import { shorten } from "../../base/text.ts";
 import { drain, recordStream } from "../output.ts";
 import { profileOf } from "../profiles.ts";
-import type { Agent, Runtime, Turn } from "../runtime.ts";
+import type { Runtime, Turn } from "../runtime.ts";
 import { holdConversation } from "./conversation.ts";
+import { endAfter, failureOf } from "./failures.ts";
+import { watchForSilentLimit } from "./silent-limit.ts";
 import { openWire } from "./wire.ts";
 
-const AUTH_REQUIRED = -32_000;
-const MAX_ERROR_LENGTH = 2000;
 const NOT_AN_AGENT = "check the persona's command; a program that does not speak ACP needs --runtime command";
 
 export const acpRuntime: Runtime = {
@@ -32,10 +31,18 @@ export const acpRuntime: Runtime = {
       hasSpoken ||= event.type === "agent_session";
       turn.record(event);
     };
+    const limit = watchForSilentLimit(process.stderr, profileOf(turn.agent)?.loggedFailure);
+    const heartbeat = (): void => {
+      limit.dismiss();
+      turn.heartbeat();
+    };
     try {
-      return await holdConversation(openWire(process, turn), { ...turn, record });
+      return await Promise.race([
+        holdConversation(openWire(process, turn), { ...turn, record, heartbeat }),
+        limit.met.then((failure) => endAfter(failure, turn)),
+      ]);
     } catch (error) {
-      if (error instanceof RequestError) return { outcome: "failed", summary: describeRefusal(error, turn.agent) };
+      if (error instanceof RequestError) return endAfter(failureOf(error), turn);
       if (error instanceof AuwaiError) return { outcome: "failed", summary: `${error.message}\n${error.hint}` };
       await process.end();
       const exit = describeExit(await process.exited);
@@ -50,10 +57,3 @@ export const acpRuntime: Runtime = {
     }
   },
 };
-
-function describeRefusal({ code, message, data }: RequestError, agent: Agent): string {
-  const details = shorten(data === undefined ? message : `${message} ${JSON.stringify(data)}`, MAX_ERROR_LENGTH);
-  if (code !== AUTH_REQUIRED) return `the agent reported an error: ${details}`;
-  const remedy = profileOf(agent)?.signIn ?? "sign in with its own program, or set its API key";
-  return `the agent is not signed in (${details})\n${remedy}`;
-}

@@ -7,6 +7,7 @@ import { shorten, someOf } from "../../base/text.ts";
 import { type Profile, profileOf } from "../profiles.ts";
 import type { Turn } from "../runtime.ts";
 import type { ToolServer } from "../servers.ts";
+import { TYPED_FAILURES } from "./failures.ts";
 
 const { initialize, session } = acp.methods.agent;
 
@@ -23,10 +24,14 @@ interface Opened {
 }
 
 /** What the agent can do, if that is enough. */
-export async function greet(agent: acp.ClientContext, { servers }: Turn): Promise<acp.AgentCapabilities> {
+export async function greet(
+  agent: acp.ClientContext,
+  { servers, agent: program }: Turn,
+): Promise<acp.AgentCapabilities> {
   const { protocolVersion: version, agentCapabilities: can = {} } = await agent.request(initialize, {
     protocolVersion: acp.PROTOCOL_VERSION,
     clientInfo: { name: "auwai", version: packageVersion() },
+    ...(!profileOf(program)?.failsByError && { clientCapabilities: { _meta: TYPED_FAILURES } }),
   });
   if (version !== acp.PROTOCOL_VERSION) {
     const message = `the agent speaks version ${version} of its protocol, and Auwai version ${acp.PROTOCOL_VERSION}`;

@@ -3,7 +3,9 @@ import type { SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk/uns
 import { shorten } from "../../base/text.ts";
 import { tail } from "../output.ts";
 import type { Turn } from "../runtime.ts";
+import { type Failure, failureIn } from "./failures.ts";
 import type { Meter } from "./meter.ts";
+import { resetTimeOf } from "./reset-time.ts";
 import { mergeCall, type ToolCall, toolUseOf } from "./tool-call.ts";
 
 /** An agent need not ever close a call. Past this many, the oldest is forgotten. */
@@ -14,6 +16,10 @@ const MAX_STEP_LENGTH = 500;
 export class Updates {
   /** What the agent has said since its last tool call. */
   lastMessage = "";
+  /** One that it has reported, and not gone on from. */
+  failure: Failure | undefined;
+  /** When its vendor's limit ends, if it has said. */
+  resetsAt: string | undefined;
   readonly #turn: Pick<Turn, "record">;
   readonly #meter: Meter;
   readonly #open = new Map<string, { call: ToolCall; isRecorded: boolean }>();
@@ -25,10 +31,14 @@ export class Updates {
 
   beginTurn(): void {
     this.lastMessage = "";
+    this.failure = undefined;
     this.#open.clear();
   }
 
   take(update: SessionUpdate): void {
+    this.failure = failureIn(update._meta) ?? (update.sessionUpdate === "tool_call" ? undefined : this.failure);
+    const resetsAt = resetTimeOf(update._meta);
+    if (resetsAt !== undefined) this.resetsAt = resetsAt ?? undefined;
     switch (update.sessionUpdate) {
       case "agent_message_chunk":
         if (update.content.type !== "text") break;

@@ -1,6 +1,6 @@
 // The Anthropic Messages API, with Claude Code's tools.
 import { randomUUID } from "node:crypto";
-import { type Dialect, textOf, USED } from "./model.ts";
+import { type Dialect, RESET, textOf, USED } from "./model.ts";
 
 export const anthropic: Dialect = {
   path: /^\/v1\/messages(\?|$)/,
@@ -40,5 +40,31 @@ export const anthropic: Dialect = {
       { type: "message_delta", delta: { stop_reason: stop }, usage: { output_tokens: USED.output } },
       { type: "message_stop" },
     ];
+  },
+  refuse(failure, conversation) {
+    const error = (status, type, message, headers = {}) => ({
+      status,
+      headers,
+      body: { type: "error", error: { type, message } },
+    });
+    switch (failure) {
+      case "quota":
+        return error(429, "rate_limit_error", "You have used up your quota.", {
+          "anthropic-ratelimit-unified-status": "rejected",
+          "anthropic-ratelimit-unified-representative-claim": "five_hour",
+          "anthropic-ratelimit-unified-reset": Math.round(Date.now() / 1000) + RESET,
+          "retry-after": RESET,
+        });
+      case "rate limit":
+        return error(429, "rate_limit_error", "Too many requests in this minute.", { "retry-after": 1 });
+      case "overload":
+        return error(529, "overloaded_error", "Overloaded");
+      case "full context":
+        return error(400, "invalid_request_error", "prompt is too long: 250000 tokens > 200000 maximum");
+      case "blocked":
+        return anthropic
+          .events({ say: "" }, conversation)
+          .map((event) => (event.type === "message_delta" ? { ...event, delta: { stop_reason: "refusal" } } : event));
+    }
   },
 };

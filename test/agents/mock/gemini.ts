@@ -1,5 +1,8 @@
 // The Gemini API, with Gemini CLI's tools.
-import { type Dialect, textOf, USED } from "./model.ts";
+import { type Dialect, RESET, textOf, USED } from "./model.ts";
+
+/** This API counts them apart from the rest of the output. */
+const THOUGHTS = 20;
 
 export const gemini: Dialect = {
   path: /:streamGenerateContent/,
@@ -27,10 +30,33 @@ export const gemini: Dialect = {
         candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }],
         usageMetadata: {
           promptTokenCount: USED.input,
-          candidatesTokenCount: USED.output,
+          candidatesTokenCount: USED.output - THOUGHTS,
+          thoughtsTokenCount: THOUGHTS,
           totalTokenCount: USED.input + USED.output,
         },
       },
     ];
+  },
+  refuse(failure) {
+    const error = (code, status, message, details = []) => ({
+      status: code,
+      body: { error: { code, status, message, details } },
+    });
+    const retryIn = (seconds) => ({ "@type": "type.googleapis.com/google.rpc.RetryInfo", retryDelay: `${seconds}s` });
+    switch (failure) {
+      case "quota":
+        return error(429, "RESOURCE_EXHAUSTED", "You exceeded your current quota.", [
+          { "@type": "type.googleapis.com/google.rpc.QuotaFailure", violations: [{ quotaId: "RequestsPerDay" }] },
+          retryIn(RESET),
+        ]);
+      case "rate limit":
+        return error(429, "RESOURCE_EXHAUSTED", "Too many requests.", [retryIn(1)]);
+      case "overload":
+        return error(503, "UNAVAILABLE", "The model is overloaded.");
+      case "full context":
+        return error(400, "INVALID_ARGUMENT", "The input token count exceeds the maximum number of tokens allowed.");
+      case "blocked":
+        return [{ candidates: [{ finishReason: "SAFETY" }] }];
+    }
   },
 };

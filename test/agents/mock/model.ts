@@ -20,7 +20,17 @@ export type Action =
   | { shell: string }
   | { server: string; tool: string; input: object };
 
-export type Step = Action | { say: string };
+/** `lost` is a stream that breaks off, and `blocked` an answer that the vendor's filter has withheld. */
+export const FAILURES = ["quota", "rate limit", "overload", "full context", "lost", "empty", "blocked"] as const;
+export type Failure = (typeof FAILURES)[number];
+/** Seconds from now until a used-up quota is renewed. */
+export const RESET = 7200;
+
+type Events = Array<{ type?: string } | string>;
+/** An error of HTTP, or a stream that says what went wrong. */
+export type Refusal = { status: number; headers?: Record<string, string | number>; body: object } | Events;
+
+export type Step = Action | { say: string } | { fail: Failure };
 export type Reply = { say: string } | { id: string; name: string; input: object; namespace?: string };
 export type Script = (conversation: Conversation) => Step | Promise<Step>;
 
@@ -32,7 +42,8 @@ export interface Dialect {
   isTurn(conversation: Conversation, body): boolean;
   call(action: Action, conversation: Conversation): { name: string; input: object; namespace?: string };
   /** The server-sent events of one reply. */
-  events(reply: Reply, conversation: Conversation): Array<{ type?: string } | string>;
+  events(reply: Reply, conversation: Conversation): Events;
+  refuse(failure: Exclude<Failure, "lost" | "empty">, conversation: Conversation): Refusal;
 }
 
 /** What every call claims to have used. */
@@ -40,6 +51,7 @@ export const USED = { input: 1000, output: 50 };
 
 export async function startModel(dialect: Dialect, script: Script) {
   const turns: Conversation[] = [];
+  let aside: Step = { say: "Side call" };
   const server = createServer(async (request, response) => {
     if (request.method !== "POST" || !dialect.path.test(request.url)) return void response.writeHead(404).end();
     const body = await json(request);
@@ -47,15 +59,25 @@ export async function startModel(dialect: Dialect, script: Script) {
     const isTurn = dialect.isTurn(conversation, body);
     if (isTurn) turns.push(conversation);
     const id = `call_${turns.length}`;
-    const step = isTurn ? await script(conversation) : { say: "Side call" };
-    const reply = "say" in step ? step : { id, ...dialect.call(step, conversation) };
+    const step = isTurn ? await script(conversation) : aside;
+    // The call that would make room in a full context is too long as well.
+    if (step.fail === "full context") aside = step;
+    const answer =
+      "fail" in step
+        ? failing(dialect, step.fail, conversation)
+        : dialect.events("say" in step ? step : { id, ...dialect.call(step, conversation) }, conversation);
+    if (!Array.isArray(answer)) {
+      const headers = { "content-type": "application/json", ...answer.headers };
+      return void response.writeHead(answer.status, headers).end(JSON.stringify(answer.body));
+    }
 
     response.writeHead(200, { "content-type": "text/event-stream" });
-    for (const event of dialect.events(reply, conversation)) {
+    for (const event of answer) {
       const name = event.type ? `event: ${event.type}\n` : "";
       response.write(`${name}data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`);
     }
-    response.end();
+    if (step.fail === "lost") response.write("\n", () => response.destroy());
+    else response.end();
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   return {
@@ -63,6 +85,13 @@ export async function startModel(dialect: Dialect, script: Script) {
     turns,
     close: () => void server.close().closeAllConnections(),
   };
+}
+
+function failing(dialect: Dialect, failure: Failure, conversation: Conversation): Refusal {
+  if (failure === "empty") return dialect.events({ say: "" }, conversation);
+  if (failure !== "lost") return dialect.refuse(failure, conversation);
+  const whole = dialect.events({ say: "I will begin with" }, conversation);
+  return whole.slice(0, Math.floor(whole.length / 2));
 }
 
 /** The text in a string, a block or a list of blocks. */

@@ -1,5 +1,5 @@
 // The OpenAI Chat Completions API, with OpenCode's tools.
-import { type Dialect, textOf, USED } from "./model.ts";
+import { type Dialect, RESET, textOf, USED } from "./model.ts";
 
 export const openaiChat: Dialect = {
   path: /^\/v1\/chat\/completions$/,
@@ -34,5 +34,26 @@ export const openaiChat: Dialect = {
       { ...chunk, choices: [{ index: 0, delta: {}, finish_reason: finish }], usage },
       "[DONE]",
     ];
+  },
+  refuse(failure, conversation) {
+    const error = (status, code, message, headers = {}) => ({
+      status,
+      headers,
+      body: { error: { type: code, code, message } },
+    });
+    switch (failure) {
+      case "quota":
+        return error(429, "insufficient_quota", "You exceeded your current quota.", { "retry-after": RESET });
+      case "rate limit":
+        return error(429, "rate_limit_exceeded", "Rate limit reached for requests.", { "retry-after": 1 });
+      case "overload":
+        return error(503, "server_error", "The server is overloaded.", { "retry-after": 1 });
+      case "full context":
+        return error(400, "context_length_exceeded", "This model's maximum context length is 200000 tokens.");
+      case "blocked": {
+        const [start, end, done] = openaiChat.events({ say: "" }, conversation);
+        return [start, { ...end, choices: [{ index: 0, delta: {}, finish_reason: "content_filter" }] }, done];
+      }
+    }
   },
 };

@@ -1,6 +1,6 @@
 // The OpenAI Responses API, with Codex's tools.
 import { randomUUID } from "node:crypto";
-import { type Dialect, textOf, USED } from "./model.ts";
+import { type Dialect, RESET, textOf, USED } from "./model.ts";
 
 const isSystem = ({ role }) => role === "developer" || role === "system";
 
@@ -40,6 +40,25 @@ export const openaiResponses: Dialect = {
       ...("say" in reply ? saying(reply.say) : [{ type: "response.output_item.done", item: calling(reply) }]),
       { type: "response.completed", response: { id, usage } },
     ];
+  },
+  refuse(failure) {
+    const failed = (code, message) => [
+      { type: "response.failed", response: { id: `resp_${randomUUID()}`, status: "failed", error: { code, message } } },
+    ];
+    switch (failure) {
+      case "quota": {
+        const resets_at = Math.round(Date.now() / 1000) + RESET;
+        return { status: 429, body: { error: { type: "usage_limit_reached", plan_type: "plus", resets_at } } };
+      }
+      case "rate limit":
+        return { status: 429, body: { error: { code: "rate_limit_exceeded", message: "Too many requests." } } };
+      case "overload":
+        return failed("server_is_overloaded", "Overloaded");
+      case "full context":
+        return failed("context_length_exceeded", "Your input exceeds the context window of this model.");
+      case "blocked":
+        return failed("invalid_prompt", "The prompt was flagged by a usage policy.");
+    }
   },
 };
 
