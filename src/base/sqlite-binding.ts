@@ -18,7 +18,6 @@ export interface Connection {
 
 export interface Statement {
   all(...values: Value[]): unknown[];
-  iterate(...values: Value[]): IterableIterator<unknown>;
   run(...values: Value[]): { changes: number | bigint; lastInsertRowid: number | bigint };
 }
 
@@ -53,6 +52,17 @@ export function connect(path: string, timeout: number): Connection {
   } catch (error) {
     throw storageFailure(path, error);
   }
+}
+
+/** The binding's iterator points at its statement without keeping it alive, and crashes once that is collected. */
+const iterated = new WeakMap<object, Statement>();
+
+/** One row at a time. `Statement` leaves out the binding's `iterate`, so that this is the only way to it. */
+export function iterate(connection: Connection, sql: string, ...values: Value[]): IterableIterator<unknown> {
+  const statement = connection.prepare(sql) as Statement & { iterate(...values: Value[]): IterableIterator<unknown> };
+  const rows = statement.iterate(...values);
+  iterated.set(rows, statement);
+  return rows;
 }
 
 /** The binding gives result codes only for some calls, so errors are told by SQLite's own fixed messages. */

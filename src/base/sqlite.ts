@@ -6,6 +6,7 @@ import {
   isBusy,
   isDamaged,
   isSqliteError,
+  iterate,
   type Statement,
   type Value,
   withStorageCause,
@@ -100,7 +101,7 @@ export class Database {
   /** One row at a time, for a result of any size. */
   *rows<Row>(sql: string, ...values: Value[]): Generator<Row> {
     try {
-      yield* this.#connection.prepare(sql).iterate(...values) as Iterable<Row>;
+      yield* iterate(this.#connection, sql, ...values) as Iterable<Row>;
     } catch (error) {
       throw this.#explain(error);
     }

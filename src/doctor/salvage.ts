@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { AuwaiError, messageOf } from "../base/errors.ts";
 import { isLocked, withLock } from "../base/lock.ts";
 import { Database, danglingLinks, type Migrations, removeDatabase } from "../base/sqlite.ts";
-import { type Connection, connect, type Value } from "../base/sqlite-binding.ts";
+import { type Connection, connect, iterate, type Value } from "../base/sqlite-binding.ts";
 import { plural } from "../base/text.ts";
 import { isSound } from "./copies.ts";
 
@@ -128,7 +128,7 @@ function* pastDamage(source: Connection, select: string): Generator<Row> {
 /** Undefined marks the damage, and ends the rows. */
 function* readable(source: Connection, sql: string): Generator<Row | undefined> {
   try {
-    yield* source.prepare(sql).iterate() as Iterable<Row>;
+    yield* iterate(source, sql) as Iterable<Row>;
   } catch {
     yield undefined;
   }

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { removeDatabase, snakeCase } from "../../src/base/sqlite.ts";
 import { KINDS, LOCAL_TABLES } from "../../src/transfer/records.ts";
@@ -181,6 +182,24 @@ describe("an export", () => {
     const { stdout } = await box.cli(["workspace", "export", "-"]);
     expect(timeless(parseLines(stdout))).toEqual(await exported(box));
     expect(parseLines(stdout)[1].description).toBe("\x1b[2J\x9b\u2028");
+  });
+
+  test("reaches a slow reader whole, though memory is collected while it waits", async () => {
+    const box = await emptyShop();
+    const tasks = Array.from({ length: 1000 }, (_, at) => ({ ...RECORDS[1], number: at + 1, stem: null }));
+    const file = box.write("many.jsonl", print([{ ...RECORDS[0], lastTask: 1000 }, ...tasks, RECORDS.at(-1)]));
+    await box.call("workspace.import", { file });
+    const collector = box.write("collect.cjs", "setInterval(gc, 20).unref();");
+    const env = { NODE_OPTIONS: `--expose-gc --require "${collector}"` };
+    const child = box.spawn(["workspace", "export", "-"], { env });
+    const exit = once(child, "exit");
+    let received = "";
+    for await (const piece of child.stdout) {
+      received += piece;
+      await sleep(200);
+    }
+    expect(await exit).toEqual([0, null]);
+    expect(parseLines(received).map(({ type }) => type)).toEqual(["header", ...tasks.map(() => "task"), "end"]);
   });
 
   test("ends without a word when its reader has gone", async () => {
