@@ -23,7 +23,7 @@ export async function sessionsIn(host: Host, env: string): Promise<Array<{ works
 }
 
 /** As much of its work as can be had now. What cannot be reached is a warning. */
-export async function fetchAllFrom(host: Host, env: string): Promise<void> {
+async function fetchAllFrom(host: Host, env: string): Promise<void> {
   for (const workspace of allWorkspaces(host)) {
     for (const { task } of outpostsIn(workspace, env))
       await withTask(workspace, new TaskGraph(workspace).get(task), (current) => glimpseWork(workspace, current, env));
@@ -43,32 +43,38 @@ export async function stopEnvironment(host: Host, definition: EnvironmentDefinit
 export async function vacateEnvironment(host: Host, definition: EnvironmentDefinition, force: boolean): Promise<void> {
   const { name, kind } = definition;
   if (kind === "local") return;
-  const running = await sessionsIn(host, name);
-  if (running.length > 0)
-    throw new AuwaiError(
-      "refused",
-      `agents are at work in ${name}: ${someOf(running.map(({ session }) => session.id))}`,
-      `auwai env stop ${name}`,
-    );
+  await refuseIfAtWork(host, name);
 
-  const kept: string[] = [];
-  for (const workspace of allWorkspaces(host)) {
+  const { workspaces, kept } = workspacesToExamine(host);
+  for (const workspace of workspaces) {
     for (const record of outpostsIn(workspace, name)) {
       const task = new TaskGraph(workspace).get(record.task);
       const problems = await withTask(workspace, task, (current) => clearOutposts(workspace, current, force, [record]));
       kept.push(...problems.map((problem) => `${task.id}: ${problem}`));
     }
   }
-  if (kept.length > 0 && !force)
-    throw new AuwaiError(
-      "refused",
-      `${name} may hold work that is nowhere else:\n${kept.join("\n")}`,
-      "get that out first, or pass --force to leave it there",
-    );
+  if (kept.length > 0 && !force) throw mayHoldWork(name, kept, "get that out first, or pass --force to leave it there");
   if (kind !== "docker") return;
   if (kept.length > 0) return host.warn(`the container of ${name} is kept, for the work that it may hold`);
   await removeContainer(host, definition).catch((error) => {
     if (!(error instanceof AuwaiError)) throw error;
     host.warn(`${error.message}; if it has a container, that stays`);
   });
+}
+
+export async function refuseIfAtWork(host: Host, env: string): Promise<void> {
+  const running = (await sessionsIn(host, env)).map(({ session }) => session.id);
+  if (running.length > 0)
+    throw new AuwaiError("refused", `agents are at work in ${env}: ${someOf(running)}`, `auwai env stop ${env}`);
+}
+
+/** One that cannot be opened may have work in any environment, so `kept` begins with those. */
+export function workspacesToExamine(host: Host): { workspaces: Workspace[]; kept: string[] } {
+  const kept: string[] = [];
+  const workspaces = allWorkspaces(host, ({ message }) => kept.push(`a workspace could not be examined (${message})`));
+  return { workspaces, kept };
+}
+
+export function mayHoldWork(env: string, problems: readonly string[], hint: string): AuwaiError {
+  return new AuwaiError("refused", `${env} may hold work that is nowhere else:\n${problems.join("\n")}`, hint);
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { fetchAllFrom, sessionsIn, stopEnvironment, vacateEnvironment } from "../attempts/vacating.ts";
+import { secureWorkBeforeChange } from "../attempts/redefining.ts";
+import { sessionsIn, stopEnvironment, vacateEnvironment } from "../attempts/vacating.ts";
 import { AuwaiError } from "../base/errors.ts";
 import { simpleName } from "../base/schemas.ts";
 import { tryEnvironment } from "../doctor/environments.ts";
@@ -8,7 +9,7 @@ import type { EnvironmentDefinition } from "../environments/definition.ts";
 import { containerName } from "../environments/docker.ts";
 import { missingSdk } from "../environments/fleet/temporal.ts";
 import { definitionFrom, settings } from "./env-settings.ts";
-import { type Context, operation } from "./operation.ts";
+import { operation } from "./operation.ts";
 
 const KINDS = ["local", "docker", "ssh", "temporal"] as const;
 
@@ -44,22 +45,6 @@ export const envAdd = operation({
   },
 });
 
-function whereIs(context: Context, definition: EnvironmentDefinition): { address: string; storage: string } {
-  switch (definition.kind) {
-    case "docker":
-      return { address: "", storage: [containerName(context, definition), definition.folder].join() };
-    case "ssh":
-      return {
-        address: [definition.user, definition.host, definition.sshPort].join(),
-        storage: `${definition.folder}`,
-      };
-    case "temporal":
-      return { address: [definition.address, definition.namespace, definition.queue].join(), storage: "" };
-    default:
-      return { address: "", storage: "" };
-  }
-}
-
 export const envUpdate = operation({
   name: "env.update",
   summary: "Change an environment; empty text or 0 unsets a setting, and a list replaces the old one",
@@ -67,10 +52,7 @@ export const envUpdate = operation({
   async run(context, { name: typed, force = false, ...input }) {
     const changed = (current: EnvironmentDefinition): EnvironmentDefinition => definitionFrom(context, current, input);
     const before = environmentsOf(context).get(typed);
-    const [was, willBe] = [whereIs(context, before), whereIs(context, changed(before))];
-    // A new container or folder starts empty. A new address may lead to the same machine, or to another.
-    if (willBe.storage !== was.storage) await vacateEnvironment(context, before, force);
-    else if (willBe.address !== was.address) await fetchAllFrom(context, before.name);
+    await secureWorkBeforeChange(context, before, changed(before), force);
     return environmentsOf(context).edit(typed, changed);
   },
 });

@@ -114,6 +114,33 @@ export function refuseIfStrandedAfar(workspace: Workspace, task: Task): void {
   );
 }
 
+/** Fetches all that it holds, then calls `whenEmptied`. Gives, in words, why some of it had to stay. */
+export function emptyOutpost(
+  workspace: Workspace,
+  task: Task,
+  record: OutpostRecord,
+  whenEmptied?: (outpost: Outpost, repos: string[]) => Promise<void>,
+): Promise<string | undefined> {
+  return visit(workspace, task, record, async (outpost) => {
+    await collect(outpost, true);
+    const { stranded } = outpost.record;
+    if (stranded.length > 0) return `${outpost.folder} in ${placeOf(record)} has work in ${someOf(stranded, 20)}`;
+    const names = (await locatedWorktrees(workspace, task)).map(({ repo }) => repo.name);
+    const unfetched = outpost.record.shared.flatMap(([repo]) => (names.includes(repo) ? [] : repo));
+    if (unfetched.length > 0)
+      return `${outpost.folder} in ${placeOf(record)} has a clone of ${someOf(unfetched)}, which is not here to fetch into`;
+    await whenEmptied?.(outpost, names);
+    return undefined;
+  }).catch((error) => {
+    if (!(error instanceof AuwaiError)) throw error;
+    return unexamined(record, error);
+  });
+}
+
+export function unexamined(record: OutpostRecord, cause: AuwaiError): string {
+  return `its folder ${record.name} in ${placeOf(record)} could not be examined (${cause.message})`;
+}
+
 /**
  * Fetches all that `records` hold, and removes them. Gives, in words, those that had to stay. With `force` these are
  * left as they are and forgotten, with a warning.
@@ -126,19 +153,9 @@ export async function clearOutposts(
 ): Promise<string[]> {
   const kept: string[] = [];
   for (const record of records) {
-    const problem = await visit(workspace, task, record, async (outpost) => {
-      await collect(outpost, true);
-      const { stranded } = outpost.record;
-      if (stranded.length > 0) return `${outpost.folder} in ${placeOf(record)} has work in ${someOf(stranded, 20)}`;
-      const names = (await locatedWorktrees(workspace, task)).map(({ repo }) => repo.name);
-      const unfetched = outpost.record.shared.flatMap(([repo]) => (names.includes(repo) ? [] : repo));
-      if (unfetched.length > 0)
-        return `${outpost.folder} in ${placeOf(record)} has a clone of ${someOf(unfetched)}, which is not here to fetch into`;
-      return outpost.remote.link.call("removeClones", { folder: outpost.folder, names });
-    }).catch((error) => {
-      if (!(error instanceof AuwaiError)) throw error;
-      return `its folder ${record.name} in ${placeOf(record)} could not be examined (${error.message})`;
-    });
+    const problem = await emptyOutpost(workspace, task, record, ({ remote, folder }, names) =>
+      remote.link.call("removeClones", { folder, names }),
+    );
     if (problem) kept.push(problem);
     if (force || !problem) forgetOutpost(workspace, record);
     if (problem && force) workspace.host.warn(`${task.id}: ${problem}; it stays there`);

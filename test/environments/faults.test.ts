@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { renameSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
 import { expect, inject, onTestFinished, test } from "vitest";
 import { AWAIT_GO, Place } from "./places.ts";
@@ -60,6 +61,91 @@ test("an environment's work is fetched before it is pointed at another address",
   mend();
   await box.call("env.update", { name: "far", sshPort: 1 });
   expect(box.content(await box.call("task.complete", { id }), "a.txt")).toBe("half");
+});
+
+/** A task that was cut off with work there, and an environment whose host no longer answers. */
+async function withUnfetchedWork() {
+  const network = await throughNetwork();
+  const { id } = await startHalfDone(network.box);
+  network.drop();
+  await network.box.settled(id);
+  return { ...network, id, settings: await network.box.call("env.show", { name: "far" }) };
+}
+
+test("no setting may put work that cannot be fetched out of reach", async () => {
+  const { box, id, mend, settings } = await withUnfetchedWork();
+  const changes = [
+    { host: "other" },
+    { user: "other" },
+    { sshPort: 1 },
+    { sshOption: ["HostKeyAlias=other"] },
+    { identityFile: box.write("other-key", "") },
+    { folder: box.path("other") },
+  ];
+  for (const change of changes) {
+    expect(await box.refusal("env.update", { name: "far", ...change })).toMatchObject({
+      message: expect.stringMatching(/nowhere else:\ndemo-1: its folder demo-1-\w+ in far could not be examined/),
+      hint: expect.stringContaining("--force"),
+    });
+  }
+  expect(await box.call("env.show", { name: "far" })).toEqual(settings);
+  await box.call("env.update", { name: "far", maxAgents: 2, variable: ["SCRATCH", "TOKEN"] });
+  mend();
+  expect(box.content(await box.call("task.complete", { id }), "a.txt")).toBe("half");
+});
+
+test("a new address is taken at once if it leads to the same work", async () => {
+  const { box, id } = await withUnfetchedWork();
+  await box.call("env.update", { name: "far", sshPort: inject("services").ssh.port });
+  expect(box.content(await box.call("task.complete", { id }), "a.txt")).toBe("half");
+});
+
+test("another machine that answers is not taken for the one that has the work", async () => {
+  const { box, settings } = await withUnfetchedWork();
+  renameSync(settings.folder, box.path("on-the-old-machine"));
+  const sshPort = inject("services").ssh.port;
+  expect((await box.refusal("env.update", { name: "far", sshPort })).message).toContain("nowhere else");
+
+  await box.call("env.update", { name: "far", sshPort, force: true });
+  await box.call("task.update", { id: "demo-1", title: "echo anew > a.txt" });
+  expect(box.content(await box.run("demo-1"), "a.txt")).toBe("anew");
+});
+
+test("work that was given up by force goes onto a branch if its host comes back", async () => {
+  const { box, id, mend, settings } = await withUnfetchedWork();
+  await box.call("env.update", { name: "far", sshPort: 1, force: true });
+  expect(box.warnings.at(-1)).toContain("it stays there");
+  await box.call("task.complete", { id });
+  mend();
+  await box.call("env.update", { name: "far", sshPort: settings.sshPort });
+  await box.call("env.remove", { name: "far" });
+  const [, branch] = /is now on (\S+)/.exec(box.warnings.at(-1));
+  expect(box.content({ branch }, "a.txt")).toBe("half");
+});
+
+test("an address changes neither under a working agent, nor before its stashes and ignored files are here", async () => {
+  const { box, drop } = await throughNetwork();
+  const work = "echo .env > .gitignore; echo secret > .env; echo aside >> README.md; git stash -q; echo ready";
+  const { id } = await box.call("task.start", { id: await box.task(`${work}; ${AWAIT_GO}`) });
+  await box.printed(id, /ready/);
+  expect((await box.refusal("env.update", { name: "far", sshPort: 1 })).hint).toBe("auwai env stop far");
+  box.write("scratch/go", "");
+  await box.settled(id);
+  await box.call("env.update", { name: "far", sshPort: 1 });
+  const [, branch] = /is now on (\S+)/.exec(box.warnings.at(-1));
+  expect(box.content({ branch }, "README.md")).toContain("aside");
+  expect(box.read("ws/.auwai/target/worktrees/demo-1/api/.env")).toBe("secret\n");
+
+  // With all of it fetched, a host that is gone holds nothing up.
+  drop();
+  await box.call("env.update", { name: "far", sshPort: 1, user: "other" });
+});
+
+test("a workspace that cannot be opened holds up an environment's change and its removal", async () => {
+  const { box } = await withUnfetchedWork();
+  box.write("ws/.auwai/workspace/manifest.json", "{");
+  expect((await box.refusal("env.update", { name: "far", sshPort: 1 })).message).toContain("manifest.json");
+  expect((await box.refusal("env.remove", { name: "far" })).message).toContain("manifest.json");
 });
 
 test("a host that falls silent interrupts the task, which can go on elsewhere and loses nothing", async () => {

@@ -49,6 +49,7 @@ interface CloneCalls {
   ): Promise<boolean>;
   beginScript(input: At): Promise<void>;
   endScript(input: At & { setUpFor?: string }): Promise<void>;
+  hasClones(input: { folder: string }): Promise<boolean>;
   /** Removes the clones, and the task's folder if nothing else is in it. */
   removeClones(input: { folder: string; names: string[] }): Promise<void>;
 }
@@ -93,6 +94,8 @@ export function cloneCalls(env: Variables): CloneCalls {
       await endScript(at(path));
       if (setUpFor !== undefined) changeRecord(at(path), { setUpFor });
     },
+    hasClones: async ({ folder }) => isFolder(folder),
+
     async removeClones({ folder, names }) {
       for (const name of names) rmSync(join(folder, name), { recursive: true, force: true });
       rmSync(`${folder}.marker`, { force: true });

@@ -1,0 +1,100 @@
+// A change to an environment's settings must not put any of its work out of reach.
+import { isDeepStrictEqual } from "node:util";
+import { groupBy } from "../base/collections.ts";
+import { AuwaiError } from "../base/errors.ts";
+import type { Host } from "../base/host.ts";
+import { withRemote } from "../environments/catalog.ts";
+import type { EnvironmentDefinition, RemoteDefinition } from "../environments/definition.ts";
+import { containerName } from "../environments/docker.ts";
+import type { RemoteEnvironment } from "../environments/remote.ts";
+import { Outpost } from "../outposts/outpost.ts";
+import { emptyOutpost, unexamined } from "../outposts/retrieval.ts";
+import { type OutpostRecord, outpostsIn, saveOutpost } from "../outposts/store.ts";
+import { withTask } from "../tasks/lifecycle.ts";
+import type { Task } from "../tasks/model.ts";
+import { TaskGraph } from "../tasks/store.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { mayHoldWork, refuseIfAtWork, vacateEnvironment, workspacesToExamine } from "./vacating.ts";
+
+interface Clones {
+  workspace: Workspace;
+  task: Task;
+  record: OutpostRecord;
+}
+
+/** Any other setting may lead to another machine, or to none. */
+const HARMLESS = { variables: null, maxAgents: null, lostAfter: null };
+
+const WAYS_FORWARD =
+  "bring its machine back, or give settings that lead to that machine; if it is gone for good, pass --force to go on without that work";
+
+/** Fetches what `after` would not reach, and refuses if some of that cannot be fetched. With `force`, that stays there. */
+export async function secureWorkBeforeChange(
+  host: Host,
+  before: EnvironmentDefinition,
+  after: EnvironmentDefinition,
+  force: boolean,
+): Promise<void> {
+  if (before.kind === "local" || after.kind === "local") return;
+  if (storageOf(host, before) !== storageOf(host, after)) return vacateEnvironment(host, before, force);
+  if (isDeepStrictEqual({ ...before, ...HARMLESS }, { ...after, ...HARMLESS })) return;
+
+  const { workspaces, kept } = workspacesToExamine(host);
+  const all = workspaces.flatMap((workspace) => {
+    const graph = new TaskGraph(workspace);
+    return outpostsIn(workspace, before.name).map((record) => ({ workspace, record, task: graph.get(record.task) }));
+  });
+  const left: Clones[] = [];
+  for (const [worker, clones] of groupBy(all, ({ record }) => record.worker)) {
+    const unreached = await tryMachine(host, after, worker, (remote) => missingFrom(remote, clones));
+    const endangered = unreached instanceof AuwaiError ? clones : unreached;
+    if (endangered.length === 0) continue;
+    await refuseIfAtWork(host, before.name);
+    // One try for each machine, since a dead one takes many seconds to fail.
+    const failure = await tryMachine(host, before, worker, async () => undefined);
+    for (const each of endangered) {
+      const problem = await fetchAll(each, failure);
+      if (problem === undefined) continue;
+      kept.push(`${each.task.id}: ${problem}`);
+      left.push(each);
+    }
+  }
+  if (kept.length > 0 && !force) throw mayHoldWork(before.name, kept, WAYS_FORWARD);
+  for (const { workspace, record } of left) saveOutpost(workspace, record, { standing: "bypassed" });
+  for (const problem of kept) host.warn(`${problem}; it stays there`);
+}
+
+/** A new container or folder starts empty. */
+function storageOf(host: Host, definition: RemoteDefinition): string {
+  const container = definition.kind === "docker" && containerName(host, definition);
+  return JSON.stringify([container, "folder" in definition && definition.folder]);
+}
+
+/** The result of `work`, or why there is none. */
+function tryMachine<T>(
+  host: Host,
+  definition: RemoteDefinition,
+  worker: string,
+  work: (remote: RemoteEnvironment) => Promise<T>,
+): Promise<T | AuwaiError> {
+  return withRemote(host, definition, work, { worker: worker || null }).catch((error: unknown) => {
+    if (error instanceof AuwaiError) return error;
+    throw error;
+  });
+}
+
+/** A task's folder has a random name, so a machine that has it is the one that had it. */
+async function missingFrom(remote: RemoteEnvironment, clones: readonly Clones[]): Promise<Clones[]> {
+  const missing: Clones[] = [];
+  for (const each of clones) {
+    const { folder } = await Outpost.open(each.workspace, each.task, remote);
+    if (!(await remote.link.call("hasClones", { folder }))) missing.push(each);
+  }
+  return missing;
+}
+
+/** Gives what stays behind, in words. `failure` is why their machine cannot be reached. */
+async function fetchAll({ workspace, task, record }: Clones, failure?: AuwaiError): Promise<string | undefined> {
+  if (!failure) return withTask(workspace, task, (current) => emptyOutpost(workspace, current, record));
+  return record.standing === "fetched" && record.stranded.length === 0 ? undefined : unexamined(record, failure);
+}
