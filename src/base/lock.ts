@@ -28,15 +28,28 @@ export async function withLock<T>(path: string, work: () => T | Promise<T>): Pro
   try {
     const deadline = Date.now() + WAIT_MS;
     while (!attempt(path, connection, TAKE)) {
-      if (Date.now() > deadline) {
-        throw new AuwaiError("failed", `another process has held ${path} for 30 minutes`, "stop it, then try again");
-      }
+      if (Date.now() > deadline) throw heldTooLong(path);
       await sleep(POLL_MS);
     }
     return await work();
   } finally {
     connection.close();
   }
+}
+
+/** For work that never yields, and so cannot be what this process is waiting for. Waiting blocks the process. */
+export function withLockNow<T>(path: string, work: () => T): T {
+  const connection = connect(path, WAIT_MS);
+  try {
+    if (!attempt(path, connection, TAKE)) throw heldTooLong(path);
+    return work();
+  } finally {
+    connection.close();
+  }
+}
+
+function heldTooLong(path: string): AuwaiError {
+  return new AuwaiError("failed", `another process has held ${path} for 30 minutes`, "stop it, then try again");
 }
 
 /** Takes the lock only if it is free now, and gives the function that releases it. */

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
-import { canonical, isFolder } from "../base/files.ts";
+import { canonical, isFolder, statsOf } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { removeDatabase } from "../base/sqlite.ts";
 import { plural } from "../base/text.ts";
@@ -11,6 +11,7 @@ import { ledgerOf } from "../fullread/ledger.ts";
 import { readPlan } from "../fullread/plan.ts";
 import { personasOf } from "../personas/catalog.ts";
 import { indexPath, openIndex } from "../repo/indexer.ts";
+import { stateFolder } from "../repo/repo.ts";
 import { isSupervised, settleSessions } from "../sessions/control.ts";
 import { liveSessions } from "../sessions/store.ts";
 import { baseTip } from "../tasks/base.ts";
@@ -19,16 +20,18 @@ import { detachedWorktrees, followMovedWorktrees, movedWorktrees, reattachWorktr
 import { gitRepos } from "../tasks/repos.ts";
 import { TaskGraph } from "../tasks/store.ts";
 import { worktreePaths } from "../tasks/worktree-store.ts";
+import { placeToMoveTo } from "../workspace/keeping.ts";
 import { goneWorkspace, hasManifest, manifestPath, workspaceFolder } from "../workspace/manifest.ts";
 import { obtainRepo } from "../workspace/members.ts";
 import { type Registration, registrations, unregister } from "../workspace/registry.ts";
 import { commandFor } from "../workspace/scope.ts";
 import { stateOf } from "../workspace/state.ts";
-import { keptWorkspacesFolder, openWorkspace, type Workspace } from "../workspace/workspace.ts";
+import { enterWorkspace, keptWorkspacesFolder, openWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { isSound } from "./copies.ts";
 import { type Check, type Diagnosis, diagnose, diagnoseEach, ok, repairable, warning } from "./diagnosis.ts";
 
 const CHECKS: Array<Check<Workspace>> = [
+  checkKeeping,
   checkRepositories,
   checkIndexes,
   checkBases,
@@ -79,6 +82,20 @@ async function checkWorkspace(host: Host, { root, slug }: Registration): Promise
   return faults.length > 0
     ? faults
     : [ok(`${plural(workspace.repos.length, "repository", "repositories")}, at ${root}`)];
+}
+
+function checkKeeping({ host, root }: Workspace): Diagnosis[] {
+  const folder = stateFolder({ path: root });
+  const isExposed = (): boolean => statsOf(folder)?.isDirectory() === true && placeToMoveTo(host, root) !== undefined;
+  if (!isExposed()) return [];
+  return [
+    repairable(`git clean -x would delete ${folder}`, async (real) => {
+      await followMovedWorktrees(enterWorkspace(real, root));
+      if (!isExposed()) return `moved ${folder} into git's own folder, and left a link`;
+      const hint = "let its agents end; if it is a mount point, holds a link or cannot be one, keep an export instead";
+      throw new AuwaiError("refused", "it cannot be moved", hint);
+    }),
+  ];
 }
 
 function checkRepositories(workspace: Workspace): Promise<Diagnosis[]> {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
-import { canonical, isFolder, readText } from "../base/files.ts";
+import { basename, join, relative, resolve } from "node:path";
+import { canonical, isFolder, isInside, readText } from "../base/files.ts";
 import { replaceFile } from "../base/storage.ts";
 import { gitLinkOf } from "./files.ts";
 import { type Repository, withRepositoryLock } from "./repository.ts";
@@ -48,7 +48,29 @@ export function repairWorktree(repository: Repository, path: string): Promise<vo
     if (!isFreeFor(gitDir, path)) return;
     replaceFile(join(gitDir, "gitdir"), [`${join(canonical(path), ".git")}\n`]);
     replaceFile(join(path, ".git"), [`gitdir: ${gitDir}\n`]);
+    await repairSubmodules({ path: canonical(path), env: repository.env }, gitDir);
   });
+}
+
+/** Git links a submodule and its git folder by relative paths, which a move of either breaks. */
+async function repairSubmodules(checkout: GitFolder, gitDir: string): Promise<void> {
+  if (!isFolder(join(gitDir, "modules"))) return;
+  const listed = await askGit(checkout, [
+    "config",
+    "-z",
+    "--file=.gitmodules",
+    "--get-regexp",
+    "^submodule\\..*\\.path$",
+  ]);
+  for (const entry of splitNul(listed ?? "")) {
+    const [, name = "", place = ""] = /^submodule\.(.+?)\.path\n(.+)/s.exec(entry) ?? [];
+    const [path, own] = [canonical(join(checkout.path, place)), join(gitDir, "modules", name)];
+    const isOurs = isInside(checkout.path, path) && path !== checkout.path && isInside(join(gitDir, "modules"), own);
+    if (!isOurs || gitLinkOf(path) === undefined || !existsSync(join(own, "HEAD"))) continue;
+    replaceFile(join(path, ".git"), [`gitdir: ${relative(path, own)}\n`]);
+    await git(checkout, ["config", `--file=${join(own, "config")}`, "core.worktree", relative(own, path)]);
+    await repairSubmodules({ ...checkout, path }, own);
+  }
 }
 
 /** Whether this is a worktree's git folder, and the checkout that it was made for is this one or is gone. */

@@ -9,8 +9,9 @@ import type { FileListing } from "../git/files.ts";
 import { offline } from "../git/run.ts";
 import { hasSameText, SHARED, type Suspect } from "./describe.ts";
 import * as store from "./index-store.ts";
+import { openKeptFolder } from "./kept-folder.ts";
 import { currentListing } from "./listing.ts";
-import { bringsStateFolder, canUseStateFolder, folderElsewhere, isUsableFolder } from "./own-folder.ts";
+import { bringsStateFolder, folderElsewhere, isUsableFolder, usableOwnFolder } from "./own-folder.ts";
 import { inParallel } from "./parallel.ts";
 import { type Repo, stateFolder } from "./repo.ts";
 import { type Inspection, inspectFiles, sizeIn, UNTRUSTED } from "./stamps.ts";
@@ -38,16 +39,17 @@ const INDEX_FILE = "index.sqlite";
 const BYTES_PER_TRANSACTION = 16 * 2 ** 20;
 
 export async function openIndex(host: Host, repo: Repo): Promise<RepoIndex> {
-  const own = stateFolder(repo);
+  const kept = openKeptFolder(host, repo.path)?.path;
+  const own = kept ?? stateFolder(repo);
   const listing = isUsableFolder(own) ? await listingKeptIn(repo, own) : undefined;
-  if (listing && !bringsStateFolder(listing)) return open(host, repo, own, listing);
+  if (listing && (kept || !bringsStateFolder(listing))) return open(host, repo, own, listing);
   const elsewhere = folderElsewhere(host, repo);
   return open(host, repo, elsewhere, listing ?? (await listingKeptIn(repo, elsewhere)));
 }
 
 /** Where `openIndex` would keep it. This changes nothing. */
 export function indexPath(host: Host, repo: Repo): string {
-  return join(canUseStateFolder(repo) ? stateFolder(repo) : folderElsewhere(host, repo), INDEX_FILE);
+  return join(usableOwnFolder(repo) ?? folderElsewhere(host, repo), INDEX_FILE);
 }
 
 export async function openOverlay(host: Host, base: RepoIndex, { path, folder }: Checkout): Promise<RepoIndex> {

@@ -1,5 +1,5 @@
-// Where a repository's index and ledger are kept. That is its own .auwai, unless it cannot be written or came with
-// the repository: anything there could then be a link to elsewhere, or forged.
+// Where a repository's index and ledger are kept. That is its own .auwai, or the kept folder behind it, unless it
+// cannot be written or came with the repository: anything there could then be a link to elsewhere, or forged.
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { statsOf } from "../base/files.ts";
@@ -8,6 +8,7 @@ import { isWritable } from "../base/storage.ts";
 import { digest, slugify } from "../base/text.ts";
 import { type FileListing, isTracked } from "../git/files.ts";
 import type { GitFolder } from "../git/run.ts";
+import { keptFolderOf } from "./kept-folder.ts";
 import { type Repo, STATE_FOLDER, stateFolder } from "./repo.ts";
 
 /** False too for a folder that holds a link, a pipe or a device. One that does not exist yet is judged by its parent. */
@@ -34,6 +35,13 @@ export function canUseStateFolder(repo: GitFolder): boolean {
 /** The state folder ignores itself, so git lists it only when it is tracked. Some file systems ignore case. */
 export function bringsStateFolder({ text }: FileListing): boolean {
   return new RegExp(`(?:^|\\0)[^?] \\${STATE_FOLDER}[/\\0]`, "i").test(text);
+}
+
+/** Undefined when it cannot be used. This changes nothing. */
+export function usableOwnFolder(repo: GitFolder): string | undefined {
+  const kept = keptFolderOf(repo.path)?.path;
+  if (kept) return isUsableFolder(kept) ? kept : undefined;
+  return canUseStateFolder(repo) ? stateFolder(repo) : undefined;
 }
 
 export function folderElsewhere({ home }: Host, { path }: Pick<Repo, "path">): string {

@@ -1,5 +1,6 @@
 // A copy of a workspace's folder records the same worktrees as the original, and must leave them alone.
 import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
 import { ancestors, canonical, isInside } from "../base/files.ts";
 import { shellWord } from "../base/text.ts";
@@ -10,10 +11,10 @@ import type { Workspace } from "../workspace/workspace.ts";
 
 /** The root of another workspace whose worktrees this one's records name, if there is one. */
 export function originalOf(workspace: Workspace): string | undefined {
-  const { host, target, handle, manifest } = workspace;
+  const { host, worktrees, handle, manifest } = workspace;
   const root = canonical(workspace.root);
   // Worktrees inside the workspace are its own. Those in a target outside it belong to whichever of the two is listed.
-  const own = handle === workspace.root ? root : target;
+  const own = handle === workspace.root ? root : dirname(worktrees);
   const paths = stateOf(workspace)
     .all<{ path: string; stage: string }>("SELECT path, stage FROM worktrees WHERE instr(path, ?) <> 1", `${own}/`)
     .flatMap(({ path, stage }) => (stage === "removed" && !existsSync(path) ? [] : path))

@@ -1,6 +1,7 @@
 // Keeps worktrees attached when a workspace or a repository is moved. Git and the records both hold absolute paths.
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { canonical } from "../base/files.ts";
 import { gitLinkOf } from "../git/files.ts";
 import { belongsTo, removeWorktree, repairWorktree } from "../git/worktrees.ts";
 import { stateOf } from "../workspace/state.ts";
@@ -12,14 +13,15 @@ import { type Place, worktreePaths } from "./worktree-store.ts";
 
 /** Those that are no longer where they were recorded, with where they now belong. */
 export function movedWorktrees(workspace: Workspace): Array<Place & { to: string }> {
-  const home = join(workspace.target, "worktrees");
+  const home = workspace.worktrees;
   const strays = stateOf(workspace).all<Place & { stage: string }>(
     "SELECT task, repo, path, stage FROM worktrees WHERE instr(path, ?) <> 1",
     `${home}/`,
   );
   return strays.flatMap(({ stage, ...place }) => {
     const [was, now] = [dirname(place.path), join(home, basename(dirname(place.path)))];
-    return !existsSync(was) && (stage === "removed" || existsSync(now)) ? { ...place, to: join(now, place.repo) } : [];
+    const hasLeft = !existsSync(was) || canonical(was) === now;
+    return hasLeft && (stage === "removed" || existsSync(now)) ? { ...place, to: join(now, place.repo) } : [];
   });
 }
 
@@ -32,7 +34,8 @@ export async function followMovedWorktrees(workspace: Workspace): Promise<void> 
     const repo = repos.find((each) => each.name === name);
     if (repo && existsSync(to)) {
       await repairWorktree(repo, to);
-      await detachIfOldCopy(workspace, { task, repo: name, path: to });
+      // One that is still behind its old path was moved by Auwai.
+      if (!existsSync(path)) await detachIfOldCopy(workspace, { task, repo: name, path: to });
     } else if (repo) await removeWorktree(repo, path);
     stateOf(workspace).update("worktrees", { task, repo: name, path }, { path: to });
   }

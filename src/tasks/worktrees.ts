@@ -51,7 +51,7 @@ export interface WorktreePlan {
 }
 
 export function taskFolder(workspace: Workspace, task: Pick<Task, "id">): string {
-  return join(workspace.target, "worktrees", task.id);
+  return join(workspace.worktrees, task.id);
 }
 
 export interface Beginning {
@@ -173,7 +173,7 @@ async function checkOut(
   startCommit: string,
   undo: Undo[],
 ): Promise<Worktree> {
-  makeIgnoredFolder(join(workspace.target, "worktrees"));
+  makeIgnoredFolder(workspace.worktrees);
   const path = known?.path ?? join(taskFolder(workspace, task), repo.name);
   if (known?.stage === "planned") rmSync(path, { recursive: true, force: true });
   if (existsSync(path)) {

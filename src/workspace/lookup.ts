@@ -4,11 +4,12 @@ import { AuwaiError } from "../base/errors.ts";
 import { ancestors, canonical, isInside } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { closest, withGuesses } from "../base/spelling.ts";
+import { followMovedLink } from "./keeping.ts";
 import { goneWorkspace, hasManifest } from "./manifest.ts";
 import { cameWithRepository } from "./provenance.ts";
 import { registrations } from "./registry.ts";
 import type { Member } from "./scope.ts";
-import { openWorkspace, type Workspace, workspaceSlug } from "./workspace.ts";
+import { enterWorkspace, openWorkspace, type Workspace, workspaceSlug } from "./workspace.ts";
 
 /** By `reference`, then $AUWAI_WORKSPACE, then the current folder, then because it is the only one. */
 export function findWorkspace(host: Host, reference: string | undefined): Workspace {
@@ -17,12 +18,12 @@ export function findWorkspace(host: Host, reference: string | undefined): Worksp
 
   const cwd = canonical(host.cwd);
   const around = workspaceAround(host);
-  if (around) return openWorkspace(host, around);
+  if (around) return enterWorkspace(host, around);
 
   const broken: AuwaiError[] = [];
   const active = allWorkspaces(host, (error) => broken.push(error)).filter(({ manifest }) => !manifest.archived);
-  const holding = active.filter(
-    ({ repos, target }) => isInside(target, cwd) || repos.some(({ path }) => isInside(path, cwd)),
+  const holding = active.filter(({ repos, target, worktrees, folder }) =>
+    [target, worktrees, folder, ...repos.map(({ path }) => path)].some((each) => isInside(each, cwd)),
   );
   // One that cannot be opened may be the one that is meant.
   if (holding.length === 0 && broken[0]) throw broken[0];
@@ -30,7 +31,7 @@ export function findWorkspace(host: Host, reference: string | undefined): Worksp
   const [gone] = active.length === 0 ? registrations(host).filter(({ root }) => !hasManifest(root)) : [];
   if (gone) throw goneWorkspace(gone.root);
   const [only, ...others] = holding.length > 0 ? holding : active;
-  if (only && others.length === 0) return only;
+  if (only && others.length === 0) return enterWorkspace(host, only.root);
   return missing(host, only ? "there is more than one workspace" : "there is no workspace yet");
 }
 
@@ -44,24 +45,31 @@ function workspaceAround(host: Host): string | undefined {
 /** By slug, name or path. */
 function workspaceNamed(host: Host, reference: string): Workspace | undefined {
   const known = registrations(host);
-  const path = resolve(host.cwd, reference);
   const root =
     known.find(({ slug }) => slug === reference)?.root ??
-    (hasManifest(path) ? canonical(path) : known.find(({ slug }) => slug === workspaceSlug(reference))?.root);
-  if (root !== undefined) return openWorkspace(host, root);
-  return allWorkspaces(host).find(({ name }) => name.toLowerCase() === reference.toLowerCase());
+    rootAt(host, reference) ??
+    known.find(({ slug }) => slug === workspaceSlug(reference))?.root ??
+    allWorkspaces(host).find(({ name }) => name.toLowerCase() === reference.toLowerCase())?.root;
+  return root === undefined ? undefined : enterWorkspace(host, root);
+}
+
+function rootAt(host: Host, typed: string): string | undefined {
+  const root = canonical(resolve(host.cwd, typed));
+  followMovedLink(host, root);
+  return hasManifest(root) ? root : undefined;
 }
 
 /** The workspace whose task ids start with `prefix`. The one at hand comes first: it may be an unregistered copy. */
 export function workspaceWithPrefix(host: Host, prefix: string): Workspace | undefined {
   const variable = host.env.AUWAI_WORKSPACE;
-  const nearby = (variable ? [resolve(host.cwd, variable)] : []).find(hasManifest) ?? workspaceAround(host);
-  const atHand = nearby === undefined ? undefined : openWorkspace(host, canonical(nearby));
-  if (atHand?.manifest.taskPrefix === prefix) return atHand;
-  const root = registrations(host).find(({ taskPrefix }) => taskPrefix === prefix)?.root;
-  if (root !== undefined) return openWorkspace(host, root);
-  // A prefix that was edited in a manifest is not listed yet.
-  return allWorkspaces(host, () => {}).find(({ manifest }) => manifest.taskPrefix === prefix);
+  const nearby = (variable ? rootAt(host, variable) : undefined) ?? workspaceAround(host);
+  const root =
+    nearby !== undefined && openWorkspace(host, nearby).manifest.taskPrefix === prefix
+      ? nearby
+      : (registrations(host).find(({ taskPrefix }) => taskPrefix === prefix)?.root ??
+        // A prefix that was edited in a manifest is not listed yet.
+        allWorkspaces(host, () => {}).find(({ manifest }) => manifest.taskPrefix === prefix)?.root);
+  return root === undefined ? undefined : enterWorkspace(host, root);
 }
 
 /** One that cannot be opened is left out with a warning, so that it does not take the others down. */

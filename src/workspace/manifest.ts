@@ -6,6 +6,7 @@ import { AuwaiError } from "../base/errors.ts";
 import { isInside } from "../base/files.ts";
 import { filledProse, line, list, path, prose, simpleName, verbatim } from "../base/schemas.ts";
 import { digest, shellWord } from "../base/text.ts";
+import { keptFolderOf } from "../repo/kept-folder.ts";
 import { STATE_FOLDER } from "../repo/repo.ts";
 
 /** It opens every chunk id and ref, and names a worktree's folder. */
@@ -68,7 +69,9 @@ export function newManifest(fields: z.input<typeof manifest>): Manifest {
 }
 
 export function workspaceFolder(root: string): string {
-  return join(root, STATE_FOLDER, "workspace");
+  const kept = keptFolderOf(root);
+  const there = kept && join(kept.path, "workspace");
+  return there && existsSync(there) ? there : join(root, STATE_FOLDER, "workspace");
 }
 
 export function manifestPath(root: string): string {
@@ -76,11 +79,14 @@ export function manifestPath(root: string): string {
 }
 
 export function hasManifest(root: string): boolean {
-  return existsSync(manifestPath(root));
+  // In the order in which another command may be moving it.
+  return existsSync(join(root, STATE_FOLDER, "workspace/manifest.json")) || existsSync(manifestPath(root));
 }
 
 export function readManifest(root: string): Manifest {
-  const found = readDocument(manifestPath(root), FORMAT);
+  const read = (): Manifest | undefined => readDocument(manifestPath(root), FORMAT);
+  // Another command may just have moved it into git's folder.
+  const found = read() ?? read();
   if (!found) throw goneWorkspace(root);
   return withInnerPaths(root, found, (inner) => inner);
 }

@@ -8,8 +8,10 @@ import type { Host } from "../base/host.ts";
 import { closest, withGuesses } from "../base/spelling.ts";
 import { shellWord, slugify } from "../base/text.ts";
 import { checkoutRoot } from "../git/refs.ts";
-import { canUseStateFolder, folderElsewhere } from "../repo/own-folder.ts";
+import { keptFolderOf } from "../repo/kept-folder.ts";
+import { folderElsewhere, usableOwnFolder } from "../repo/own-folder.ts";
 import { type Repo, stateFolder } from "../repo/repo.ts";
+import { keepStateFolder } from "./keeping.ts";
 import { repoName } from "./manifest.ts";
 
 export interface Member extends Repo {
@@ -64,9 +66,13 @@ export async function openRepositoryScope(host: Host): Promise<Scope> {
 
 /** A ledger that was begun elsewhere stays there, even once the repository can be written. */
 function ledgerFolder(host: Host, path: string): string {
-  const [own, elsewhere] = [stateFolder({ path }), folderElsewhere(host, { path })];
+  const elsewhere = folderElsewhere(host, { path });
   const isBegun = (folder: string): boolean => existsSync(join(folder, IDENTITY_FILE));
-  if (canUseStateFolder({ path, env: host.env })) return isBegun(own) || !isBegun(elsewhere) ? own : elsewhere;
+  const own = keptFolderOf(path)?.path ?? stateFolder({ path });
+  if (isBegun(elsewhere) && !isBegun(own)) return elsewhere;
+  keepStateFolder(host, path);
+  const usable = usableOwnFolder({ path, env: host.env });
+  if (usable) return usable;
   if (isBegun(own))
     host.warn(`${own} is read-only, tracked by git or holds a link, so the ledger and notes in ${elsewhere} are used`);
   return elsewhere;

@@ -1,17 +1,20 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
-import { canonical, makeIgnoredFolder } from "../base/files.ts";
+import { canonical, isInside, makeIgnoredFolder } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { withLock } from "../base/lock.ts";
-import { digest, slugify } from "../base/text.ts";
+import { digest, shellWord, slugify } from "../base/text.ts";
+import { keptFolderOf, realPath } from "../repo/kept-folder.ts";
 import { tracksStateFolder } from "../repo/own-folder.ts";
 import { STATE_FOLDER } from "../repo/repo.ts";
 import { homeOf } from "./home.ts";
+import { keepStateFolder } from "./keeping.ts";
 import { hasManifest, type Manifest, newManifest, readManifest, workspaceFolder, writeManifest } from "./manifest.ts";
 import { freeTaskPrefix, register, registrations } from "./registry.ts";
 import { cloneOf, remoteCheckoutOf, withRemoteHelper } from "./remote-checkout.ts";
 import { commandFor, type Scope } from "./scope.ts";
+import { keepWorktrees, worktreesFolderOf } from "./worktrees-folder.ts";
 
 export interface Workspace extends Scope {
   root: string;
@@ -19,20 +22,34 @@ export interface Workspace extends Scope {
   handle: string;
   /** Where worktrees and reports go. */
   target: string;
+  /** The folder `worktrees` of the target or, if that is a link, where it leads. */
+  worktrees: string;
 }
 
 export function workspaceSlug(name: string): string {
   return slugify(name, 40) || `workspace-${digest(name, 6)}`;
 }
 
+/** For a command that works on it: its files are first put out of the reach of `git clean`, and its links put back. */
+export function enterWorkspace(host: Host, root: string): Workspace {
+  const kept = hasManifest(root) ? keepStateFolder(host, root) : undefined;
+  const workspace = openWorkspace(host, root);
+  if (!kept || !isInside(kept.path, workspace.folder)) return workspace;
+  keepWorktrees(workspace, kept);
+  return { ...workspace, worktrees: worktreesFolderOf(root, workspace.target, kept) };
+}
+
 export function openWorkspace(host: Host, root: string): Workspace {
   const manifest = readManifest(root);
   const { name, slug, taskPrefix } = manifest;
-  const chosen = canonical(resolve(root, manifest.target));
+  const folder = workspaceFolder(root);
+  const kept = folder === join(root, STATE_FOLDER, "workspace") ? undefined : keptFolderOf(root);
+  const written = resolve(root, manifest.target);
+  const chosen = kept && isInside(kept.link, written) ? written : canonical(written);
   const checkout = remoteCheckoutOf(host, manifest);
   const repos = manifest.repos
     .map((entry) => (checkout && entry.path === canonical(checkout.path) ? cloneOf(entry, checkout) : entry))
-    .map((entry) => ({ ...entry, path: canonical(resolve(root, entry.path)) }));
+    .map((entry) => ({ ...entry, path: realPath(kept, resolve(root, entry.path)) }));
   // A target that is itself one of the repositories is source, so worktrees stay out of it.
   const target = repos.some(({ path }) => path === chosen) ? join(root, STATE_FOLDER, "target") : chosen;
   return {
@@ -41,7 +58,8 @@ export function openWorkspace(host: Host, root: string): Workspace {
     root,
     manifest,
     target,
-    folder: workspaceFolder(root),
+    worktrees: worktreesFolderOf(root, target, kept),
+    folder,
     handle: register(host, { slug, taskPrefix, root }) ? slug : root,
     repos: repos.map((repo) => ({
       ...repo,
@@ -68,23 +86,32 @@ export function createWorkspace(host: Host, fields: NewWorkspace, root?: string)
     const slug = former?.slug ?? workspaceSlug(fields.name);
     const rival = registrations(host).find((other) => other.slug === slug && hasManifest(other.root));
     if (rival) {
-      const hint = `use it with --workspace ${slug}, or choose another name`;
+      const hint = `use it with --workspace ${slug}, or choose another name${wayToDelete(rival.root)}`;
       throw new AuwaiError("refused", `a workspace named ${slug} already exists, at ${rival.root}`, hint);
     }
     if (hasManifest(folder)) {
-      throw new AuwaiError("refused", `${folder} is already a workspace`, "use it with --workspace and that path");
+      const hint = `use it with --workspace and that path${wayToDelete(folder)}`;
+      throw new AuwaiError("refused", `${folder} is already a workspace`, hint);
     }
     if (!former && tracksStateFolder({ path: folder, env: host.env })) {
       const message = `git tracks files in ${join(folder, STATE_FOLDER)}, where a workspace keeps its own`;
       throw new AuwaiError("refused", message, "choose another folder, or: auwai workspace create NAME --repo PATH");
     }
     const manifest = newManifest({ ...fields, slug, taskPrefix: former?.taskPrefix ?? freeTaskPrefix(host, slug) });
-    makeIgnoredFolder(join(folder, STATE_FOLDER));
-    makeIgnoredFolder(workspaceFolder(folder));
+    const state = keepStateFolder(host, folder)?.path ?? join(folder, STATE_FOLDER);
+    makeIgnoredFolder(state);
+    makeIgnoredFolder(join(state, "workspace"));
     writeManifest(folder, manifest);
     register(host, { slug, taskPrefix: manifest.taskPrefix, root: folder });
   });
-  return openWorkspace(host, folder);
+  return enterWorkspace(host, folder);
+}
+
+/** Deleting the folder of a workspace in a checkout deletes only a link, which may be why it is being made again. */
+function wayToDelete(root: string): string {
+  const folder = workspaceFolder(root);
+  if (isInside(join(root, STATE_FOLDER), folder)) return "";
+  return `; to delete its notes and tasks and start afresh: rm -r ${shellWord(folder)}`;
 }
 
 /** Applies `change` to the manifest as it is on disk now, so that simultaneous edits all stay. */
@@ -96,7 +123,7 @@ export function editWorkspace(
   return withLock(join(folder, "locks", "manifest"), () => {
     const current = openWorkspace(host, root);
     writeManifest(root, newManifest({ ...current.manifest, ...change(current) }));
-    return openWorkspace(host, root);
+    return enterWorkspace(host, root);
   });
 }
 

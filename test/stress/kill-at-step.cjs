@@ -11,7 +11,7 @@ function count(owner, name, isStep = () => true) {
   };
 }
 
-for (const name of ["appendFileSync", "fsyncSync", "renameSync"]) count(fs, name);
+for (const name of ["appendFileSync", "fsyncSync", "renameSync", "symlinkSync"]) count(fs, name);
 
 const { dlopen } = process;
 process.dlopen = (addon, ...rest) => {

@@ -1,10 +1,10 @@
 // An import and an export, killed before each of their writes in turn.
-import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { KINDS } from "../../src/transfer/records.ts";
 import { exported, fixture, parseLines, timeless } from "../formats/fixtures.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { isKilledAt } from "./killing.ts";
 
 const RECORDS = parseLines(fixture("export.jsonl"));
 /** Long enough to be read and written in several pieces. */
@@ -13,14 +13,6 @@ const EXPORT = RECORDS.map((record) =>
 )
   .map((record) => JSON.stringify(record))
   .join("\n");
-
-/** False if the command had fewer steps, and succeeded. */
-async function isKilledAt(step: number, box: Sandbox, args: string[]) {
-  const env = { KILL_AT_STEP: String(step), NODE_OPTIONS: `--require "${import.meta.dirname}/kill-at-step.cjs"` };
-  const [status, signal] = await once(box.spawn(args, { env }), "exit");
-  expect(signal ?? status).toBeOneOf(["SIGKILL", 0]);
-  return signal !== null;
-}
 
 async function emptyShop() {
   const box = new Sandbox();
