@@ -1,4 +1,5 @@
-// A change to an environment's settings must not put any of its work out of reach.
+// A change to the settings of an environment or a workspace must not put unfetched work out of reach.
+import { isAbsolute } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { groupBy } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
@@ -9,10 +10,12 @@ import { containerName } from "../environments/docker.ts";
 import type { RemoteEnvironment } from "../environments/remote.ts";
 import { Outpost } from "../outposts/outpost.ts";
 import { emptyOutpost, unexamined } from "../outposts/retrieval.ts";
-import { type OutpostRecord, outpostsIn, saveOutpost } from "../outposts/store.ts";
+import { type OutpostRecord, outpostsAhead, outpostsIn, placeOf, saveOutpost } from "../outposts/store.ts";
 import { withTask } from "../tasks/lifecycle.ts";
 import type { Task } from "../tasks/model.ts";
 import { TaskGraph } from "../tasks/store.ts";
+import type { Manifest } from "../workspace/manifest.ts";
+import { remoteCheckoutOf } from "../workspace/remote-checkout.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { mayHoldWork, refuseIfAtWork, vacateEnvironment, workspacesToExamine } from "./vacating.ts";
 
@@ -62,6 +65,22 @@ export async function secureWorkBeforeChange(
   if (kept.length > 0 && !force) throw mayHoldWork(before.name, kept, WAYS_FORWARD);
   for (const { workspace, record } of left) saveOutpost(workspace, record, { standing: "bypassed" });
   for (const problem of kept) host.warn(`${problem}; it stays there`);
+}
+
+/** An absolute working directory, and the environment that has it, decide which repository work is fetched into. */
+export function refuseIfFetchesGoAstray(workspace: Workspace, next: Manifest): void {
+  const checkoutOf = (manifest: Manifest): unknown => {
+    const { workingDirectory = "" } = manifest.defaults;
+    return remoteCheckoutOf(workspace.host, manifest) ?? (isAbsolute(workingDirectory) && workingDirectory);
+  };
+  const [record] = isDeepStrictEqual(checkoutOf(workspace.manifest), checkoutOf(next)) ? [] : outpostsAhead(workspace);
+  if (!record) return;
+  const id = new TaskGraph(workspace).idOf(record.task);
+  throw new AuwaiError(
+    "refused",
+    `${id} may have work in ${placeOf(record)} that has not been fetched, and this would change its repository`,
+    `fetch it: auwai env stop ${record.env}; if that machine is gone for good: auwai env remove ${record.env} --force`,
+  );
 }
 
 /** A new container or folder starts empty. */

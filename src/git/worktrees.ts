@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, renameSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { canonical, isFolder, isInside, readText } from "../base/files.ts";
 import { replaceFile } from "../base/storage.ts";
@@ -47,13 +47,22 @@ export function repairWorktree(repository: Repository, path: string): Promise<vo
     const gitDir = join(repository.commonDir, "worktrees", basename(link));
     if (!isFreeFor(gitDir, path)) return;
     replaceFile(join(gitDir, "gitdir"), [`${join(canonical(path), ".git")}\n`]);
-    replaceFile(join(path, ".git"), [`gitdir: ${gitDir}\n`]);
-    await repairSubmodules({ path: canonical(path), env: repository.env }, gitDir);
+    const worktree = canonical(path);
+    pointAt(gitDir, worktree, worktree);
+    await repairSubmodules(worktree, { path: worktree, env: repository.env }, gitDir);
   });
 }
 
+/** The file is written beside the worktree first, since what a crash leaves inside it would be committed. */
+function pointAt(gitDir: string, checkout: string, worktree: string): void {
+  const [file, aside, text] = [join(checkout, ".git"), `${worktree}:link`, `gitdir: ${gitDir}\n`];
+  if (readText(file) === text) return;
+  replaceFile(aside, [text]);
+  renameSync(aside, file);
+}
+
 /** Git links a submodule and its git folder by relative paths, which a move of either breaks. */
-async function repairSubmodules(checkout: GitFolder, gitDir: string): Promise<void> {
+async function repairSubmodules(worktree: string, checkout: GitFolder, gitDir: string): Promise<void> {
   if (!isFolder(join(gitDir, "modules"))) return;
   const listed = await askGit(checkout, [
     "config",
@@ -67,9 +76,9 @@ async function repairSubmodules(checkout: GitFolder, gitDir: string): Promise<vo
     const [path, own] = [canonical(join(checkout.path, place)), join(gitDir, "modules", name)];
     const isOurs = isInside(checkout.path, path) && path !== checkout.path && isInside(join(gitDir, "modules"), own);
     if (!isOurs || gitLinkOf(path) === undefined || !existsSync(join(own, "HEAD"))) continue;
-    replaceFile(join(path, ".git"), [`gitdir: ${relative(path, own)}\n`]);
+    pointAt(relative(path, own), path, worktree);
     await git(checkout, ["config", `--file=${join(own, "config")}`, "core.worktree", relative(own, path)]);
-    await repairSubmodules({ ...checkout, path }, own);
+    await repairSubmodules(worktree, { ...checkout, path }, own);
   }
 }
 

@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { basename, isAbsolute, resolve } from "node:path";
 import * as z from "zod";
+import { refuseIfFetchesGoAstray } from "../attempts/redefining.ts";
 import { defined } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
 import { canonical } from "../base/files.ts";
@@ -160,10 +161,11 @@ export const workspaceUpdate = operation({
   async run(context, input) {
     const workspace = await workspaceOf(context, input);
     const apply = await planSettings(context, input);
-    const edited = await editWorkspace(workspace, ({ manifest }) => ({
-      ...apply(manifest),
-      name: input.name ?? manifest.name,
-    }));
+    const edited = await editWorkspace(workspace, (current) => {
+      const next = { ...current.manifest, ...apply(current.manifest), name: input.name ?? current.name };
+      refuseIfFetchesGoAstray(current, next);
+      return next;
+    });
     return finishSettings(context, edited, input);
   },
 });

@@ -41,6 +41,11 @@ export function outpostsIn(workspace: Workspace, env: string): OutpostRecord[] {
   return stateOf(workspace).objects(RECORD, "FROM outposts WHERE env = ?", env);
 }
 
+/** Those whose clones may have work that is not here. */
+export function outpostsAhead(workspace: Workspace): OutpostRecord[] {
+  return stateOf(workspace).objects(RECORD, "FROM outposts WHERE standing = 'ahead' AND json_array_length(shared) > 0");
+}
+
 /** Made if it is not there. The name is random, since several machines may share one account. */
 export function outpostFor(workspace: Workspace, task: Task, env: string, worker: string): OutpostRecord {
   const db = stateOf(workspace);

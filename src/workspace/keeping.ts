@@ -134,7 +134,9 @@ export function followMovedLink(host: Host, root: string): void {
   const link = stateFolder({ path: root });
   const text = linkText(link);
   const place = text === undefined ? undefined : placeToKeep(root);
-  if (text === undefined || text === place?.text || (place && statsOf(place.path))) return;
+  if (text === undefined || (place && statsOf(place.path))) return;
+  // Its own kept folder was deleted, and another checkout's with the same name must not take that place.
+  if (text === place?.text && registrations(host).some((each) => each.root === root)) return;
   const origin = originOf(host, root, text);
   if (!origin || tracksStateFolder({ path: root, env: host.env })) return;
   withLockNow(join(host.home, "locks", "moved-link"), () => {

@@ -94,6 +94,16 @@ test("no setting may put work that cannot be fetched out of reach", async () => 
   expect(box.content(await box.call("task.complete", { id }), "a.txt")).toBe("half");
 });
 
+test("a workspace keeps its checkout until the work for it is fetched", async () => {
+  const { box, mend } = await withUnfetchedWork();
+  const change = { workingDirectory: box.path("api") };
+  expect((await box.refusal("workspace.update", change)).hint).toContain("auwai env stop far");
+  await box.call("workspace.update", { env: "local" });
+  mend();
+  await box.call("env.stop", { name: "far" });
+  expect((await box.call("workspace.update", change)).defaults).toMatchObject(change);
+});
+
 test("a new address is taken at once if it leads to the same work", async () => {
   const { box, id } = await withUnfetchedWork();
   await box.call("env.update", { name: "far", sshPort: inject("services").ssh.port });

@@ -1,5 +1,5 @@
 // Moving a workspace into git's folder, killed before each of its steps, and from one disk to another.
-import { mkdtempSync, readdirSync, realpathSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, realpathSync, rmSync, statSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { CheckoutSandbox } from "../support/checkouts.ts";
 import { isKilledAt } from "./killing.ts";
@@ -35,9 +35,7 @@ test.each([
 
     wasKilled = await isKilledAt(step, box, ["task", "list"]);
     await box.json(["task", "list"]);
-    expect(box.isLink("outer/ws/.auwai"), `step ${step}: ${readdirSync(box.path("outer/ws/.auwai/workspace"))}`).toBe(
-      true,
-    );
+    expect(box.isLink("outer/ws/.auwai"), `step ${step}`).toBe(true);
     box.git("outer", "clean", "-xffd");
     await box.expectWhole();
     expect(realpathSync(box.path("outer/ws/.auwai/target/worktrees/demo-1/api"))).toBe(await box.worktree());

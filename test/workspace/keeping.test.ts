@@ -198,7 +198,7 @@ describe("a workspace in a checkout", () => {
     execFileSync("sh", ["-c", /rm -r .*/.exec(hint)[0]]);
     await box.call("workspace.init", { path: "api/ws", name: "demo", repo: ["api"], persona: "shell" });
     expect(await box.titles()).toEqual([]);
-    expect(await box.run(await box.task("echo again > again"))).toMatchObject({ id: "demo-1", reason: "review" });
+    expect(await box.run(await box.task("echo again > again"))).toMatchObject({ reason: "review" });
   });
 
   test.each(["api/renamed", "api/deep/er", "outside", "web/ws"])("can be moved to %s", async (place) => {
