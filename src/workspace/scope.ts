@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import * as z from "zod";
 import { type DocumentFormat, readDocument, writeDocument } from "../base/documents.ts";
 import { AuwaiError } from "../base/errors.ts";
-import { canonical, makeIgnoredFolder } from "../base/files.ts";
+import { canonical, makeIgnoredFolder, statsOf } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { closest, withGuesses } from "../base/spelling.ts";
 import { shellWord, slugify } from "../base/text.ts";
@@ -62,6 +62,12 @@ export async function openRepositoryScope(host: Host): Promise<Scope> {
     writeDocument(identityPath, IDENTITY, { name });
   }
   return { host, name, folder, handle: undefined, repos: [{ name, path, env: host.env, outputFolders: [] }] };
+}
+
+/** Its owner may use only a workspace's commands for months, so those put it out of the reach of `git clean` too. */
+export function keepOwnLedger(host: Host, repo: Member): void {
+  const folder = stateFolder(repo);
+  if (existsSync(join(folder, IDENTITY_FILE)) && statsOf(folder)?.isDirectory()) keepStateFolder(host, repo.path);
 }
 
 /** A ledger that was begun elsewhere stays there, even once the repository can be written. */

@@ -6,7 +6,7 @@ import { AuwaiError } from "../base/errors.ts";
 import { type Chunk, chunksOfFile, findChunk, findFile } from "../repo/index-store.ts";
 import { type Checkout, layerHolding, layersOf, openIndex, openOverlay, type RepoIndex } from "../repo/indexer.ts";
 import { obtainableRepos, obtainRepo } from "./members.ts";
-import { commandFor, findRepo, type Member, type Scope } from "./scope.ts";
+import { commandFor, findRepo, keepOwnLedger, type Member, type Scope } from "./scope.ts";
 
 export interface Sources {
   scope: Scope;
@@ -32,7 +32,10 @@ export interface Passage {
 
 /** Brings each repository's index up to date. A repository that cannot be had is an error. */
 export async function openSources(scope: Scope, repos: readonly Member[] = scope.repos): Promise<Sources> {
-  for (const repo of repos) await obtainRepo(scope, repo);
+  for (const repo of repos) {
+    await obtainRepo(scope, repo);
+    keepOwnLedger(scope.host, repo);
+  }
   return { scope, indexes: await allEnded(repos.map((repo) => openIndex(scope.host, repo))) };
 }
 

@@ -114,6 +114,15 @@ describe("a repository's own notes and ledger", () => {
     expect(await box.cli(["brief"], { cwd: "api" })).toMatchObject({ status: 0, stderr: "" });
   });
 
+  test("that lie in the checkout are moved by a workspace's commands too", async () => {
+    const box = await withNotes();
+    rmSync(box.path("api/.auwai"));
+    renameSync(box.path("api/.git/auwai/top"), box.path("api/.auwai"));
+    await box.call("up", { repos: ["api"] });
+    box.git("api", "clean", "-xfd");
+    expect(await brief(box, "api")).toContain("Learned");
+  });
+
   test("are not displaced by a .auwai that a pull brings", async () => {
     const box = await withNotes();
     box.git("api", "clean", "-xfd");
