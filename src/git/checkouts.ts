@@ -2,7 +2,7 @@
 import { appendFileSync, existsSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { systemCode } from "../base/errors.ts";
-import { ancestors, canonical, isInside, readText, statsOf } from "../base/files.ts";
+import { canonical, isInside, readText, statsOf } from "../base/files.ts";
 import type { Variables } from "../base/host.ts";
 import { gitLinkOf, isTracked } from "./files.ts";
 import { gitAgreesNow, offline } from "./run.ts";
@@ -18,8 +18,8 @@ const STASH_MS = 24 * 3_600_000;
 
 /** `folder` need not exist. */
 export function checkoutAround(folder: string): CheckoutFolders | undefined {
-  const top = [...ancestors(folder)].find((each) => existsSync(join(each, ".git")));
-  if (top === undefined) return undefined;
+  let top = folder;
+  for (; !existsSync(`${top}/.git`); top = dirname(top)) if (top === dirname(top)) return undefined;
   const gitDir = canonical(gitLinkOf(top) ?? join(top, ".git"));
   return existsSync(join(gitDir, "HEAD")) && !isInside(gitDir, folder) ? { top, gitDir } : undefined;
 }

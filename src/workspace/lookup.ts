@@ -4,6 +4,7 @@ import { AuwaiError } from "../base/errors.ts";
 import { ancestors, canonical, isInside } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { closest, withGuesses } from "../base/spelling.ts";
+import { placeToKeep } from "../repo/kept-folder.ts";
 import { followMovedLink } from "./keeping.ts";
 import { goneWorkspace, hasManifest } from "./manifest.ts";
 import { cameWithRepository } from "./provenance.ts";
@@ -31,7 +32,7 @@ export function findWorkspace(host: Host, reference: string | undefined): Worksp
   const [gone] = active.length === 0 ? registrations(host).filter(({ root }) => !hasManifest(root)) : [];
   if (gone) throw goneWorkspace(gone.root);
   const [only, ...others] = holding.length > 0 ? holding : active;
-  if (only && others.length === 0) return enterWorkspace(host, only.root);
+  if (only && others.length === 0) return placeToKeep(only.root) ? enterWorkspace(host, only.root) : only;
   return missing(host, only ? "there is more than one workspace" : "there is no workspace yet");
 }
 
@@ -55,7 +56,7 @@ function workspaceNamed(host: Host, reference: string): Workspace | undefined {
 
 function rootAt(host: Host, typed: string): string | undefined {
   const root = canonical(resolve(host.cwd, typed));
-  followMovedLink(host, root);
+  if (!hasManifest(root)) followMovedLink(host, root);
   return hasManifest(root) ? root : undefined;
 }
 

@@ -5,7 +5,7 @@ import { canonical, isInside, makeIgnoredFolder } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { withLock } from "../base/lock.ts";
 import { digest, shellWord, slugify } from "../base/text.ts";
-import { keptFolderOf, realPath } from "../repo/kept-folder.ts";
+import { keptFolderOf, placeToKeep, realPath } from "../repo/kept-folder.ts";
 import { tracksStateFolder } from "../repo/own-folder.ts";
 import { STATE_FOLDER } from "../repo/repo.ts";
 import { homeOf } from "./home.ts";
@@ -32,7 +32,7 @@ export function workspaceSlug(name: string): string {
 
 /** For a command that works on it: its files are first put out of the reach of `git clean`, and its links put back. */
 export function enterWorkspace(host: Host, root: string): Workspace {
-  const kept = hasManifest(root) ? keepStateFolder(host, root) : undefined;
+  const kept = placeToKeep(root) && hasManifest(root) ? keepStateFolder(host, root) : undefined;
   const workspace = openWorkspace(host, root);
   if (!kept || !isInside(kept.path, workspace.folder)) return workspace;
   keepWorktrees(workspace, kept);
