@@ -56,7 +56,7 @@ function workspaceNamed(host: Host, reference: string): Workspace | undefined {
 
 function rootAt(host: Host, typed: string): string | undefined {
   const root = canonical(resolve(host.cwd, typed));
-  if (!hasManifest(root)) followMovedLink(host, root);
+  followMovedLink(host, root);
   return hasManifest(root) ? root : undefined;
 }
 
