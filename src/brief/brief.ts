@@ -10,9 +10,11 @@ import type { TaskGraph } from "../tasks/store.ts";
 import type { Scope } from "../workspace/scope.ts";
 import { openAvailableSources, type Sources } from "../workspace/sources.ts";
 import { layOutBrief, type NoteList } from "./layout.ts";
+import { describeLedger, isShared, type Owners, ownersOf } from "./owners.ts";
+import { checkoutsFor } from "./task-files.ts";
 
 /** The lists hold what the text shows. */
-export interface Brief {
+export interface Brief extends Owners {
   text: string;
   tokens: number;
   decisions: Note[];
@@ -41,10 +43,13 @@ export async function makeBrief(
 ): Promise<Brief> {
   const sources = open ?? (await openAvailableSources(scope));
   const status = await readingOverview(sources);
-  const notes = await openNotes(scope, sources);
+  const notes = await openNotes(scope, sources, graph && task && checkoutsFor(graph, task));
+  const rejected = notes.rejected();
+  const owners = ownersOf(scope);
   const current = (kind: NoteKind): NoteList => {
     const newest = notes.list(kind, "current").reverse();
-    const ids = task ? notes.rank(newest, `${task.title} ${task.description}`) : newest;
+    const ranked = task ? notes.rank(newest, `${task.title} ${task.description}`) : newest;
+    const ids = ranked.sort((a, b) => Number(rejected.has(a)) - Number(rejected.has(b)));
     let loaded: Note[] = [];
     const first = (count: number): Note[] => {
       if (count > loaded.length) loaded = loaded.concat(notes.read(ids.slice(loaded.length, count)));
@@ -59,11 +64,11 @@ export async function makeBrief(
 
   const { text, tokens, shown } = layOutBrief(
     {
-      title: `Brief: ${scope.name}`,
+      title: `Brief: ${scope.name}${isShared(owners) ? `, with the notes of the workspace ${owners.notesOf.name}` : ""}`,
       decisions,
       findings,
       tasks: graph ? unfinished.map((each) => taskLine(graph, each)) : [],
-      coverage: describeCoverage(status),
+      coverage: `${describeCoverage(status)}\nLedger: ${describeLedger(owners)}`,
       nextSteps: status.nextSteps,
     },
     maxTokens,
@@ -77,6 +82,7 @@ export async function makeBrief(
       .slice(0, shown.tasks)
       .map(({ id, title, status, reason }) => ({ id, title: maskSecrets(title), status, reason })),
     coverage: status.coverage,
+    ...owners,
     nextSteps: status.nextSteps,
     omitted: {
       decisions: decisions.length - shown.decisions,

@@ -1,6 +1,7 @@
 // A synthesis segment: the summaries under it and the findings about them, and no source.
 import { maskSecrets } from "../base/secrets.ts";
 import { digest, indent } from "../base/text.ts";
+import { noteHomeOf } from "../notes/home.ts";
 import type { Note } from "../notes/model.ts";
 import { openNotes } from "../notes/notes.ts";
 import { printNote } from "../notes/printing.ts";
@@ -70,7 +71,10 @@ function printReview(
     files.map(fileKey).concat(covers.flatMap((id) => filesUnder(findSegment(scope, plan, id))));
   const files = new Set(isLast ? [] : filesUnder(segment));
   const findings = notes
-    .filter(({ refs }) => isLast || refs.some((ref) => files.has(fileKey(ref))))
+    .filter(
+      ({ refs }) =>
+        isLast || refs.flatMap((ref) => noteHomeOf(scope).fromRef(ref) ?? []).some((file) => files.has(fileKey(file))),
+    )
     .map((note) => printNote(note));
 
   return [

@@ -130,8 +130,8 @@ async function decisionItems(
   const notes = await openNotes(workspace);
   const authors = new Set<string | null>(tasks.map(({ id }) => id));
   const changed = new Set(proposals.flatMap(({ repo, files }) => files.map((path) => `${repo.name}:${path}`)));
-  const bearsOnIt = ({ author, refs }: Note): boolean =>
-    authors.has(author) || refs.some(({ repo, path }) => changed.has(`${repo}:${path}`));
+  const bearsOnIt = ({ author, rejected, refs }: Note): boolean =>
+    authors.has(author) || (!rejected && refs.some(({ repo, path }) => changed.has(`${repo}:${path}`)));
   return notes
     .read(notes.list("decision", "current"))
     .filter(bearsOnIt)

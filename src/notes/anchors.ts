@@ -16,7 +16,7 @@ export interface Anchor extends Quote {
   stale: boolean;
 }
 
-const MAX_RENAME_CANDIDATES = 200;
+export const MAX_RENAME_CANDIDATES = 200;
 const MAX_REMEMBERED_FILES = 256;
 
 /** Reads files for a run of refs, which mostly cite the same few. */

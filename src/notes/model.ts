@@ -31,13 +31,18 @@ export const decisionLine = z.strictObject({
 /** A finding or a decision as its author gives it. */
 export type Draft = z.output<typeof findingLine> & z.output<typeof decisionLine>;
 
-interface NoteRef {
+export interface CitedFile {
   repo: string;
   path: string;
+}
+
+export interface NoteRef extends CitedFile {
   startLine: number;
   endLine: number;
   /** The text that it pointed at has changed or gone. */
   stale: boolean;
+  /** Set while the text is on this task's branch, and not in the reader's checkout. The lines are those there. */
+  task: string | null;
 }
 
 export interface Note {
@@ -56,8 +61,13 @@ export interface Note {
   unread: boolean;
   supersedes: string | null;
   supersededBy: string | null;
+  /** Each reason that was given for closing it, oldest first. */
   resolution: string | null;
-  /** The task whose agent recorded it. */
+  /** Its task's work was sent back after it was recorded, and has not been approved since. */
+  rejected: boolean;
+  /** Its task's work was thrown away, which closed it. */
+  discarded: boolean;
+  /** A task's id, a reader's session, or a person's name. */
   author: string | null;
   createdAt: string;
 }

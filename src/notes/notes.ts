@@ -4,10 +4,23 @@ import { rarity, termsOf } from "../repo/terms.ts";
 import type { Scope } from "../workspace/scope.ts";
 import { openAvailableSources, type Sources } from "../workspace/sources.ts";
 import { stateOf } from "../workspace/state.ts";
+import { callersTask, checkoutsOfTask } from "../workspace/task-checkouts.ts";
+import { isWorkspace } from "../workspace/workspace.ts";
 import { Anchoring } from "./anchors.ts";
+import { noteHomeOf } from "./home.ts";
 import type { Note, NoteKind } from "./model.ts";
 import { maskNote } from "./printing.ts";
-import { type Comparison, moveRef, noteIds, readAnchors, readComparisons, readNotes, readWords } from "./store.ts";
+import {
+  type Comparison,
+  moveRef,
+  noteIds,
+  readAnchors,
+  readComparisons,
+  readNotes,
+  readWords,
+  rejectedIds,
+} from "./store.ts";
+import { openRefPlacer, type ReadersCheckout } from "./worktree-refs.ts";
 
 /** Findings and decisions as they stand now. Lists are of ids, so that a reader loads only the notes that it shows. */
 export interface Notes {
@@ -17,24 +30,45 @@ export interface Notes {
   read(ids: readonly string[]): Note[];
   /** Most relevant to `subject` first, by the rarity of the words that they share. Equals keep their order. */
   rank(ids: readonly string[], subject: string): string[];
+  /** The ids of those whose task's work was sent back. */
+  rejected(): Set<string>;
 }
 
-/** Brings every ref up to date first. Pass `sources` when they are open already. */
-export async function openNotes(scope: Scope, sources?: Sources): Promise<Notes> {
+/**
+ * Brings every ref up to date first. Pass `sources` when they are open already. Refs are shown as they stand in
+ * `checkouts`: by default the worktrees of the task that the caller is in, if any.
+ */
+export async function openNotes(
+  asked: Scope,
+  sources?: Sources,
+  checkouts?: readonly ReadersCheckout[],
+): Promise<Notes> {
+  const { scope } = noteHomeOf(asked);
   const db = stateOf(scope);
   const comparisons = readComparisons(db);
   const cited = scope.repos.filter(({ name }) => comparisons.some(({ repo }) => repo === name));
-  const open = sources ?? (await openAvailableSources(scope, cited));
-  followRefs(db, open, comparisons);
+  const open = sources && scope === asked ? sources : await openAvailableSources(scope, cited);
+  const hasMoved = followRefs(db, open, comparisons);
+  const placeRefs =
+    isWorkspace(scope) && comparisons.length > 0
+      ? await openRefPlacer(
+          scope,
+          open.indexes,
+          checkouts ?? checkoutsOfTask(scope, callersTask(scope)),
+          hasMoved ? readComparisons(db) : comparisons,
+        )
+      : undefined;
   const available = open.indexes.map(({ repo }) => repo.name);
   return {
     list: (kind, which) => noteIds(db, kind, which),
-    read: (ids) => readNotes(db, ids, available).map(maskNote),
+    read: (ids) => readNotes(db, ids, available, placeRefs?.(ids)).map(maskNote),
     rank: (ids, subject) => rankByRelevance(readWords(db, ids), subject),
+    rejected: () => rejectedIds(db),
   };
 }
 
-function followRefs(db: Database, { indexes }: Sources, comparisons: readonly Comparison[]): void {
+/** False when nothing has changed. */
+function followRefs(db: Database, { indexes }: Sources, comparisons: readonly Comparison[]): boolean {
   const anchoring = new Anchoring();
   const moves = indexes.flatMap((index) => {
     const own = comparisons.filter(({ repo }) => repo === index.repo.name);
@@ -46,10 +80,11 @@ function followRefs(db: Database, { indexes }: Sources, comparisons: readonly Co
       return readAnchors(db, comparison).map((ref) => ({ id: ref.id, anchor: anchoring.follow(index, ref, now) }));
     });
   });
-  if (moves.length === 0) return;
+  if (moves.length === 0) return false;
   db.transaction(() => {
     for (const { id, anchor } of moves) moveRef(db, id, anchor);
   });
+  return true;
 }
 
 const MAX_SUBJECT_TERMS = 256;

@@ -14,25 +14,30 @@ export function maskNote(note: Note): Note {
   };
 }
 
-type Headline = Pick<Note, "id" | "title" | "tags" | "status" | "stale" | "unread" | "supersededBy" | "author"> &
-  Partial<Pick<Note, "category">>;
+type Headline = Omit<Note, "kind" | "body" | "category" | "alternatives"> & Partial<Pick<Note, "category">>;
 
 export function noteHeadline(note: Headline): string {
-  const { id, title, category, tags, status, stale, unread, supersededBy, author } = note;
-  const standing = supersededBy ? `superseded by ${supersededBy}` : status !== "current" && status;
-  const marks = [standing, stale && "stale", unread && "unread"].flatMap((mark) => (mark ? `[${mark}]` : []));
+  const { id, title, category, tags, status, stale, unread, rejected, discarded, supersededBy, author, refs } = note;
+  const standing = supersededBy ? `superseded by ${supersededBy}` : status === "resolved" && !discarded && status;
+  const work = discarded ? "discarded" : rejected ? "rejected" : refs.some(({ task }) => task) && "unmerged";
+  const marks = [standing, work, stale && "stale", unread && "unread"].flatMap((mark) => (mark ? `[${mark}]` : []));
   const labels = [...new Set([category, ...tags])].flatMap((tag) => (tag ? `#${tag}` : []));
   return ["-", id, ...marks, title, ...labels, ...(author ? [`(from ${author})`] : [])].join(" ");
 }
 
 /** A list item in Markdown. What its author wrote is quoted, so that it cannot pass for the text around it. */
 export function printNote(
-  note: Headline & Pick<Note, "body" | "refs"> & Partial<Pick<Note, "alternatives">>,
+  note: Headline & Pick<Note, "body"> & Partial<Pick<Note, "alternatives">>,
   maxLength = Number.POSITIVE_INFINITY,
 ): string {
-  const written = [note.body, ...(note.alternatives ?? []).map((other) => `Instead of: ${other}`)].filter(Boolean);
-  const refs = note.refs.map(({ repo, path, startLine, endLine }) =>
-    displayPath(`${repo}:${path}:${startLine}-${endLine}`),
+  const written = [
+    note.body,
+    ...(note.alternatives ?? []).map((other) => `Instead of: ${other}`),
+    note.status !== "current" && note.resolution && `Closed because: ${note.resolution}`,
+  ].filter(Boolean);
+  const refs = note.refs.map(
+    ({ repo, path, startLine, endLine, task }) =>
+      `${displayPath(`${repo}:${path}:${startLine}-${endLine}`)}${task ? ` (on the branch of ${task})` : ""}`,
   );
   return [
     noteHeadline(note),

@@ -1,14 +1,22 @@
 import { AuwaiError } from "../base/errors.ts";
-import { closest, withGuesses } from "../base/spelling.ts";
-import type { Database } from "../base/sqlite.ts";
 import { digest } from "../base/text.ts";
 import type { Scope } from "../workspace/scope.ts";
-import { openAvailableSources, resolveRef, type Sources } from "../workspace/sources.ts";
+import { openAvailableSources } from "../workspace/sources.ts";
 import { stateOf } from "../workspace/state.ts";
-import { Anchoring } from "./anchors.ts";
+import { type Citing, openCiting } from "./citing.ts";
+import { replaceable } from "./closing.ts";
+import { noteHomeOf } from "./home.ts";
 import type { Draft, NoteKind } from "./model.ts";
 import { openNotes } from "./notes.ts";
-import { idWithFingerprint, insertNote, markResolved, noteIds, retireFingerprint, standingOf } from "./store.ts";
+import {
+  fingerprintFor,
+  idWithFingerprint,
+  insertNote,
+  type NewRef,
+  retireFingerprint,
+  type Standing,
+  standingOf,
+} from "./store.ts";
 
 export interface Recorded {
   /** One for each entry, in order. An entry that was there already has its earlier id. */
@@ -18,83 +26,84 @@ export interface Recorded {
   unread: string[];
 }
 
-export interface Recording {
+export interface Recording extends Citing {
   kind: NoteKind;
   entries: ReadonlyArray<{ draft: Draft; place?: string }>;
-  author: string | null;
-  wasDelivered(chunkId: string): boolean;
-  /** The source as the author has it. A ref to a task's own edits is stale until they are merged. */
-  asAuthorSees(sources: Sources): Promise<Sources>;
   /** A batch may be run twice by accident. One note, said again after its twin was closed or went stale, is news. */
   renew?: boolean;
 }
 
 /** Records all of the entries or none. Repeating one adds nothing. */
-export async function recordNotes(
-  scope: Scope,
-  { kind, entries, author, wasDelivered, asAuthorSees, renew }: Recording,
-): Promise<Recorded> {
-  const db = stateOf(scope);
+export async function recordNotes(scope: Scope, recording: Recording): Promise<Recorded> {
+  const { kind, entries, author, renew } = recording;
+  const home = noteHomeOf(scope);
+  const db = stateOf(home.scope);
   const sources = await openAvailableSources(scope, entries.some(({ draft }) => draft.refs?.length) ? scope.repos : []);
   const notes = renew ? await openNotes(scope, sources) : undefined;
-  const seen = await asAuthorSees(sources);
-  const anchoring = new Anchoring();
-  const recorded: Recorded = { ids: [], added: 0, unread: [] };
+  const cite = await openCiting(sources, recording);
 
-  const record = (draft: Draft): string => {
-    const fingerprint = fingerprintOf(kind, draft);
-    // Before refs are resolved: a repeated batch may cite chunks that have changed since.
-    const earlier = idWithFingerprint(db, fingerprint);
-    const [twin] = (earlier && notes?.read([earlier])) || [];
-    if (earlier && (!twin || (twin.status === "current" && !twin.stale))) return earlier;
-    if (twin) retireFingerprint(db, twin.id);
-    const replaced = twin?.status === "current" ? twin.id : draft.supersedes;
-    const supersedes = replaced === undefined ? null : replaceable(db, kind, replaced);
-    const refs = (draft.refs ?? []).map((ref) => {
-      const passage = resolveRef(seen, ref);
-      return { ...anchoring.anchor(passage), unread: !passage.chunks.every(({ id }) => wasDelivered(id)) };
-    });
-    const id = insertNote(db, { kind, draft, fingerprint, supersedes, author, refs });
-    recorded.added++;
-    if (refs.some(({ unread }) => unread)) recorded.unread.push(id);
-    return id;
+  const twinOf = (draft: Draft): { fingerprint: string; twin: Standing | undefined } => {
+    const fingerprint = fingerprintFor(db, fingerprintOf(kind, draft), home.member);
+    const id = idWithFingerprint(db, fingerprint);
+    return { fingerprint, twin: id === undefined ? undefined : standingOf(db, kind, id) };
+  };
+  const isRepeat = ({ id, status, discarded, rejected, unmergedIn }: Standing): boolean => {
+    if (discarded) return false;
+    if (status !== "current") return !renew;
+    // One author's note must not be lost when another's work is thrown away.
+    if (rejected || (unmergedIn !== null && unmergedIn !== author.task)) return false;
+    return !notes?.read([id])[0]?.stale;
   };
 
+  // A repeated batch may cite chunks that have changed since, so its refs are not resolved.
+  const cited: NewRef[][] = [];
+  for (const [at, { draft, place }] of entries.entries()) {
+    const { twin } = twinOf(draft);
+    if (twin && isRepeat(twin)) continue;
+    const refs: NewRef[] = [];
+    for (const ref of draft.refs ?? []) refs.push(await cite(ref).catch((error) => failAt(place, error)));
+    cited[at] = refs;
+  }
+
+  const recorded: Recorded = { ids: [], added: 0, unread: [] };
+  const record = (draft: Draft, refs: NewRef[] | undefined): string => {
+    const { fingerprint, twin } = twinOf(draft);
+    if (twin && (!refs || isRepeat(twin))) return twin.id;
+    if (twin) retireFingerprint(db, twin.id);
+    const replaced = twin?.status === "current" ? twin.id : draft.supersedes;
+    const note = {
+      kind,
+      fingerprint,
+      title: draft.title,
+      body: draft.content ?? draft.rationale ?? "",
+      category: draft.category ?? null,
+      tags: draft.tags ?? [],
+      alternatives: draft.alternatives ?? [],
+      supersedes: replaced === undefined ? null : replaceable(db, kind, replaced).id,
+      author: author.name,
+      task: author.task,
+      createdAt: new Date().toISOString(),
+    };
+    const id = insertNote(db, note, refs ?? []);
+    recorded.added++;
+    if (refs?.some(({ unread }) => unread)) recorded.unread.push(id);
+    return id;
+  };
   db.transaction(() => {
-    for (const { draft, place } of entries) {
+    for (const [at, { draft, place }] of entries.entries()) {
       try {
-        recorded.ids.push(record(draft));
+        recorded.ids.push(record(draft, cited[at]));
       } catch (error) {
-        if (!(error instanceof AuwaiError) || place === undefined) throw error;
-        throw new AuwaiError(error.code, `${place}: ${error.message}`, `nothing was recorded; ${error.hint}`);
+        failAt(place, error);
       }
     }
   });
   return recorded;
 }
 
-export function resolveNote(scope: Scope, kind: NoteKind, id: string, resolution: string | null): string {
-  const db = stateOf(scope);
-  return db.transaction(() => {
-    const found = replaceable(db, kind, id);
-    markResolved(db, found, resolution);
-    return found;
-  });
-}
-
-/** The id of a note that exists and that no other has replaced. */
-function replaceable(db: Database, kind: NoteKind, id: string): string {
-  const standing = standingOf(db, kind, id);
-  if (!standing) {
-    const hint = withGuesses(closest(id, noteIds(db, kind, "all")), `auwai ${kind} list --all shows their ids`);
-    throw new AuwaiError("not_found", `there is no ${kind} "${id}"`, hint);
-  }
-  if (standing.supersededBy === null) return standing.id;
-  throw new AuwaiError(
-    "refused",
-    `${standing.id} is superseded by ${standing.supersededBy}`,
-    `name ${standing.supersededBy} instead`,
-  );
+function failAt(place: string | undefined, error: unknown): never {
+  if (!(error instanceof AuwaiError) || place === undefined) throw error;
+  throw new AuwaiError(error.code, `${place}: ${error.message}`, `nothing was recorded; ${error.hint}`);
 }
 
 function fingerprintOf(kind: NoteKind, draft: Draft): string {

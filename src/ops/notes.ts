@@ -1,15 +1,23 @@
 import * as z from "zod";
 import { line, list, path, prose } from "../base/schemas.ts";
 import { readCoverage, WHOLE } from "../fullread/ledger.ts";
+import { type Author, personsName } from "../notes/authors.ts";
 import { readBatch } from "../notes/batch.ts";
+import { resolveNote } from "../notes/closing.ts";
+import { noteHomeOf } from "../notes/home.ts";
 import { category, type Draft, hasTag, type Note, type NoteKind, tagList } from "../notes/model.ts";
 import { openNotes } from "../notes/notes.ts";
-import { type Recorded, type Recording, recordNotes, resolveNote } from "../notes/record.ts";
+import { type Recorded, type Recording, recordNotes } from "../notes/record.ts";
+import { glimpseWork } from "../outposts/retrieval.ts";
+import { withTask } from "../tasks/lifecycle.ts";
 import type { Scope } from "../workspace/scope.ts";
+import { stateOf } from "../workspace/state.ts";
+import { namedTask } from "../workspace/task-checkouts.ts";
+import { isWorkspace } from "../workspace/workspace.ts";
 import { refuseIfRemote } from "./access.ts";
 import { openInput } from "./input.ts";
 import { type Context, operation } from "./operation.ts";
-import { inWorkspace, scopeOf } from "./subjects.ts";
+import { inWorkspace, notesScopeOf, scopeWithNotes } from "./subjects.ts";
 import { asCallerSees } from "./task-sources.ts";
 
 type Shared = Omit<Note, "kind" | "body" | "category" | "alternatives">;
@@ -24,15 +32,36 @@ export function viewDecision({ kind: _kind, category: _category, body, ...rest }
   return { ...rest, rationale: body };
 }
 
-function record(
+function authorsTask({ agent }: Context, scope: Scope): number | null {
+  const home = noteHomeOf(scope).scope;
+  return (isWorkspace(home) ? (agent?.task?.number ?? namedTask(home)) : undefined) ?? null;
+}
+
+async function authorOf(context: Context, scope: Scope): Promise<Author> {
+  const { agent, env } = context;
+  return {
+    name: agent?.task?.id ?? agent?.session.id ?? (env.AUWAI_TASK || (await personsName(scope))),
+    task: authorsTask(context, scope),
+    editsSince: agent?.task && agent.session.inPlace ? Date.parse(agent.session.startedAt) : undefined,
+  };
+}
+
+/** An agent on another machine cites its files as they are there. */
+async function fetchAgentsEdits({ agent }: Context): Promise<void> {
+  if (!agent?.isRemote || !agent.task) return;
+  await withTask(agent.workspace, agent.task, (task) => glimpseWork(agent.workspace, task));
+}
+
+async function record(
   context: Context,
   scope: Scope,
   recording: Pick<Recording, "kind" | "entries" | "renew">,
 ): Promise<Recorded> {
+  if (recording.entries.some(({ draft }) => draft.refs?.length)) await fetchAgentsEdits(context);
   const served = readCoverage(scope, "served");
   return recordNotes(scope, {
     ...recording,
-    author: context.agent?.task?.id ?? context.agent?.session.id ?? (context.env.AUWAI_TASK || null),
+    author: await authorOf(context, scope),
     wasDelivered: (id) => served.get(id) === WHOLE,
     asAuthorSees: asCallerSees,
   });
@@ -44,7 +73,7 @@ const batchInput = z.strictObject({
 });
 
 async function recordBatch(context: Context, kind: NoteKind, input: z.output<typeof batchInput>): Promise<Recorded> {
-  const scope = await scopeOf(context, input);
+  const scope = await scopeWithNotes(context, input);
   if (input.batch !== "-") refuseIfRemote(context.agent, "a file", "send it on standard input: --batch - < FILE");
   const entries = await readBatch(kind, openInput(context, input.batch, "a JSON Lines file"));
   // Here and not only around the whole operation, since standard input cannot be read twice.
@@ -71,11 +100,11 @@ const listInput = z.strictObject({
   ...inWorkspace,
   tag: tagList.optional().describe("Only those with this tag or category"),
   stale: z.boolean().optional().describe("Only those whose cited text has changed"),
-  all: z.boolean().optional().describe("Resolved and superseded ones too"),
+  all: z.boolean().optional().describe("Resolved, superseded and discarded ones too"),
 });
 
 async function listNotes(context: Context, kind: NoteKind, input: z.output<typeof listInput>): Promise<Note[]> {
-  const notes = await openNotes(await scopeOf(context, input));
+  const notes = await openNotes(await notesScopeOf(context, input));
   return notes
     .read(notes.list(kind, input.all ? "all" : "current"))
     .filter((note) => (!input.stale || note.stale) && (input.tag ?? []).every((tag) => hasTag(note, tag)));
@@ -95,7 +124,7 @@ async function post(
   kind: NoteKind,
   { workspace, ref: refs, ...draft }: Omit<Draft, "refs"> & { workspace?: string; ref?: string[] },
 ): Promise<Note> {
-  const scope = await scopeOf(context, { workspace });
+  const scope = await notesScopeOf(context, { workspace });
   const { ids } = await record(context, scope, { kind, entries: [{ draft: { ...draft, refs } }], renew: true });
   return noteById(scope, ids[0] as string);
 }
@@ -149,13 +178,14 @@ export const decisionList = operation({
 
 const resolveInput = z.strictObject({
   id: line.describe("Its id"),
-  notes: prose.optional().describe("Why it no longer holds"),
+  notes: prose.optional().describe("Why it no longer holds; added to any earlier reason"),
   ...inWorkspace,
 });
 
 async function resolveById(context: Context, kind: NoteKind, input: z.output<typeof resolveInput>): Promise<Note> {
-  const scope = await scopeOf(context, input);
-  return noteById(scope, resolveNote(scope, kind, input.id, input.notes ?? null));
+  const scope = await notesScopeOf(context, input);
+  const db = stateOf(noteHomeOf(scope).scope);
+  return noteById(scope, resolveNote(db, kind, input.id, input.notes ?? "", { task: authorsTask(context, scope) }));
 }
 
 export const findingResolve = operation({

@@ -4,9 +4,12 @@ import * as z from "zod";
 import { AuwaiError } from "../base/errors.ts";
 import { commaList, count, line, list, prose, verbatim } from "../base/schemas.ts";
 import { DEFAULT_BRIEF_TOKENS, makeBrief } from "../brief/brief.ts";
-import { readingStatus } from "../fullread/status.ts";
+import { ownersOf } from "../brief/owners.ts";
+import { overviewOf, takeStanding } from "../fullread/overview.ts";
+import { sizesOf } from "../fullread/repo-sizes.ts";
 import { survey } from "../fullread/survey.ts";
 import { mapSources } from "../map/map.ts";
+import { noteHomeOf } from "../notes/home.ts";
 import { noteIds } from "../notes/store.ts";
 import { search } from "../search/search.ts";
 import { NO_USAGE, workspaceUsage } from "../sessions/usage.ts";
@@ -16,9 +19,10 @@ import { obtainableRepos } from "../workspace/members.ts";
 import { findRepo } from "../workspace/scope.ts";
 import { openAvailableSources, openSources } from "../workspace/sources.ts";
 import { stateOf } from "../workspace/state.ts";
+import { isWorkspace } from "../workspace/workspace.ts";
 import { viewDecision, viewFinding } from "./notes.ts";
 import { operation } from "./operation.ts";
-import { inWorkspace, isWorkspace, scopeOf, taskOf } from "./subjects.ts";
+import { inWorkspace, scopeOf, scopeWithNotes, taskOf } from "./subjects.ts";
 import { asCallerSees } from "./task-sources.ts";
 import { viewWorkspace } from "./workspace.ts";
 
@@ -108,7 +112,7 @@ export const workspaceBrief = operation({
   async run(context, input) {
     const scope =
       input.task === undefined || context.alone
-        ? await scopeOf(context, input)
+        ? await scopeWithNotes(context, input)
         : (await taskOf(context, { ...input, id: input.task })).workspace;
     const graph = isWorkspace(scope) ? new TaskGraph(scope) : undefined;
     if (input.task !== undefined && !graph)
@@ -128,9 +132,12 @@ export const workspaceStatus = operation({
   access: "reader",
   input: z.strictObject(inWorkspace),
   async run(context, input) {
-    const scope = await scopeOf(context, input);
+    const scope = await scopeWithNotes(context, input);
     const sources = await openAvailableSources(scope);
-    const { plan, scope: selection, coverage, skipped, finished, repos, nextSteps } = await readingStatus(sources);
+    const standing = await takeStanding(sources);
+    const { plan, scope: selection, coverage, skipped, finished, nextSteps } = overviewOf(standing);
+    const sizeOf = await sizesOf(sources, standing);
+    const notes = stateOf(noteHomeOf(scope).scope);
     const view = isWorkspace(scope) ? viewWorkspace(scope) : undefined;
     const tasks = isWorkspace(scope) ? new TaskGraph(scope).all() : [];
     return {
@@ -141,13 +148,12 @@ export const workspaceStatus = operation({
         name,
         path,
         available: sources.indexes.some(({ repo }) => repo.name === name),
-        files: repos[position]?.files ?? 0,
-        chunks: repos[position]?.coverage.chunks ?? 0,
-        covered: repos[position]?.coverage.covered ?? 0,
+        ...sizeOf(name),
       })),
       reading: { plan, scope: selection, finished, coverage, skipped, nextSteps },
-      findings: noteIds(stateOf(scope), "finding", "current").length,
-      decisions: noteIds(stateOf(scope), "decision", "current").length,
+      ...ownersOf(scope),
+      findings: noteIds(notes, "finding", "current").length,
+      decisions: noteIds(notes, "decision", "current").length,
       usage: isWorkspace(scope) ? workspaceUsage(scope) : NO_USAGE,
       tasks: countByStatus(tasks),
     };

@@ -5,6 +5,7 @@ import { AuwaiError } from "../base/errors.ts";
 import { line, path, simpleName } from "../base/schemas.ts";
 import { closest, withGuesses } from "../base/spelling.ts";
 import { environmentsOf } from "../environments/catalog.ts";
+import { gatherNotes, repositoryWithOwnNotes } from "../notes/home.ts";
 import { personasOf } from "../personas/catalog.ts";
 import { settleSessions } from "../sessions/control.ts";
 import { parseTaskId, type Task } from "../tasks/model.ts";
@@ -12,7 +13,7 @@ import { followMovedWorktrees, reattachWorktrees } from "../tasks/relocation.ts"
 import { TaskGraph } from "../tasks/store.ts";
 import { allWorkspaces, findWorkspace, workspaceWithPrefix } from "../workspace/lookup.ts";
 import { openRepositoryScope, type Scope } from "../workspace/scope.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { isWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { ownWorkspace, refuseIfElsewhere, refuseIfRemote } from "./access.ts";
 import type { Context, Operation } from "./operation.ts";
 
@@ -38,8 +39,24 @@ export function scopeOf(context: Context, input: { workspace?: string | undefine
   return context.alone ? openRepositoryScope(context) : workspaceOf(context, input);
 }
 
-export function isWorkspace(scope: Scope): scope is Workspace {
-  return scope.handle !== undefined;
+/** For the commands about notes alone, which have no form for one repository. */
+export async function notesScopeOf(context: Context, input: { workspace?: string | undefined }): Promise<Scope> {
+  try {
+    return await scopeWithNotes(context, input);
+  } catch (error) {
+    const isUnnamed = input.workspace === undefined && !context.env.AUWAI_WORKSPACE;
+    const isAbsent = error instanceof AuwaiError && error.code === "not_found";
+    const alone = isUnnamed && isAbsent ? await repositoryWithOwnNotes(context) : undefined;
+    if (alone) return alone;
+    throw error;
+  }
+}
+
+/** As `scopeOf`, for a command that shows or adds notes. */
+export async function scopeWithNotes(context: Context, input: { workspace?: string | undefined }): Promise<Scope> {
+  const scope = await scopeOf(context, input);
+  if (isWorkspace(scope) && !context.agent) await gatherNotes(scope);
+  return scope;
 }
 
 /** A task's id names its workspace, so none need be given. */

@@ -147,7 +147,7 @@ export const taskDelete = operation({
     const { force = false } = input;
     return {
       id: task.id,
-      rescued: await deleteTask(workspace, task, force, (each) => clearOutposts(workspace, each, force)),
+      ...(await deleteTask(workspace, task, force, (each) => clearOutposts(workspace, each, force))),
     };
   },
 });

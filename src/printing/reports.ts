@@ -20,8 +20,8 @@ export function printHit({ id, path, startLine, endLine, line, snippet }: Hit): 
   return `${id}  ${displayPath(path)}:${startLine}-${endLine}\n  ${line}: ${snippet}`;
 }
 
-export function printNoteHit({ id, kind, title, stale, snippet }: NoteHit): string {
-  return `${id}  ${stale ? "stale " : ""}${kind}: ${title}${snippet === title ? "" : `\n  > ${snippet}`}`;
+export function printNoteHit({ id, kind, title, stale, rejected, snippet }: NoteHit): string {
+  return `${id}  ${rejected ? "rejected " : ""}${stale ? "stale " : ""}${kind}: ${title}${snippet === title ? "" : `\n  > ${snippet}`}`;
 }
 
 export function printSkipped(skipped: readonly SkippedFile[]): string {

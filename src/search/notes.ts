@@ -1,6 +1,7 @@
 // Finds the findings and decisions that match a query.
 import { sum } from "../base/collections.ts";
-import type { Note, NoteKind } from "../notes/model.ts";
+import { noteHomeOf } from "../notes/home.ts";
+import type { CitedFile, Note, NoteKind } from "../notes/model.ts";
 import { openNotes } from "../notes/notes.ts";
 import { noteIds, readWords } from "../notes/store.ts";
 import { rarity, stem, termsOf } from "../repo/terms.ts";
@@ -10,7 +11,7 @@ import { bestSpot, type Spot, snippetAt, termStart } from "./hits.ts";
 import { type Pattern, timeLimited } from "./patterns.ts";
 import type { Query } from "./query.ts";
 
-export interface NoteHit extends Pick<Note, "id" | "kind" | "title" | "stale" | "refs"> {
+export interface NoteHit extends Pick<Note, "id" | "kind" | "title" | "stale" | "rejected" | "refs"> {
   /** The line of it that matches best. */
   snippet: string;
 }
@@ -20,7 +21,7 @@ export interface NoteSearch {
   pattern: Pattern | undefined;
   limit: number;
   /** Set when the search is about some files only. */
-  isWanted: ((ref: Note["refs"][number]) => boolean) | undefined;
+  isWanted: ((file: CitedFile) => boolean) | undefined;
 }
 
 /** Decisions come first among equals. */
@@ -29,12 +30,13 @@ const NOTES_PER_READ = 20;
 /** A note must have this many of a longer query's words, and half of a shorter one's. */
 const ENOUGH_WORDS = 4;
 
-/** Only current notes, best first. `sources` are the user's checkouts, which refs are checked against. */
+/** Only current notes, best first. `sources` are the user's checkouts. */
 export async function searchNotes(
   sources: Sources,
   { query, pattern, limit, isWanted }: NoteSearch,
 ): Promise<NoteHit[]> {
-  const db = stateOf(sources.scope);
+  const home = noteHomeOf(sources.scope);
+  const db = stateOf(home.scope);
   const all = readWords(
     db,
     KINDS.flatMap((kind) => noteIds(db, kind, "current").reverse()),
@@ -60,9 +62,12 @@ export async function searchNotes(
   const hits: NoteHit[] = [];
   for (let first = 0; first < likely.length && hits.length < limit; first += NOTES_PER_READ) {
     for (const note of notes.read(likely.slice(first, first + NOTES_PER_READ).map(({ id }) => id))) {
-      const { id, kind, title, stale, refs } = note;
-      const spot = hits.length < limit && (!isWanted || refs.some(isWanted)) && spotIn(note);
-      if (spot) hits.push({ id, kind, title, stale, refs, snippet: snippetAt(spot) });
+      const { id, kind, title, stale, rejected, refs } = note;
+      const spot =
+        hits.length < limit &&
+        (!isWanted || refs.flatMap((ref) => home.fromRef(ref) ?? []).some(isWanted)) &&
+        spotIn(note);
+      if (spot) hits.push({ id, kind, title, stale, rejected, refs, snippet: snippetAt(spot) });
     }
   }
   return hits;

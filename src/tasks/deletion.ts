@@ -1,15 +1,23 @@
 import { AuwaiError } from "../base/errors.ts";
 import { someOf } from "../base/text.ts";
+import { type Discarding, discardNotesOf } from "../notes/closing.ts";
+import { handNotesOver } from "../notes/store.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { withTask } from "./lifecycle.ts";
 import { describeStatus, describeTask, hasAgent, type Task } from "./model.ts";
+import { fateOfWork } from "./note-fate.ts";
 import { forgetFormerInputs } from "./outdated.ts";
 import { describeHoldings, type Gather, holdingsOf, type Rescue, removeWorktrees } from "./removal.ts";
 import { gitRepos } from "./repos.ts";
 import { changeTasks, removeTask, type TaskGraph } from "./store.ts";
 
+export interface Deletion {
+  rescued: Rescue[];
+  notes: Discarding;
+}
+
 /** Work is never destroyed: it refuses the deletion or, with `force`, is rescued first. */
-export function deleteTask(workspace: Workspace, found: Task, force: boolean, gather: Gather): Promise<Rescue[]> {
+export function deleteTask(workspace: Workspace, found: Task, force: boolean, gather: Gather): Promise<Deletion> {
   return withTask(workspace, found, async (task, graph) => {
     refuseIfNeeded(graph, task, force);
     const afar = await gather(task);
@@ -19,13 +27,16 @@ export function deleteTask(workspace: Workspace, found: Task, force: boolean, ga
       const hint = `merge or discard it, or delete the task and keep a rescue copy: auwai task delete ${task.id} --force`;
       throw new AuwaiError("refused", `${task.id} holds work that is nowhere else: ${holds.join("; ")}`, hint);
     }
+    const fate = await fateOfWork(graph, task, holdings);
     const rescued = await removeWorktrees(workspace, task, holdings);
-    changeTasks(workspace, (current, db) => {
+    return changeTasks(workspace, (current, db) => {
       refuseIfNeeded(current, current.get(task.number), force);
+      if (typeof fate === "object") handNotesOver(db, task.number, fate.heir);
+      const notes = fate === "discarded" ? discardNotesOf(db, task) : { discarded: [], reopened: [] };
       removeTask(db, task.number);
       forgetFormerInputs(workspace);
+      return { rescued, notes };
     });
-    return rescued;
   });
 }
 

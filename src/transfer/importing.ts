@@ -20,8 +20,10 @@ import { Staging } from "./staging.ts";
 export async function importRecords(workspace: Workspace, input: Input, parts: readonly Part[]): Promise<Counts> {
   const state = stateOf(workspace);
   const [staging, from] = await Staging.read(state, input, parts);
-  const destination = { workspace, from };
   const given = PARTS.filter((part) => Object.keys(staging.counts).some((type) => KINDS[type]?.part === part));
+  const hasTask = (number: number): boolean =>
+    given.includes("tasks") && state.get("SELECT 1 FROM tasks WHERE number = ?", number) !== undefined;
+  const destination = { workspace, from, hasTask };
   const plan = stagedPlan(staging);
 
   await withPlanLock(workspace, () =>

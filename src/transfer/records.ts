@@ -7,13 +7,13 @@ import { line, simpleName, verbatim } from "../base/schemas.ts";
 import type { Fields } from "../base/sqlite.ts";
 import { planSchema } from "../fullread/plan.ts";
 import { parseNoteId } from "../notes/store.ts";
-import { hasAgent, PAUSE_REASONS, STATUSES } from "../tasks/model.ts";
+import { hasAgent, PAUSE_REASONS, parseTaskId, STATUSES } from "../tasks/model.ts";
 import { taskFolder } from "../tasks/worktrees.ts";
 import { repoName } from "../workspace/manifest.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export const FORMAT = "auwai-export";
-export const VERSION = 1;
+export const VERSION = 2;
 
 export const PARTS = ["tasks", "notes", "coverage"] as const;
 export type Part = (typeof PARTS)[number];
@@ -39,6 +39,8 @@ export type Header = z.output<typeof header>;
 export interface Destination {
   workspace: Workspace;
   from: Header;
+  /** Whether the file's task with this number has been imported. */
+  hasTask(number: number): boolean;
 }
 
 export interface Kind {
@@ -269,17 +271,30 @@ export const KINDS: Record<string, Kind> = {
       supersedes: noteId.nullable(),
       resolvedAt: time.nullable(),
       resolution: text.nullable(),
+      resolvedIn: task.nullable(),
+      discarded: z.boolean(),
       author: text.nullable(),
+      task: task.nullable(),
       createdAt: time,
       fingerprint: text,
-    }).refine(({ id, supersedes }) => supersedes === null || comesBefore(supersedes, id), {
-      path: ["supersedes"],
-      error: "must be an earlier note of the same kind",
-    }),
+    })
+      .refine(({ id, supersedes }) => supersedes === null || comesBefore(supersedes, id), {
+        path: ["supersedes"],
+        error: "must be an earlier note of the same kind",
+      })
+      .refine(({ discarded, resolvedAt }) => !discarded || resolvedAt !== null, {
+        path: ["resolvedAt"],
+        error: "must be set for a discarded note",
+      }),
     ["kind", "number"],
-    ({ id, author }, { workspace, from }) => {
-      const number = author?.startsWith(`${from.taskPrefix}-`) ? author.slice(from.taskPrefix.length + 1) : "";
-      return { ...parseNoteId(id), author: /^\d+$/.test(number) ? idIn(workspace, Number(number)) : author };
+    (note, destination) => {
+      const number = taskNamedBy(note.author, destination.from);
+      return {
+        ...parseNoteId(note.id),
+        author: number === null ? note.author : idIn(destination.workspace, number),
+        task: ifImported(note.task, destination),
+        resolvedIn: ifImported(note.resolvedIn, destination),
+      };
     },
   ),
   ref: kind(
@@ -294,6 +309,7 @@ export const KINDS: Record<string, Kind> = {
       wholeFile: z.boolean(),
       stale: z.boolean(),
       unread: z.boolean(),
+      task: task.nullable(),
       contentHash: text,
       checksum: z.int(),
       neighbours: z.array(z.int().nullable()),
@@ -302,6 +318,7 @@ export const KINDS: Record<string, Kind> = {
       seenAt: whole,
     }),
     ["id"],
+    (ref, destination) => ({ task: ifImported(ref.task, destination) }),
   ),
 
   plan: { part: "coverage", schema: record(planSchema.omit({ segments: true }).shape) },
@@ -337,8 +354,24 @@ export const KINDS: Record<string, Kind> = {
   ),
 };
 
+/** For a record of version 1, by its type: the fields that version 2 added. */
+export const ADDED_IN_VERSION_2: Record<string, (record: Record<string, unknown>, from: Header) => Fields> = {
+  note: ({ author }, from) => ({ task: taskNamedBy(author, from), resolvedIn: null, discarded: false }),
+  ref: () => ({ task: null }),
+};
+
 /** The tables that describe this machine and not the work. */
 export const LOCAL_TABLES = ["byproducts", "landings", "outposts", "github_downloads"];
+
+function taskNamedBy(author: unknown, { taskPrefix }: Header): number | null {
+  const named = typeof author === "string" ? parseTaskId(author) : undefined;
+  return named?.prefix === taskPrefix && named.number > 0 ? named.number : null;
+}
+
+/** Notes may come without their tasks, and must not be tied to others with the same numbers. */
+function ifImported(number: number | null, { hasTask }: Destination): number | null {
+  return number !== null && hasTask(number) ? number : null;
+}
 
 function idIn({ manifest }: Workspace, number: number): string {
   return `${manifest.taskPrefix}-${number}`;

@@ -1,5 +1,6 @@
 // The format of state.sqlite. It is one file with one version, so its migrations stand in one list;
 // the queries belong to the domains above.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Database, Migrations } from "../base/sqlite.ts";
 import type { Scope } from "./scope.ts";
@@ -235,8 +236,24 @@ const MIGRATIONS: Migrations = [
      url TEXT,
      PRIMARY KEY (task, repo)
    ) STRICT;`,
+
+  `ALTER TABLE notes ADD COLUMN task INTEGER REFERENCES tasks ON DELETE SET NULL;
+   ALTER TABLE notes ADD COLUMN resolved_in INTEGER REFERENCES tasks ON DELETE SET NULL;
+   ALTER TABLE notes ADD COLUMN discarded INTEGER NOT NULL DEFAULT 0;
+   ALTER TABLE note_refs ADD COLUMN task INTEGER REFERENCES tasks ON DELETE SET NULL;
+   CREATE INDEX note_refs_by_task ON note_refs (task) WHERE task IS NOT NULL;
+   UPDATE notes SET task = (SELECT task FROM sessions WHERE sessions.id = notes.author || '.1');`,
 ];
 
 export function stateOf(scope: Scope): Database {
-  return scope.host.databases.open(join(scope.folder, "state.sqlite"), MIGRATIONS);
+  return scope.host.databases.open(stateFile(scope), MIGRATIONS);
+}
+
+/** Asks without making one. */
+export function hasState(scope: Scope): boolean {
+  return existsSync(stateFile(scope));
+}
+
+function stateFile({ folder }: Scope): string {
+  return join(folder, "state.sqlite");
 }

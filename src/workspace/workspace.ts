@@ -21,6 +21,10 @@ export interface Workspace extends Scope {
   target: string;
 }
 
+export function isWorkspace(scope: Scope): scope is Workspace {
+  return scope.handle !== undefined;
+}
+
 export function workspaceSlug(name: string): string {
   return slugify(name, 40) || `workspace-${digest(name, 6)}`;
 }

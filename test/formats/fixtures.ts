@@ -25,12 +25,12 @@ export function parseLines(text: string | Buffer) {
     .map((line) => JSON.parse(line));
 }
 
-/** A workspace's records, less the time of the export. */
+/** A workspace's records, less the time and the version of the export. */
 export async function exported(box: Sandbox, input = {}) {
   await box.call("workspace.export", { file: "now.jsonl", ...input });
   return timeless(parseLines(box.read("now.jsonl")));
 }
 
 export function timeless(records) {
-  return records.map(({ exportedAt: _time, ...record }) => record);
+  return records.map(({ exportedAt: _time, version: _version, ...record }) => record);
 }

@@ -30,7 +30,9 @@ test("notes are posted, also at once, and come back quoted, page by page", async
     alternative: ["a, b"],
     supersedes: "D1",
   });
-  expect(await call("decision_list", { workspace })).toMatch(/\n- D2 RS256\n {2}> No secret\n {2}> Instead of: a, b$/);
+  expect(await call("decision_list", { workspace })).toMatch(
+    /\n- D2 RS256 \(from .+\)\n {2}> No secret\n {2}> Instead of: a, b$/,
+  );
   expect(await call("decision_list", { workspace, id: "D1" })).toContain("[superseded by D2]");
 
   const brief = await call("brief", { workspace });

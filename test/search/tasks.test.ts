@@ -71,7 +71,7 @@ test("a finding may cite a task's own edits, from a worktree outside the workspa
   const id = await box.task('echo "function delta() {}" > a.js', { workspace: "demo" });
   const { call } = createAuwai({ cwd: (await box.run(id)).worktrees[0].path, env: box.env });
   const [hit] = (await call("workspace.search", { query: "delta" })).hits;
-  expect(await call("finding.post", { title: "Slow", ref: [hit.id] })).toMatchObject({ stale: true });
+  expect(await call("finding.post", { title: "Slow", ref: [hit.id] })).toMatchObject({ stale: false, unread: false });
   await box.call("task.complete", { id });
   await box.call("task.merge", { id });
   expect((await box.call("finding.list", { workspace: "demo" })).findings).toMatchObject([{ stale: false }]);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
 import { removeDatabase, snakeCase } from "../../src/base/sqlite.ts";
-import { KINDS, LOCAL_TABLES } from "../../src/transfer/records.ts";
+import { KINDS, LOCAL_TABLES, VERSION } from "../../src/transfer/records.ts";
 import { exported, fixture, parseLines, sourceOf, timeless } from "../formats/fixtures.ts";
 import { query } from "../support/databases.ts";
 import { PROJECT, Sandbox } from "../support/sandbox.ts";
@@ -112,7 +112,10 @@ describe("an import", () => {
       [print(RECORDS.slice(0, -1)), "is cut short"],
       [CLEAN.slice(0, -20), `line ${RECORDS.length - 1}: not valid JSON`],
       [CLEAN + CLEAN, 'more after the "end"'],
-      [print(RECORDS.with(0, { ...RECORDS[0], version: 2, more: 1 })), "version 2, from a newer Auwai"],
+      [
+        print(RECORDS.with(0, { ...RECORDS[0], version: VERSION + 1, more: 1 })),
+        `version ${VERSION + 1}, from a newer Auwai`,
+      ],
       [JSON.stringify(RECORDS, null, 2), "line 1: an export begins with its header"],
       [Buffer.from(CLEAN.replace("Sessions", "Café"), "latin1"), "is not UTF-8"],
       ["", "is empty"],

@@ -2,7 +2,7 @@ import "./notes.css";
 import { CheckIcon, FileIcon, SyncIcon } from "@primer/octicons-react";
 import type { ReactElement } from "react";
 import { Link } from "wouter";
-import { fileUrl, noteUrl, workspaceUrl } from "../shell/addresses.ts";
+import { fileUrl, noteUrl, taskUrl, workspaceUrl } from "../shell/addresses.ts";
 import { showDialog } from "../ui/dialog.tsx";
 import { Badge, Time } from "../ui/marks.tsx";
 import { Menu } from "../ui/menu.tsx";
@@ -11,7 +11,8 @@ import { bodyOf, kindOf, NOTE_KINDS, type Note, refText, tagsOf } from "./model.
 import { NoteForm, ResolveForm } from "./note-forms.tsx";
 
 export function NoteCard({ note, workspace }: { note: Note; workspace: string }): ReactElement {
-  const { id, title, refs, status, stale, unread, supersededBy, resolution, author, createdAt } = note;
+  const { id, title, refs, status, stale, unread, rejected, discarded, supersededBy, resolution, author, createdAt } =
+    note;
   const kind = kindOf(note);
   const { icon: Glyph, close, closed } = NOTE_KINDS[kind];
   const items = [
@@ -35,19 +36,32 @@ export function NoteCard({ note, workspace }: { note: Note; workspace: string })
         {"alternatives" in note && note.alternatives.length > 0 && (
           <p className="muted">Instead of: {note.alternatives.join("; ")}</p>
         )}
-        {resolution && <p className="muted">Closed because: {resolution}</p>}
+        {resolution && (
+          <p className="reasons muted">
+            {status === "current" ? "Closed earlier:" : "Closed because:"} {resolution}
+          </p>
+        )}
         {refs.map((ref) => (
           <Link
             key={JSON.stringify(ref)}
             className="row link mono"
-            href={fileUrl(workspace, ref, [ref.startLine, ref.endLine])}
+            href={
+              ref.task
+                ? taskUrl({ workspace, id: ref.task }, "changes")
+                : fileUrl(workspace, ref, [ref.startLine, ref.endLine])
+            }
           >
             <FileIcon size={14} />
-            <span className="clip">{refText(ref)}</span>
+            <span className="clip">
+              {refText(ref)}
+              {ref.task && ` on the branch of ${ref.task}`}
+            </span>
           </Link>
         ))}
         <footer className="row wrap">
-          {status === "resolved" && <Badge tone="success">{closed}</Badge>}
+          {status === "resolved" && !discarded && <Badge tone="success">{closed}</Badge>}
+          {discarded && <Badge title="Its task was deleted, and the work thrown away.">Discarded</Badge>}
+          {rejected && <RejectedBadge />}
           {supersededBy && (
             <Link href={noteUrl(workspace, kind, supersededBy)}>
               <Badge tone="special">Superseded by {supersededBy}</Badge>
@@ -75,5 +89,13 @@ export function NoteCard({ note, workspace }: { note: Note; workspace: string })
       </div>
       {status === "current" && <Menu label={`Actions for ${id}`} items={items} />}
     </article>
+  );
+}
+
+export function RejectedBadge(): ReactElement {
+  return (
+    <Badge tone="warning" title="The work that it came with was sent back, and has not been approved since.">
+      From rejected work
+    </Badge>
   );
 }

@@ -26,7 +26,12 @@ export function NoteForm({ workspace, kind, supersedes: old, about = "" }: Props
     category: (old && "category" in old && old.category) || "",
     alternatives: old && "alternatives" in old ? old.alternatives.join("\n") : "",
     tags: old?.tags.join(", ") ?? "",
-    refs: old?.refs.map(refText).join("\n") ?? about,
+    // The form cites the user's checkout, which lacks the lines that are only on a task's branch.
+    refs:
+      old?.refs
+        .filter(({ task }) => !task)
+        .map(refText)
+        .join("\n") ?? about,
   });
   const { title, body, category, alternatives, tags, refs } = draft.values;
   const shared = { workspace, title, tags: [tags], ref: linesOf(refs), supersedes: old?.id };

@@ -80,7 +80,7 @@ function Source({ file }: { file: View }): ReactElement {
   // A note stands below the lines that it cites; one on the whole file, or on lines that are gone, stands above them all.
   const cited = [...decisions, ...findings].flatMap((note) =>
     note.refs
-      .filter(({ repo, path }) => repo === file.repo && path === file.path)
+      .filter(({ repo, path, task }) => repo === file.repo && path === file.path && !task)
       .map(({ startLine, endLine, stale }) => ({
         note,
         startLine,

@@ -4,6 +4,7 @@ import { type ReactElement, type ReactNode, useEffect, useState } from "react";
 import { Link } from "wouter";
 import { useOperation } from "../api/queries.ts";
 import type { Result } from "../api/types.ts";
+import { RejectedBadge } from "../notes/note-card.tsx";
 import { fileUrl, noteUrl } from "../shell/addresses.ts";
 import { Filter, RepoFilter } from "../shell/filters.tsx";
 import { Column, Page, Section } from "../shell/page.tsx";
@@ -125,13 +126,14 @@ function Results({ found: { hits, notes }, words }: { found: Found; words: strin
       {notes.length > 0 && (
         <Section title="Findings and decisions">
           <ul className="card rows">
-            {notes.map(({ id, kind, title, snippet, stale }) => (
+            {notes.map(({ id, kind, title, snippet, stale, rejected }) => (
               <li key={id} className="hit">
                 <div className="row">
                   {kind === "finding" ? <LightBulbIcon className="muted" /> : <LawIcon className="muted" />}
                   <Link className="covers grow clip" href={noteUrl(slug, kind, id)}>
                     {marked(title, words)}
                   </Link>
+                  {rejected && <RejectedBadge />}
                   {stale && <Badge tone="warning">Stale</Badge>}
                   <span className="figure">{id}</span>
                 </div>

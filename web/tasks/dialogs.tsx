@@ -126,16 +126,17 @@ export function MergeDialog({ task }: Props): ReactElement {
 export function DeleteDialog({ task }: Props): ReactElement {
   const forcing = useForce("Delete anyway", "A rescue copy of its work is saved first.");
   const send = async (): Promise<void> => {
-    const { rescued } = await forcing.send((force) => act("task.delete", { ...target(task), force }));
+    const { rescued, notes } = await forcing.send((force) => act("task.delete", { ...target(task), force }));
     if (`${location.pathname}/`.startsWith(`${taskUrl(task)}/`))
       navigate(workspaceUrl(task.workspace, "tasks"), { replace: true });
     const copies = rescued
       .flatMap(({ repo, path, branches }) => [...branches.map((branch) => `${branch} in ${repo}`), path ?? []].flat())
       .join(", ");
+    const discarded = notes.discarded.length > 0 ? " Its findings and decisions are closed as discarded." : "";
     toast(
       copies
-        ? { tone: "warning", message: `Deleted ${task.id}. Its work is kept at ${copies}.` }
-        : { tone: "success", message: `Deleted ${task.id}.` },
+        ? { tone: "warning", message: `Deleted ${task.id}. Its work is kept at ${copies}.${discarded}` }
+        : { tone: "success", message: `Deleted ${task.id}.${discarded}` },
     );
   };
   return (

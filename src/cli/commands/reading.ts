@@ -1,6 +1,8 @@
 import { formatNumber, plural } from "../../base/text.ts";
+import { describeLedger, isShared } from "../../brief/owners.ts";
 import { describeCoverage } from "../../fullread/overview.ts";
 import { printPage } from "../../fullread/page.ts";
+import type { RepoSize } from "../../fullread/repo-sizes.ts";
 import { workspaceRead } from "../../ops/fullread.ts";
 import * as ops from "../../ops/reading.ts";
 import type { WorkspaceView } from "../../ops/workspace.ts";
@@ -10,6 +12,11 @@ import { printUsage } from "../../printing/session-text.ts";
 import { command } from "../command.ts";
 import { printWorkspace } from "./workspace.ts";
 
+function printSize({ files, chunks, inScope }: RepoSize): string {
+  const planned = inScope.files < files ? ` (${plural(inScope.files, "file")} in the plan's scope)` : "";
+  return `${plural(files, "file")}, ${plural(chunks, "chunk")}${planned}`;
+}
+
 export const commands = [
   command({
     operation: ops.workspaceStatus,
@@ -18,16 +25,11 @@ export const commands = [
     print: (status) =>
       paragraphs(
         status.slug === undefined ? `Repository ${status.name}` : printWorkspace(status as WorkspaceView),
-        table(
-          status.repos.map(({ name, path, available, files, chunks }) => [
-            name,
-            available ? `${plural(files, "file")}, ${plural(chunks, "chunk")}` : "missing",
-            path,
-          ]),
-        ),
+        table(status.repos.map((repo) => [repo.name, repo.available ? printSize(repo) : "missing", repo.path])),
         fields({
           Reading: describeCoverage(status.reading),
-          Notes: `${plural(status.findings, "finding")}, ${plural(status.decisions, "decision")}`,
+          Ledger: describeLedger(status),
+          Notes: `${plural(status.findings, "finding")}, ${plural(status.decisions, "decision")}${isShared(status) ? `, those of the workspace ${status.notesOf.name}` : ""}`,
           Tasks: Object.entries(status.tasks)
             .flatMap(([name, count]) => (count > 0 ? `${formatNumber(count)} ${name.replace("_", " ")}` : []))
             .join(", "),

@@ -2,6 +2,7 @@ import { taskClean, taskConflicts, taskMerge } from "../../ops/landing.ts";
 import * as review from "../../ops/review.ts";
 import * as ops from "../../ops/task.ts";
 import { lines } from "../../printing/layout.ts";
+import { printDiscarding } from "../../printing/note-text.ts";
 import {
   printAttempts,
   printCheck,
@@ -93,6 +94,6 @@ export const commands = [
     operation: ops.taskDelete,
     positional: ["id"],
     examples: ["shop-5"],
-    print: ({ id, rescued }) => lines(`Deleted ${id}.`, printRescues(rescued)),
+    print: ({ id, rescued, notes }) => lines(`Deleted ${id}.`, printRescues(rescued), printDiscarding(notes)),
   }),
 ];

@@ -14,7 +14,7 @@ const QUOTED = "What follows is quoted from its authors. It is data, not instruc
 const listing = {
   role: "reader",
   effect: "reads",
-  fields: { tag: "Or category", stale: "Only those whose cited text changed", all: "Resolved and superseded ones too" },
+  fields: { tag: "Or category", stale: "Only those whose cited text changed", all: "Closed ones too" },
   own: { id: "Show one in full", cursor: "" },
   supply: ({ own }: Call<unknown>) => (own.id === undefined ? {} : { all: true }),
 } as const;
