@@ -17,10 +17,28 @@ export function maskNote(note: Note): Note {
 type Headline = Omit<Note, "kind" | "body" | "category" | "alternatives"> & Partial<Pick<Note, "category">>;
 
 export function noteHeadline(note: Headline): string {
-  const { id, title, category, tags, status, stale, unread, rejected, discarded, supersededBy, author, refs } = note;
+  const {
+    id,
+    title,
+    category,
+    tags,
+    status,
+    stale,
+    unread,
+    rejected,
+    discarded,
+    supersedes,
+    supersededBy,
+    author,
+    refs,
+  } = note;
   const standing = supersededBy ? `superseded by ${supersededBy}` : status === "resolved" && !discarded && status;
   const work = discarded ? "discarded" : rejected ? "rejected" : refs.some(({ task }) => task) && "unmerged";
-  const marks = [standing, work, stale && "stale", unread && "unread"].flatMap((mark) => (mark ? `[${mark}]` : []));
+  // What it replaced may be the one that holds in the end.
+  const replaced = rejected && supersedes && `supersedes ${supersedes}`;
+  const marks = [standing, work, replaced, stale && "stale", unread && "unread"].flatMap((mark) =>
+    mark ? `[${mark}]` : [],
+  );
   const labels = [...new Set([category, ...tags])].flatMap((tag) => (tag ? `#${tag}` : []));
   return ["-", id, ...marks, title, ...labels, ...(author ? [`(from ${author})`] : [])].join(" ");
 }

@@ -41,3 +41,16 @@ test.for(KINDS)("a $kind is recorded, superseded without typing it again, and cl
   await page.getByLabel("Show").selectOption("Closed");
   await shows(page.getByRole("main"), new RegExp(`Second.*Gone.*${closed}.*First.*Superseded by`, "s"));
 });
+
+test("a task's note leads to its changes, and shows when that work is rejected and then thrown away", async () => {
+  const box = await TaskSandbox.create();
+  const { id } = await box.run(await box.task("echo one > new.txt; auwai finding post Added --ref api:new.txt"));
+  const { page } = await visit(box, "/w/demo/findings");
+  const link = page.getByRole("link", { name: `api:new.txt:1 on the branch of ${id}` });
+  expect(await link.getAttribute("href")).toBe(`/w/demo/tasks/${id}/changes`);
+  await box.call("task.reject", { id });
+  await shows(page.getByRole("main"), /Added.*From rejected work/s);
+  await box.call("task.delete", { id, force: true });
+  await page.getByLabel("Show").selectOption("Closed");
+  await shows(page.getByRole("main"), /Added.*Discarded with the work of demo-1/s);
+});

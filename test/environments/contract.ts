@@ -56,6 +56,16 @@ export function testContract(kind: string, places: typeof Place) {
     expect(await box.there("grep -c session/resume $SCRATCH/heard.jsonl")).toBe("1");
   });
 
+  test("an agent cites a file that it has just written there", async () => {
+    const box = await places.open(kind);
+    const script = "echo one > new.txt; auwai finding post Added --ref api:new.txt; echo two > later.txt";
+    const task = await box.run(await box.task(script));
+    expect((await box.call("finding.list", {})).findings).toMatchObject([
+      { stale: false, unread: false, refs: [{ path: "new.txt", task: task.id }] },
+    ]);
+    expect(await box.changed(task.id)).toEqual(["api:later.txt", "api:new.txt"]);
+  });
+
   test("a failed setup fails the task, and a failed check reaches the next attempt, which may amend", async () => {
     const box = await places.open(kind, undefined, {
       setup: "echo no deps; exit 3",

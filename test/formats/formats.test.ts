@@ -74,6 +74,13 @@ describe.each(VERSIONS)("what version %s stored", (version) => {
   });
 });
 
+test("a note that a task's agent recorded in 0.1.0 is tied to that task", async () => {
+  const box = laidOut("0.1.0");
+  query(box.path(PLACES["state.sqlite"]), "UPDATE notes SET author = 'shop-3' WHERE id = 'D2' RETURNING id");
+  const { notes } = await box.call("task.delete", { id: "shop-3", force: true, workspace: "./shop" });
+  expect(notes).toEqual({ discarded: ["D2"], reopened: ["D1"] });
+});
+
 test("this version has its fixtures", () => {
   expect(VERSIONS).toContain(packageVersion());
 });

@@ -17,9 +17,10 @@ async function seen(box: TaskSandbox, task?: string) {
 
 async function withFindings() {
   const box = await TaskSandbox.create({ api: { "auth.js": SOURCE } });
-  const id = await box.done(`${EDIT}; ${ADD}
-    auwai finding post Verifies --ref api:auth.js:3-5 --json > ~/posted
-    auwai finding post Added --ref api:verify.js`);
+  const posts = ["Verifies --ref api:auth.js:3-5 --json > ~/posted", "Added --ref api:verify.js"].map(
+    (rest) => `auwai finding post ${rest}`,
+  );
+  const id = await box.done(`${EDIT}; ${ADD}; ${posts.join("; ")}`);
   return { box, id };
 }
 
@@ -96,8 +97,11 @@ test("a ref to the user's checkout is followed in each reader's own files, and n
 test("lines that a task did not write are unread until they are delivered, from either checkout", async () => {
   const box = await TaskSandbox.create({ api: { "auth.js": SOURCE } });
   const first = await box.done(ADD);
-  const script = `(echo '// Heading'; cat auth.js) > new; mv new auth.js
-    auwai finding post Input --ref api:verify.js; auwai finding post Old --ref api:auth.js:8-10`;
+  const script = [
+    "(echo '// Heading'; cat auth.js) > new; mv new auth.js",
+    "auwai finding post Input --ref api:verify.js",
+    "auwai finding post Old --ref api:auth.js:8-10",
+  ].join("; ");
   const { id } = await box.run(await box.task(script, { dependsOn: [first] }));
   await box.call("workspace.read", { refs: ["api:auth.js"] });
   await box.json(["finding", "post", "Read", "--ref", "api:auth.js:8-10"], { env: { AUWAI_TASK: id } });

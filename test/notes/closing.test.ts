@@ -78,11 +78,17 @@ describe("the notes of a task", () => {
     const box = await TaskSandbox.create();
     for (const title of ["Use SQL", "Use REST"]) await box.call("decision.post", { title });
     for (const title of ["Slow", "Big"]) await box.call("finding.post", { title });
-    const script = `${DECIDE} --supersedes D1; auwai decision post "Use Valkey" --supersedes D3
-      auwai decision post "Use RPC" --supersedes D2; auwai finding resolve F1 --notes Cached; auwai finding resolve F2`;
+    const script = [
+      `${DECIDE} --supersedes D1`,
+      'auwai decision post "Use Valkey" --supersedes D3',
+      'auwai decision post "Use RPC" --supersedes D2',
+      "auwai finding resolve F1 --notes Cached; auwai finding resolve F2",
+    ].join("; ");
     const { id } = await box.run(await box.task(script));
     await box.call("decision.post", { title: "Use GraphQL", supersedes: "D5" });
     await box.call("finding.resolve", { id: "F2", notes: "It never was" });
+    await box.call("task.reject", { id });
+    expect((await box.call("workspace.brief", {})).text).toContain("D4 [rejected] [supersedes D3] Use Valkey");
 
     expect(await throwAway(box, id)).toEqual({ discarded: ["D3", "D4", "D5"], reopened: ["F1", "D1"] });
     expect([await current(box), await current(box, "finding")]).toEqual([["D1", "D6"], ["F1"]]);
