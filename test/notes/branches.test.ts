@@ -55,7 +55,7 @@ test("a dependent task gets it as a plain ref, in a dry run too, until it change
   const [{ path }] = (await box.run(next)).worktrees;
   expect(box.read("context")).toContain(context);
   expect(context).toContain(`- F1 Verifies (from ${id})\n  at api:auth.js:3-5\n`);
-  expect(JSON.parse(box.read("found")).notes).toMatchObject([{ stale: false, refs: [{ task: null }] }]);
+  expect(JSON.parse(box.read("found")).notes).toMatchObject(Array(2).fill({ stale: false, refs: [{ task: null }] }));
 
   box.git(path, "mv", "verify.js", "token.js");
   box.write(`${path}/auth.js`, SOURCE.replace("return true", "return 0"));
