@@ -28,6 +28,7 @@ export interface NewRef extends Anchor {
 
 export interface StoredRef extends Anchor, Pick<NewRef, "task"> {
   id: number;
+  note: string;
 }
 
 const ID_PREFIX: Record<NoteKind, string> = { finding: "F", decision: "D" };
@@ -145,12 +146,14 @@ export function readBranchFiles(db: Database): BranchFile[] {
   );
 }
 
-/** The refs of these notes, file by file: `all`, or only those on a task's branch. */
+/** The refs of these notes, file by file: of `all`, or only of those that cite a task's branch. */
 export function readRefsOf(db: Database, ids: readonly string[], all: boolean): StoredRef[] {
   return db.objects(
-    `'id', note_refs.id, 'task', tasks.number, ${ANCHOR}`,
+    `'id', note_refs.id, 'note', note, 'task', tasks.number, ${ANCHOR}`,
     `FROM note_refs LEFT JOIN tasks ON ${UNMERGED}
-     WHERE note IN (SELECT value FROM json_each(?)) AND (? OR tasks.number NOT NULL) ORDER BY repo, note_refs.path`,
+     WHERE note IN (SELECT value FROM json_each(?))
+       AND (? OR note IN (SELECT note FROM note_refs WHERE task NOT NULL))
+     ORDER BY repo, note_refs.path`,
     JSON.stringify(ids),
     Number(all),
   );
@@ -213,33 +216,33 @@ const IN_ORDER_GIVEN = "JOIN json_each(?) AS wanted ON wanted.value = notes.id O
 
 /**
  * A ref outside `repos` is stale: it cannot be vouched for until its repository is back.
- * `placed` has, by their ids, the refs that stand otherwise for this reader than in the user's checkout.
+ * `placed` has, by a note's id, its refs as they stand for this reader, where the user's checkout does not decide that.
  */
 export function readNotes(
   db: Database,
   ids: readonly string[],
   repos: readonly string[],
-  placed: ReadonlyMap<number, NoteRef> = new Map(),
+  placed: ReadonlyMap<string, NoteRef[]> = new Map(),
 ): Note[] {
-  const notes = db.objects<Omit<Note, "refs" | "stale"> & { refs: Array<NoteRef & { id: number }> }>(
+  const notes = db.objects<Note>(
     `'id', notes.id, 'kind', notes.kind, 'title', notes.title, 'body', notes.body, 'category', notes.category,
      'tags', json(notes.tags), 'alternatives', json(notes.alternatives), 'status', ${STATUS},
      'supersedes', notes.supersedes, 'supersededBy', successor.id, 'resolution', notes.resolution,
      'rejected', ${asBoolean(REJECTED)}, 'discarded', ${asBoolean("notes.discarded")},
      'author', notes.author, 'createdAt', notes.created_at,
      'unread', ${asBoolean("(SELECT max(unread) FROM note_refs WHERE note = notes.id)")},
-     'refs', json((SELECT json_group_array(json_object('id', note_refs.id, 'repo', repo, 'path', note_refs.path,
+     'refs', json((SELECT json_group_array(json_object('repo', repo, 'path', note_refs.path,
        'startLine', start_line, 'endLine', end_line, 'stale', ${asBoolean("stale")}, 'task', NULL))
        FROM note_refs WHERE note = notes.id))`,
     `${WITH_SUCCESSOR} ${IN_ORDER_GIVEN}`,
     JSON.stringify(ids),
   );
-  return notes.map((note) => {
-    const refs = note.refs.map(({ id, ...ref }) =>
-      repos.includes(ref.repo) ? (placed.get(id) ?? ref) : { ...ref, stale: true },
-    );
-    return { ...note, refs, stale: refs.some(({ stale }) => stale) };
-  });
+  for (const note of notes) {
+    note.refs = placed.get(note.id) ?? note.refs;
+    for (const ref of note.refs) ref.stale ||= !repos.includes(ref.repo);
+    note.stale = note.refs.some(({ stale }) => stale);
+  }
+  return notes;
 }
 
 /** All the words of each note, with the paths that it cites. */

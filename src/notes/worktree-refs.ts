@@ -20,8 +20,8 @@ export interface ReadersCheckout extends TaskCheckout {
   only?: ReadonlySet<string>;
 }
 
-/** By the id of each stored ref of those notes that stands otherwise for this reader. */
-export type RefPlacer = (noteIds: readonly string[]) => Map<number, NoteRef>;
+/** The refs of those of the notes that may stand otherwise for this reader, by the note's id. */
+export type RefPlacer = (noteIds: readonly string[]) => Map<string, NoteRef[]>;
 
 const MAX_REMEMBERED_FILES = 256;
 
@@ -57,7 +57,12 @@ export async function openRefPlacer(
     const there = branch ? files.find(branch, ref) : ref;
     return there ? shown(there, false, `${workspace.manifest.taskPrefix}-${task}`) : shown(ref, true, null);
   };
-  return (ids) => new Map(readRefsOf(db, ids, checkouts.length > 0).map((ref) => [ref.id, place(ref)]));
+  return (ids) => {
+    const placed = readRefsOf(db, ids, checkouts.length > 0).map((stored) => ({ stored, ref: place(stored) }));
+    const asWritten = placed.sort((a, b) => a.stored.id - b.stored.id);
+    const byNote = groupBy(asWritten, ({ stored }) => stored.note);
+    return new Map([...byNote].map(([note, refs]) => [note, refs.map(({ ref }) => ref)]));
+  };
 }
 
 function shown({ repo, path, startLine, endLine }: Anchor, stale: boolean, task: string | null): NoteRef {

@@ -39,6 +39,15 @@ test("a finding on a task's own edits is neither stale nor unread, and is plain 
   expect(await seen(box)).toEqual(["auth.js:4-6", "stale"]);
 });
 
+test("a note may cite a branch and the checkout together, and keeps its refs in order", async () => {
+  const box = await TaskSandbox.create({ api: { "auth.js": SOURCE } });
+  const id = await box.done(`${ADD}; auwai finding post Both --ref api:verify.js:1 --ref api:auth.js:3-5`);
+  expect((await box.call("finding.list", {})).findings[0].refs).toMatchObject([
+    { path: "verify.js", stale: false, task: id },
+    { path: "auth.js", stale: false, task: null },
+  ]);
+});
+
 test("it is plain after a merge by hand too, and stale when the text changes later", async () => {
   const { box, id } = await withFindings();
   box.git("api", "merge", "--quiet", (await box.show(id)).branch);
