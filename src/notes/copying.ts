@@ -1,4 +1,5 @@
 // Brings the notes that a repository recorded by itself into the workspace that it has joined.
+import { AuwaiError } from "../base/errors.ts";
 import { plural, someOf } from "../base/text.ts";
 import type { Scope } from "../workspace/scope.ts";
 import { stateOf } from "../workspace/state.ts";
@@ -15,7 +16,7 @@ export function copyNotes(
   const db = stateOf(workspace);
   const idOf = (fingerprint: string): string | undefined =>
     idWithFingerprint(db, fingerprintFor(db, fingerprint, member));
-  const all = readStored(stateOf(alone));
+  const all = ownNotes(alone);
   const missing = all.filter(({ note, refs }) => !idOf(note.fingerprint) && (refs.length === 0 || refs.some(toRef)));
   if (missing.length === 0) return;
 
@@ -34,4 +35,15 @@ export function copyNotes(
     workspace.host.warn(
       `the workspace ${workspace.name} took in ${plural(copied.length, "note")} of ${alone.name}: ${someOf(copied)}`,
     );
+}
+
+/** A file that cannot be read must not keep anyone from the workspace's notes. */
+function ownNotes(alone: Scope): ReturnType<typeof readStored> {
+  try {
+    return readStored(stateOf(alone));
+  } catch (error) {
+    if (!(error instanceof AuwaiError)) throw error;
+    alone.host.warn(`what ${alone.name} recorded by itself is left out: ${error.message}`);
+    return [];
+  }
 }

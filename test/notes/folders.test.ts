@@ -83,6 +83,19 @@ test("what a repository recorded by itself is listed there, and comes along into
   expect((await box.json(["brief"], { cwd: "api" })).findings).toMatchObject([{ id: "F2", title: "New" }]);
 });
 
+test("a repository's own notes that cannot be read do not hide the workspace's", async () => {
+  const box = new Sandbox();
+  await box.workspace({ api: FILES });
+  await box.call("finding.post", { title: "Posted" });
+  await box.json(["brief"], { cwd: "api" });
+  box.write("api/.auwai/state.sqlite", "Not a database. ".repeat(100));
+  expect(await box.cli(["finding", "list"], { cwd: "api" })).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("F1 Posted"),
+    stderr: expect.stringContaining("what api recorded by itself is left out"),
+  });
+});
+
 test("a synthesis of a repository alone reviews the notes that it has just recorded", async () => {
   const box = new Sandbox();
   await box.workspace({ api: FILES });
