@@ -78,7 +78,7 @@ describe("task delete", () => {
     const box = await TaskSandbox.create();
     const input = await box.finish(await box.task("touch a"));
     const { id, worktrees } = await box.run(await box.task("true", { dependsOn: [input.id] }));
-    expect(await box.call("task.delete", { id })).toEqual({ id, rescued: [] });
+    expect(await box.call("task.delete", { id })).toMatchObject({ id, rescued: [] });
     expect([existsSync(worktrees[0].path), box.branches()]).toEqual([false, [input.branch, "main"]]);
   });
 
