@@ -35,8 +35,8 @@ const context = {
 
 let scanners: Array<{ id: string; scanner: ReturnType<SecretLintRuleCreator<unknown>["create"]> }> | undefined;
 
-/** Sorted spans that do not overlap. `path` lets rules know files such as .npmrc. */
-export function findSecrets(text: string, path = "text.txt"): Span[] {
+/** Sorted spans that do not overlap. `path` lets rules know files such as .npmrc, and `known` are added. */
+export function findSecrets(text: string, path = "text.txt", known: readonly Span[] = []): Span[] {
   const source = { content: text, filePath: path, ext: extname(path) } as SecretLintSourceCode;
   scanners ??= (rules as SecretLintRuleCreator<unknown>[])
     .filter(({ meta }) => !UNUSED_RULE.test(meta.id))
@@ -45,7 +45,7 @@ export function findSecrets(text: string, path = "text.txt"): Span[] {
 
   const spans: Array<[number, number]> = [];
   const found = [...reports.splice(0).map((report) => locate(text, report)), ...urlPasswords(text), ...keyBlocks(text)];
-  for (const [start, end] of found.sort(([a], [b]) => a - b)) {
+  for (const [start, end] of found.concat(known).sort(([a], [b]) => a - b)) {
     const last = spans.at(-1);
     if (last && start <= last[1]) last[1] = Math.max(last[1], end);
     else spans.push([start, end]);

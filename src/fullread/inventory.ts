@@ -4,7 +4,7 @@ import type { Span } from "../base/secrets.ts";
 import { globMatcher } from "../repo/globs.ts";
 import { allChunks, allFiles, chunkIdsOf, type IndexedFile } from "../repo/index-store.ts";
 import type { RepoIndex } from "../repo/indexer.ts";
-import { settleKinds } from "../repo/kinds.ts";
+import { isAsset, settleKinds } from "../repo/kinds.ts";
 import type { Scope } from "../workspace/scope.ts";
 import { qualifier, qualify, type SourceChunk, type Sources } from "../workspace/sources.ts";
 
@@ -12,7 +12,7 @@ import { qualifier, qualify, type SourceChunk, type Sources } from "../workspace
 export interface Selection {
   include: string[];
   exclude: string[];
-  /** Lock files, and vendored, generated and minified files too. */
+  /** Lock files, assets, and vendored, generated and minified files too. */
   allFiles: boolean;
 }
 
@@ -89,6 +89,10 @@ async function selectFiles(
   const kinds = selection.allFiles ? undefined : await settleKinds(index.listing, readable);
   const isIncluded = selection.include.length === 0 ? () => true : globMatcher(repo, indexed, selection.include);
   const isExcluded = selection.exclude.length === 0 ? () => false : globMatcher(repo, indexed, selection.exclude);
+  // An asset that is asked for by its name or extension is read. One that only lies in an included folder is not.
+  const byName = selection.include.filter((glob) => /\.[^/*]+$/.test(glob));
+  const isNamed = byName.length === 0 ? () => false : globMatcher(repo, indexed, byName, { folders: false });
+  for (const [path, kind] of kinds ?? []) if (isAsset(kind) && isNamed(path)) kinds?.delete(path);
 
   const selected: IndexedFile[] = [];
   const skipped: SkippedFile[] = [];
@@ -118,7 +122,7 @@ export function describeSelection({ include, exclude, allFiles }: Selection): st
   return [
     include.length > 0 && `only ${include.join(", ")}`,
     exclude.length > 0 && `without ${exclude.join(", ")}`,
-    allFiles && "with lock, vendored, generated and minified files",
+    allFiles && "with assets, and lock, vendored, generated and minified files",
   ]
     .filter(Boolean)
     .join("; ");

@@ -12,8 +12,12 @@ export interface FileListing {
   text: string;
   /** Tracked, but left out of a sparse checkout. */
   isSparse(path: string): boolean;
-  /** Path, then attribute, to its value. Unspecified attributes are left out. */
-  attributes(paths: readonly string[], names: readonly string[]): Promise<Map<string, Record<string, string>>>;
+  /** Path, then attribute, to its value. Unspecified ones are left out, and so are all if no rule has one of `words`. */
+  attributes(
+    paths: readonly string[],
+    names: readonly string[],
+    words?: readonly string[],
+  ): Promise<Map<string, Record<string, string>>>;
 }
 
 const LIST = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate", "-t"];
@@ -38,8 +42,8 @@ export function listingFrom(folder: GitFolder, text: string, location: readonly 
       known ??= new Set(splitNul(text));
       return known.has(`S ${path}`);
     },
-    attributes: async (paths, names) => {
-      if (!mentionsAttribute(folder.path, text, names)) return new Map();
+    attributes: async (paths, names, words = names) => {
+      if (!mentionsAttribute(folder.path, text, words)) return new Map();
       const input = paths.map((path) => `${path}\0`).join("");
       return parseAttributes(await git(folder, [...location, "check-attr", "-z", "--stdin", ...names], input));
     },
@@ -47,20 +51,35 @@ export function listingFrom(folder: GitFolder, text: string, location: readonly 
 }
 
 /** Few repositories set the attributes that are asked for, and reading their rules is far cheaper than asking git. */
-function mentionsAttribute(top: string, listed: string, names: readonly string[]): boolean {
+function mentionsAttribute(top: string, listed: string, words: readonly string[]): boolean {
   const own = listed.includes(".gitattributes\0")
     ? splitNul(listed).filter((entry) => entry.endsWith(".gitattributes"))
     : [];
-  const around = [...ancestors(top)].flatMap((folder) =>
-    [".gitattributes", ".git/info/attributes"].map((name) => join(folder, name)),
-  );
-  return [...own.map((entry) => join(top, entry.slice(2))), ...around].some((path) => {
-    try {
-      return statsOf(path)?.isFile() && names.some((name) => readTextUpTo(1, path, "").includes(name));
-    } catch {
-      return true; // Git may still be able to tell.
-    }
-  });
+  const mentions = (path: string): boolean => {
+    const rules = readTextUpTo(1, path, "");
+    return words.some((word) => rules.includes(word));
+  };
+  try {
+    return (
+      own.some((entry) => mentions(join(top, entry.slice(2)))) ||
+      outerAttributeFiles(top).some((path) => statsOf(path)?.isFile() && mentions(path))
+    );
+  } catch {
+    return true; // Git may still be able to tell: it takes a deleted file from its index.
+  }
+}
+
+/** Where attributes for the files in `folder` may be set, other than below it. Some of these do not exist. */
+export function outerAttributeFiles(folder: string): string[] {
+  const files: string[] = [];
+  for (const each of ancestors(folder)) {
+    files.push(join(each, ".gitattributes"));
+    if (!existsSync(join(each, ".git"))) continue;
+    const own = gitLinkOf(each) ?? join(each, ".git");
+    const link = join(own, "commondir");
+    return [...files, resolve(own, existsSync(link) ? readText(link).trim() : ".", "info/attributes")];
+  }
+  return files.slice(0, 1);
 }
 
 /** Whether git tracks `path`, or anything below it. */

@@ -30,7 +30,7 @@ export const planFields = {
   include: globs.optional().describe("Only files that match this glob; empty text clears it"),
   exclude: globs.optional().describe("No files that match this glob; empty text clears it"),
   allFiles: z.boolean().optional().meta({
-    description: "Lock files, and vendored, generated and minified files too",
+    description: "Lock files, assets, and vendored, generated and minified files too",
     off: "Skip those files (the default)",
   }),
 };

@@ -3,9 +3,11 @@ import { findSecrets, maskSpan } from "../base/secrets.ts";
 import { cutFile } from "./chunker.ts";
 import { definedNames } from "./definitions.ts";
 import type { FileEntry, Known } from "./index-store.ts";
-import { guessKind, roleOf } from "./kinds.ts";
+import { type FileRole, guessKind, roleOf } from "./kinds.ts";
+import { secretValues } from "./secret-files.ts";
 import { hashOf, loadSource, type Source } from "./source.ts";
 import { SKIPPED } from "./stamps.ts";
+import { holderOf } from "./vendoring.ts";
 
 /** A file that may have changed. */
 export interface Suspect {
@@ -23,14 +25,16 @@ export const SHARED = "the same as in the base";
 /** Undefined when the index has it right already. */
 export function describeFile({ root, path, stamp, known, inBase }: Suspect): FileEntry | undefined {
   const source = stamp.startsWith(SKIPPED) ? { skipped: stamp.slice(SKIPPED.length) } : loadSource(root, path);
-  const blank = { path, stamp, kind: "source" as const, role: roleOf(path), lines: 0, secrets: [], chunks: [] };
+  const role = roleOf(path);
+  const blank = { path, stamp, role, kind: "source" as const, holder: null, lines: 0, secrets: [], chunks: [] };
   if ("skipped" in source) {
     return known?.skipped === source.skipped ? undefined : { ...blank, ...source, hash: null, notice: null };
   }
   const content = { hash: hashOf(source), notice: source.notice };
   const skipped = inBase && hasSameText(inBase, content) ? SHARED : null;
   if (known && hasSameText(known, content) && known.skipped === skipped) return undefined;
-  return { ...blank, ...content, skipped, ...(skipped === null && describeText(path, source, blank.role !== "docs")) };
+  const holder = holderOf(source.text);
+  return { ...blank, ...content, skipped, holder, ...(skipped === null && describeText(path, source, role)) };
 }
 
 export function hasSameText(one: Known, other: Pick<Known, "hash" | "notice">): boolean {
@@ -40,13 +44,13 @@ export function hasSameText(one: Known, other: Pick<Known, "hash" | "notice">): 
 function describeText(
   path: string,
   { text }: Source,
-  isCode: boolean,
+  role: FileRole,
 ): Pick<FileEntry, "kind" | "lines" | "secrets" | "chunks"> {
-  const secrets = findSecrets(text, path);
+  const secrets = findSecrets(text, path, secretValues(path, text));
   const chunks = cutFile(path, text).map((cut) => {
     const masked = maskSpan(text, [cut.start, cut.end], secrets);
     const { id, start, end, startLine, endLine } = cut;
-    return { id, start, end, startLine, endLine, text: masked, names: isCode ? definedNames(masked) : [] };
+    return { id, start, end, startLine, endLine, text: masked, names: role === "docs" ? [] : definedNames(masked) };
   });
-  return { kind: guessKind(path, text), lines: chunks.at(-1)?.endLine ?? 0, secrets, chunks };
+  return { kind: guessKind(path, text, role), lines: chunks.at(-1)?.endLine ?? 0, secrets, chunks };
 }

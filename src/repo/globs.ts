@@ -8,6 +8,7 @@ export function globMatcher(
   repo: string,
   files: ReadonlyArray<{ path: string }>,
   globs: readonly string[],
+  { folders } = { folders: true },
 ): (path: string) => boolean {
   const folder = `${repo}/`;
   const patterns = globs.flatMap((typed) => {
@@ -19,7 +20,7 @@ export function globMatcher(
     const glob = local.replace(/\/+$/, "").replace(/[()]/g, "\\$&");
     if (glob === "" || glob === ".") return "**";
     const anchored = glob.includes("/") ? glob.replace(/^\.?\//, "") : `**/${glob}`;
-    return [anchored, `${anchored}/**`];
+    return folders ? [anchored, `${anchored}/**`] : anchored;
   });
   const matches = picomatch(patterns, { dot: true, nonegate: true });
   return (path) => matches(path);

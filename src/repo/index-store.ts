@@ -5,9 +5,10 @@ import type { Database, Migrations } from "../base/sqlite.ts";
 import type { Cut } from "./chunker.ts";
 import type { FileKind, FileRole } from "./kinds.ts";
 import { type ChunkWords, postingsOf } from "./postings.ts";
+import type { OwnedFile } from "./vendoring.ts";
 
-/** Never migrated: any change to the tables, the cuts or the terms takes a new number, and old indexes are rebuilt. */
-const LAYOUT = 3;
+/** Never migrated: a change to the tables, or to what is stored for a file, takes a new number. Old indexes are rebuilt. */
+const LAYOUT = 4;
 
 export const INDEX_TABLES: Migrations = [
   `CREATE TABLE about (layout INTEGER NOT NULL, generation TEXT NOT NULL) STRICT;
@@ -28,6 +29,8 @@ export const INDEX_TABLES: Migrations = [
      skipped TEXT,
      hash TEXT,
      kind TEXT NOT NULL,
+     holder TEXT,
+     vendored INTEGER NOT NULL DEFAULT 0,
      role TEXT NOT NULL,
      length INTEGER NOT NULL,
      lines INTEGER NOT NULL,
@@ -85,12 +88,13 @@ export interface TokenCount {
   framedTokens: number;
 }
 
-export interface FileEntry extends IndexedFile {
+export interface FileEntry extends IndexedFile, OwnedFile {
   chunks: Array<Cut & ChunkWords>;
 }
 
-const FILE = `'path', path, 'stamp', stamp, 'skipped', skipped, 'hash', hash, 'kind', kind, 'role', role, 'lines', lines,
-  'notice', notice, 'secrets', json(secrets)`;
+const KIND = "iif(vendored AND kind <> 'lock file', 'vendored', kind)";
+const FILE = `'path', path, 'stamp', stamp, 'skipped', skipped, 'hash', hash, 'kind', ${KIND}, 'role', role,
+  'lines', lines, 'notice', notice, 'secrets', json(secrets)`;
 const CHUNK = `'id', chunks.id, 'path', path, 'start', start_offset, 'end', end_offset,
   'startLine', start_line, 'endLine', end_line`;
 const FROM_CHUNKS = "FROM chunks JOIN files ON files.id = chunks.file";
@@ -150,6 +154,16 @@ export function removeFile(db: Database, path: string): number | undefined {
   }
   db.run("DELETE FROM files WHERE id = ?", file.id);
   return file.addedAt;
+}
+
+export function ownedFiles(db: Database): OwnedFile[] {
+  return db.objects("'path', path, 'holder', holder", "FROM files");
+}
+
+/** These and no others. */
+export function markVendored(db: Database, paths: readonly string[]): void {
+  const sql = "UPDATE files SET vendored = NOT vendored WHERE vendored <> (path IN (SELECT value FROM json_each(?)))";
+  db.run(sql, JSON.stringify(paths));
 }
 
 /** True when the index was last brought up to date with files that looked like this. */
@@ -260,7 +274,7 @@ export interface RankedFile extends Pick<IndexedFile, "path" | "kind" | "role"> 
 /** The files that hold these rows, each with those of its chunks that are among them. */
 export function filesOfRows(db: Database, rows: Iterable<number>): RankedFile[] {
   return db.objects(
-    `'path', path, 'kind', kind, 'role', role, 'length', length, 'chunks', json(held)`,
+    `'path', path, 'kind', ${KIND}, 'role', role, 'length', length, 'chunks', json(held)`,
     `FROM (SELECT file, json_group_array(json_array(row, end_offset - start_offset)) AS held
        FROM json_each(?) JOIN chunks ON row = value GROUP BY file) JOIN files ON files.id = file`,
     JSON.stringify([...rows]),

@@ -13,7 +13,9 @@ import { currentListing } from "./listing.ts";
 import { bringsStateFolder, canUseStateFolder, folderElsewhere, isUsableFolder } from "./own-folder.ts";
 import { inParallel } from "./parallel.ts";
 import { type Repo, stateFolder } from "./repo.ts";
+import { encryptedFiles } from "./secret-files.ts";
 import { type Inspection, inspectFiles, sizeIn, UNTRUSTED } from "./stamps.ts";
+import { vendoredPaths } from "./vendoring.ts";
 
 /** An index that matched its repository's files when it was opened. */
 export interface RepoIndex {
@@ -87,9 +89,13 @@ async function open(host: Host, repo: Repo, folder: string, listing: FileListing
     const db = inspection.snapshot ? connect() : undefined;
     return db && inspection.snapshot && store.hasSnapshot(db, inspection.snapshot) ? db : undefined;
   };
+  const current = unlessUnusable(ifCurrent);
+  if (current) return { repo, db: current, listing, hidden: new Set() };
+
+  const encrypted = await encryptedFiles(listing);
   const update = (): Database | undefined => {
     const db = connect();
-    if (db) updateIndex(host, repo, db, inspection, base);
+    if (db) updateIndex(host, repo, db, { ...inspection, stamps: inspection.stamps(encrypted) }, base);
     return db;
   };
   const rebuild = (): Database => {
@@ -97,9 +103,7 @@ async function open(host: Host, repo: Repo, folder: string, listing: FileListing
     discard();
     return update() as Database;
   };
-  const db =
-    unlessUnusable(ifCurrent) ??
-    (await withLock(join(folder, "index.lock"), () => unlessUnusable(update) ?? rebuild()));
+  const db = await withLock(join(folder, "index.lock"), () => unlessUnusable(update) ?? rebuild());
   return { repo, db, listing, hidden: new Set() };
 }
 
@@ -114,8 +118,13 @@ function unlessUnusable<T>(use: () => T): T | undefined {
 }
 
 /** One streaming pass over what changed. Each batch commits, so an interrupted build carries on where it stopped. */
-function updateIndex(host: Host, repo: Repo, db: Database, inspection: Inspection, base?: Database): void {
-  const stamps = inspection.stamps();
+function updateIndex(
+  host: Host,
+  repo: Repo,
+  db: Database,
+  { stamps, snapshot }: Pick<Inspection, "snapshot"> & { stamps: ReadonlyMap<string, string> },
+  base?: Database,
+): void {
   const known = store.knownFiles(db);
   const inBase = base ? store.knownFiles(base) : new Map<string, store.Known>();
   const removed = [...known.keys()].filter((path) => !stamps.has(path));
@@ -146,7 +155,10 @@ function updateIndex(host: Host, repo: Repo, db: Database, inspection: Inspectio
   }
   const now = base && store.knownFiles(db);
   const hidden = [...inBase.keys()].filter((path) => now?.get(path)?.skipped !== SHARED);
-  store.summarise(db, inspection.snapshot, hidden);
+  db.transaction(() => {
+    store.markVendored(db, vendoredPaths(store.ownedFiles(db)));
+    store.summarise(db, snapshot, hidden);
+  });
 }
 
 function mayHaveChanged({ stamp, known, inBase }: Suspect): boolean {

@@ -6,6 +6,7 @@ import { systemCode } from "../base/errors.ts";
 import { decode } from "../base/files.ts";
 import { digest } from "../base/text.ts";
 import { notebookText } from "./notebook.ts";
+import { isSecretStore } from "./secret-files.ts";
 
 export interface Source {
   text: string;
@@ -19,6 +20,7 @@ const MAX_FILE_BYTES = 32 * 2 ** 20;
 /** Git looks as far for a NUL. */
 const SNIFFED_BYTES = 8000;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY|^PuTTY-User-Key-File/;
+const AGE_KEY = /^AGE-SECRET-KEY-1[A-Z\d]{58}\r?$/m;
 
 /** Of the text, so it changes exactly when chunks do. */
 export function hashOf({ text }: Source): string {
@@ -51,7 +53,8 @@ function fromBytes(path: string, bytes: Buffer): Loaded {
   const head = decode(bytes.subarray(0, SNIFFED_BYTES));
   if (head.includes("\0")) return { skipped: "binary" };
   const isKeyFile = /\.(?:pem|key|ppk)$/i.test(path) ? PRIVATE_KEY.test(head) : head.search(PRIVATE_KEY) === 0;
-  if (isKeyFile) return { skipped: "private key" };
+  if (isKeyFile || (/^(?:# created: |AGE-)/.test(head) && AGE_KEY.test(head))) return { skipped: "private key" };
+  if (isSecretStore(path, head)) return { skipped: "secrets" };
 
   const decoded = bytes.length <= SNIFFED_BYTES ? head : decode(bytes);
   const isDamaged = decoded.includes("\uFFFD") && !isUtf8(bytes);

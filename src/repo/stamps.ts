@@ -4,7 +4,7 @@ import ignore from "ignore";
 import { systemCode } from "../base/errors.ts";
 import { type FileTimes, ownTimes, type TimesReader } from "../base/file-times.ts";
 import { isInside, readTextUpTo, statsOf } from "../base/files.ts";
-import type { FileListing } from "../git/files.ts";
+import { type FileListing, outerAttributeFiles } from "../git/files.ts";
 import { type Repo, STATE_FOLDER } from "./repo.ts";
 
 /** One look at every file. */
@@ -12,7 +12,7 @@ export interface Inspection {
   /** Equal snapshots mean equal files. Null while some file can be told only by its content. */
   snapshot: Uint8Array | null;
   /** The file set, each path with a stamp that changes whenever the file does. Only a deleted file drops out of it. */
-  stamps(): Map<string, string>;
+  stamps(encrypted: ReadonlySet<string>): Map<string, string>;
 }
 
 /** Opens the stamp of a file that is skipped whatever it holds. The reason follows. */
@@ -59,12 +59,13 @@ export function lookAt(root: string, paths: readonly string[], now: number, stat
 
 /** `setting` is whatever else the index depends on. */
 export function inspectFiles(repo: Repo, listing: FileListing, setting: string): Inspection {
-  // The ignore file counts even where git ignores it.
-  const { numbers, isCertain } = lookAt(repo.path, listing.paths.concat(IGNORE_FILE), Date.now(), ownTimes);
+  // These count even where git does not list them.
+  const rules = [IGNORE_FILE, ...outerAttributeFiles(repo.path)];
+  const { numbers, isCertain } = lookAt(repo.path, listing.paths.concat(rules), Date.now(), ownTimes);
   const head = Buffer.from([setting, repo.path, ...repo.outputFolders, listing.text].join("\0"));
   return {
     snapshot: isCertain ? Buffer.concat([head, new Uint8Array(numbers.buffer)]) : null,
-    stamps: () => stampFiles(repo, listing, numbers),
+    stamps: (encrypted) => stampFiles(repo, listing, numbers, encrypted),
   };
 }
 
@@ -79,7 +80,12 @@ export function sizeIn(stamp: string): number {
   return Number.parseInt(stamp, 10) || 0;
 }
 
-function stampFiles(repo: Repo, listing: FileListing, numbers: Float64Array): Map<string, string> {
+function stampFiles(
+  repo: Repo,
+  listing: FileListing,
+  numbers: Float64Array,
+  encrypted: ReadonlySet<string>,
+): Map<string, string> {
   const outputs = repo.outputFolders
     .filter((folder) => folder !== repo.path && isInside(repo.path, folder))
     .map((folder) => `${relative(repo.path, folder)}/`);
@@ -92,6 +98,7 @@ function stampFiles(repo: Repo, listing: FileListing, numbers: Float64Array): Ma
     }
     if (outputs.some((prefix) => path.startsWith(prefix))) return `${SKIPPED}in the target folder`;
     if (rules?.ignores(path)) return SKIPPED + IGNORE_FILE;
+    if (encrypted.has(path)) return `${SKIPPED}encrypted in git`;
     return numbers[at] === DOUBTFUL ? UNTRUSTED : numbers.subarray(at, at + NUMBERS).join(" ");
   };
 

@@ -22,6 +22,14 @@ const WORTH: Record<FileRole | FileKind, number> = {
   vendored: 0.5,
   generated: 0.45,
   minified: 0.2,
+  // Most of these also count as data or as tests.
+  snapshot: 0.7,
+  translation: 0.7,
+  "data dump": 0.5,
+  drawing: 0.3,
+  font: 0.3,
+  asset: 0.3,
+  "source map": 0.3,
   "lock file": 0.2,
 };
 const WANTED = 1.25;

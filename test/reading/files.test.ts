@@ -56,8 +56,8 @@ describe("the file set", () => {
   });
 
   test("less .auwaiignore, however that file was saved", async () => {
-    const box = await withFiles({ "a.txt": "a", "data/b.csv": "b", "c.snap": "c", "keep.snap": "k" });
-    const rules = "data/\n\n*.snap\n!keep.snap\n.auwaiignore";
+    const box = await withFiles({ "a.txt": "a", "data/b.csv": "b", "c.out": "c", "keep.out": "k" });
+    const rules = "data/\n\n*.out\n!keep.out\n.auwaiignore";
     for (const saved of [
       rules,
       rules.replaceAll("\n", "\r"),
@@ -66,8 +66,8 @@ describe("the file set", () => {
     ]) {
       box.write("api/.auwaiignore", saved);
       const { texts, skipped } = await readAll(box);
-      expect([Object.keys(texts), skipped["data/b.csv"], skipped["c.snap"]]).toEqual([
-        ["a.txt", "keep.snap"],
+      expect([Object.keys(texts), skipped["data/b.csv"], skipped["c.out"]]).toEqual([
+        ["a.txt", "keep.out"],
         ".auwaiignore",
         ".auwaiignore",
       ]);

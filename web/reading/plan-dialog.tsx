@@ -60,7 +60,7 @@ export function PlanDialog({
         <TextArea label="Only these files" mono rows={2} help="Globs, one a line." {...draft.text("include")} />
         <TextArea label="Not these files" mono rows={2} {...draft.text("exclude")} />
       </div>
-      <Checkbox label="Lock, vendored, generated and minified files too" {...draft.flag("allFiles")} />
+      <Checkbox label="Assets, and lock, vendored, generated and minified files too" {...draft.flag("allFiles")} />
       <Checkbox
         label="Receipts"
         help="A chunk counts only once its reader proves that it arrived. A run needs them; turning them on reopens what was read without."

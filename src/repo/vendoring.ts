@@ -1,0 +1,72 @@
+// Tells copies of other projects from a repository's own code. A shop has vendors too, so a folder's name only says
+// where to look for evidence.
+import { posix } from "node:path";
+
+export interface OwnedFile {
+  path: string;
+  /** Whom its opening lines name as its owner. */
+  holder: string | null;
+}
+
+/** Only a package manager makes these. */
+const INSTALLED = /(?:^|\/)(?:node_modules|bower_components|jspm_packages|site-packages|\.yarn)\//i;
+const USUAL_NAME = "_?vendor(?:ed)?|(?:third|3rd)[_-]?party";
+const USUAL_FOLDER = new RegExp(`(?:^|/)(?:${USUAL_NAME})/$`, "i");
+const POSSIBLE_FOLDER = new RegExp(`(?<=^|/)(?:${USUAL_NAME}|vendors|deps|extern|externals?)/`, "gi");
+
+/** What Go, Composer, pip and Bundler leave in a folder that they fill. */
+const MANAGER_FILE = /^(?:modules\.txt|vendor\.(?:json|txt)|autoload\.php|bundle\/ruby\/.*|cache\/[^/]+\.gem)$/;
+/** A copied project brings one of these. */
+const ORIGIN_FILE =
+  /^(?:(?:un)?licen[cs]e|copying)(?:[.-](?:md|txt|rst|mit|apache|bsd|lib))?$|^\.cargo-checksum\.json$/i;
+const MANIFESTS = "package.json go.mod composer.json Gemfile Cargo.toml pyproject.toml setup.py pom.xml".split(" ");
+/** With one of these in it, the folder is itself a package or a Django app. */
+const OWN_FILES = [...MANIFESTS, "apps.py", "models.py", "views.py", "urls.py"];
+
+const COPYRIGHT =
+  /(?:\bCopyright(?: ?\(c\)| ?©|:| (?=\d))|(?<![\w)])\(c\)(?= \d{4})|©)(?:[\s\d,:©–-]|\(c\)|present\b|by\b|the\b){0,60}(\p{L}[\p{L}\p{N}]*)/iu;
+/** As in `/*! jQuery v3.7.1`, which minifiers keep. */
+const RELEASE_BANNER = /^\s*\/\*[*!\s]{1,40}(?:@license )?(\p{L}[\p{L}\p{N}]*).{0,60}?\bv?\d+\.\d+\.\d+/u;
+const HEAD_LENGTH = 1000;
+
+export function holderOf(text: string): string | null {
+  const head = text.slice(0, HEAD_LENGTH);
+  return (COPYRIGHT.exec(head) ?? RELEASE_BANNER.exec(head))?.[1]?.toLowerCase() ?? null;
+}
+
+/** `files` are all of a repository's. */
+export function vendoredPaths(files: readonly OwnedFile[]): string[] {
+  const placed = files.map((file) => ({ ...file, folders: possibleFolders(file.path) }));
+  const installed = files.flatMap(({ path }) => (INSTALLED.test(path) ? path : []));
+  const suspects = placed.filter(({ path, folders }) => folders.length > 0 && !INSTALLED.test(path));
+  if (suspects.length === 0) return installed;
+
+  const paths = new Set(files.map(({ path }) => path));
+  const ownHolders = new Set(
+    placed.flatMap(({ path, folders, holder }) => (folders.length === 0 && !INSTALLED.test(path) ? holder : [])),
+  );
+  const isForeign = (holder: string | null): boolean => holder !== null && !ownHolders.has(holder);
+  const copied = new Set(
+    [...new Set(suspects.flatMap(({ folders }) => folders))].filter((each) => isInUsualPlace(each, paths)),
+  );
+  for (const { path, folders, holder } of suspects) {
+    for (const folder of folders) if (MANAGER_FILE.test(path.slice(folder.length))) copied.add(folder);
+    if (ORIGIN_FILE.test(posix.basename(path)) && (holder === null || isForeign(holder)))
+      copied.add(`${posix.dirname(path)}/`);
+  }
+  const isInCopy = (path: string): boolean =>
+    [...path.matchAll(/\//g)].some(({ index }) => copied.has(path.slice(0, index + 1)));
+  return installed.concat(suspects.flatMap(({ path, holder }) => (isForeign(holder) || isInCopy(path) ? path : [])));
+}
+
+/** Each ends in a slash. */
+function possibleFolders(path: string): string[] {
+  return Array.from(path.matchAll(POSSIBLE_FOLDER), ({ 0: name, index }) => path.slice(0, index) + name);
+}
+
+/** At the top of a project, beside its source folders and not among them. */
+function isInUsualPlace(folder: string, paths: ReadonlySet<string>): boolean {
+  if (!USUAL_FOLDER.test(folder) || OWN_FILES.some((name) => paths.has(folder + name))) return false;
+  const parent = posix.dirname(folder);
+  return parent === "." || MANIFESTS.some((name) => paths.has(`${parent}/${name}`));
+}
