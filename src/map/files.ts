@@ -1,16 +1,16 @@
 // The files of a map, with their sketches and definitions. Both are made when first needed, and kept by content.
 
 import type { Host } from "../base/host.ts";
-import { shorten } from "../base/text.ts";
-import { maskedPieces, type Piece, textOf } from "../repo/chunk-text.ts";
-import { definedNames } from "../repo/definitions.ts";
+import { maskedPieces, textOf } from "../repo/chunk-text.ts";
 import type { IndexedFile } from "../repo/index-store.ts";
 import { layersOf, type RepoIndex, textFilesOf } from "../repo/indexer.ts";
+import type { FileKind } from "../repo/kinds.ts";
 import { pruneOutlines, readOutline, readOutlines, writeOutline } from "../repo/outline-store.ts";
 import type { Definition } from "./definition.ts";
+import { headingsOf } from "./headings.ts";
 import { forGrammar, type Language, languageOf } from "./languages.ts";
 import { withSyntaxTree } from "./parser.ts";
-import { definitionsIn, MAX_SIGNATURE_LENGTH } from "./signatures.ts";
+import { definitionsIn } from "./signatures.ts";
 import { type Sketch, sketchOf } from "./sketch.ts";
 
 export interface MapFile extends Pick<IndexedFile, "path" | "hash" | "kind" | "role" | "lines"> {
@@ -23,7 +23,7 @@ export interface MapFile extends Pick<IndexedFile, "path" | "hash" | "kind" | "r
 
 // Any change to what is kept takes a new number.
 const SKETCH = "sketch 1";
-const DEFINITIONS = "definitions 2";
+const DEFINITIONS = "definitions 3";
 const FILES_PER_TRANSACTION = 500;
 /** A longer file is data, and its syntax tree would take a gigabyte. */
 const MAX_PARSED_LENGTH = 2 ** 20;
@@ -32,7 +32,7 @@ export function filesOf(host: Host, index: RepoIndex): MapFile[] {
   return layersOf(index).flatMap((layer) => {
     const kept = readOutlines<Sketch>(layer.db, SKETCH);
     const files = textFilesOf(layer).map(({ path, hash, kind, role, lines }): MapFile => {
-      const language = kind === "minified" ? undefined : languageOf(path);
+      const language = hasOutline(kind) ? languageOf(path) : undefined;
       const sketch = language && kept({ part: SKETCH, hash: hash as string, language: language.family });
       return { repo: index.repo.name, layer, path, hash, kind, role, lines, language, sketch };
     });
@@ -43,6 +43,11 @@ export function filesOf(host: Host, index: RepoIndex): MapFile[] {
     );
     return files;
   });
+}
+
+/** The others are not laid out for people, so no line of theirs says what they hold. */
+export function hasOutline(kind: FileKind): boolean {
+  return kind === "source" || kind === "vendored" || kind === "generated";
 }
 
 function addSketches(host: Host, layer: RepoIndex, files: readonly MapFile[]): void {
@@ -64,8 +69,9 @@ function addSketches(host: Host, layer: RepoIndex, files: readonly MapFile[]): v
   if (files.length > 0) pruneOutlines(layer.db);
 }
 
-/** A file with no grammar, or in which the grammar finds nothing, has a heading for each chunk instead. */
-export async function definitionsOf({ layer, path, hash, language }: MapFile): Promise<Definition[]> {
+/** A file with no grammar, or in which the grammar finds nothing, has headings instead. */
+export async function definitionsOf({ layer, path, hash, language, kind, role }: MapFile): Promise<Definition[]> {
+  if (!hasOutline(kind)) return [];
   const grammar = language?.grammar;
   const key = { part: DEFINITIONS, hash: hash as string, language: grammar ?? "" };
   const kept = grammar && readOutline<Definition[]>(layer.db, key);
@@ -75,23 +81,7 @@ export async function definitionsOf({ layer, path, hash, language }: MapFile): P
   const text = textOf(pieces);
   const isParsed = grammar && text.length <= MAX_PARSED_LENGTH;
   const parsed = isParsed ? await withSyntaxTree(grammar, forGrammar(grammar, text), definitionsIn) : undefined;
-  const definitions = parsed?.length ? parsed : pieces.flatMap(headingOf);
+  const definitions = parsed?.length ? parsed : headingsOf(path, role, pieces);
   if (parsed) writeOutline(layer.db, key, definitions);
   return definitions;
-}
-
-/** The first line that says what a chunk holds: a definition where there is one. */
-function headingOf({ chunk, text }: Piece): Definition | [] {
-  const lines = text.split("\n");
-  const positions = [
-    /\.(?:mdx?|markdown)$/i.test(chunk.path) ? lines.findIndex((line) => /^#{1,6} /.test(line)) : -1,
-    lines.findIndex((line) => definedNames(line).length > 0),
-    lines.findIndex((line) => /^\s*[\p{L}#<]/u.test(line)),
-    lines.findIndex((line) => /[\p{L}\p{N}]/u.test(line)),
-  ];
-  const at = positions.find((position) => position >= 0);
-  if (at === undefined) return [];
-  const line = lines[at] as string;
-  const signature = shorten(line.trim(), MAX_SIGNATURE_LENGTH);
-  return { name: definedNames(line)[0] ?? "", signature, line: chunk.startLine + at, isMember: false, members: [] };
 }

@@ -4,7 +4,7 @@ import { chunksOfFile } from "../repo/index-store.ts";
 import { addRow, buildTree, largestFirst, type Row } from "../workspace/outline.ts";
 import { qualify } from "../workspace/sources.ts";
 import type { Definition } from "./definition.ts";
-import { definitionsOf, type MapFile } from "./files.ts";
+import { definitionsOf, hasOutline, type MapFile } from "./files.ts";
 import { MEMBER_MARK, type References } from "./references.ts";
 
 export interface MappedDefinition extends Pick<Definition, "name" | "signature" | "line"> {
@@ -90,8 +90,8 @@ export async function rankRows(
   return { roots: tree.roots, queue: [...queue], definitions, unparsed };
 }
 
-function guessedRows({ sketch, lines }: MapFile): number {
-  return sketch?.defines.length || Math.min(lines, 1);
+function guessedRows({ sketch, lines, kind }: MapFile): number {
+  return hasOutline(kind) ? sketch?.defines.length || Math.min(lines, 1) : 0;
 }
 
 function byPriority(a: Ranked<unknown>, b: Ranked<unknown>): number {

@@ -72,7 +72,7 @@ export function definitionsIn(parent: SyntaxNode, isInType = false, prefix = "",
     const body = bodyOf(node);
     return {
       name: name.text,
-      signature: signatureOf(node, prefix),
+      signature: signatureOf(node, prefix, name.text),
       line: name.startPosition.row + 1,
       isMember: isInType || (METHODS.has(type) && parent.type !== "object"),
       members: body ? definitionsIn(body, !/^mod|_module$/.test(type), "", depth + 1) : [],
@@ -150,7 +150,8 @@ function nameOf(node: SyntaxNode): SyntaxNode | undefined {
     name ??= node.descendantsOfType("name").at(-1) ?? undefined;
   while (name?.childForFieldName("name")) name = name.childForFieldName("name") ?? undefined;
   if (!name || name.text === "_" || /pattern|^attribute$|^subscript/.test(name.type)) return undefined;
-  return name.type === "operator" || name.type === "string" || NAME.test(name.text) ? name : undefined;
+  if (name.type === "string") return /[\p{L}\p{N}]/u.test(name.text) ? name : undefined;
+  return name.type === "operator" || NAME.test(name.text) ? name : undefined;
 }
 
 function assignedValue(node: SyntaxNode): SyntaxNode | null {
@@ -167,7 +168,7 @@ function keywordOf(node: SyntaxNode): string {
   return `${headOf(node, held).replace(/\(.*/s, "").trim()} `.trimStart();
 }
 
-function signatureOf(node: SyntaxNode, prefix: string): string {
+function signatureOf(node: SyntaxNode, prefix: string, name: string): string {
   const value = node.type.startsWith("type_") ? null : assignedValue(node);
   const end = (isFunction(value) ? value?.childForFieldName("body") : value) ?? node.childForFieldName("body");
   const text = headOf(node, end);
@@ -178,7 +179,9 @@ function signatureOf(node: SyntaxNode, prefix: string): string {
     .trimStart()
     .replace(/([([]|(?<! )<) |,? ([)\]])/g, "$1$2")
     .replace(/(?:[{;:=\\ ]|=>|\bend)+$/, "");
-  return shorten(signature, MAX_SIGNATURE_LENGTH);
+  // A name may follow the body, as in `typedef struct { ... } Point`.
+  const isNamed = signature.includes(name) || /\s/.test(name);
+  return shorten(isNamed ? signature : `${signature} ${name}`.trimStart(), MAX_SIGNATURE_LENGTH);
 }
 
 function isBalanced(text: string): boolean {

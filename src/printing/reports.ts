@@ -5,6 +5,8 @@ import { describeSelection, type FileName, fileKey, type SkippedFile } from "../
 import type { SegmentOutline, Survey } from "../fullread/survey.ts";
 import type { Hit } from "../search/hits.ts";
 import type { NoteHit } from "../search/notes.ts";
+import { isIdentifier } from "../search/query.ts";
+import type { SearchResult } from "../search/search.ts";
 import { fields, lines, paragraphs, table } from "./layout.ts";
 
 const LISTED_SEGMENTS = 12;
@@ -16,8 +18,19 @@ export function printFiles(files: readonly FileName[], shown: number): string {
   );
 }
 
-export function printHit({ id, path, startLine, endLine, line, snippet }: Hit): string {
-  return `${id}  ${displayPath(path)}:${startLine}-${endLine}\n  ${line}: ${snippet}`;
+export function printHit({ id, path, startLine, endLine, line, snippet, matches, moreMatches }: Hit): string {
+  return lines(
+    `${id}  ${displayPath(path)}:${startLine}-${endLine}`,
+    [{ line, text: snippet }, ...matches.slice(1)].map((match) => `  ${match.line}: ${match.text}`),
+    moreMatches > 0 && `  … ${plural(moreMatches, "more matching line")}; read the chunk for all`,
+  );
+}
+
+/** Empty if everything was found. */
+export function printNotFound({ notFound }: Pick<SearchResult, "notFound">): string {
+  if (notFound.length === 0) return "";
+  const advice = notFound.some(isIdentifier) ? " To find a name's parts, put spaces between them." : "";
+  return `${notFound.join(", ")} ${notFound.length === 1 ? "was" : "were"} not found in the searched files.${advice}`;
 }
 
 export function printNoteHit({ id, kind, title, stale, snippet }: NoteHit): string {

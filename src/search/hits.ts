@@ -1,10 +1,15 @@
 // What a reader sees of a chunk that matches.
-import { characterBoundary, shorten } from "../base/text.ts";
+import { groupBy } from "../base/collections.ts";
+import { characterBoundary, countNewlines, shorten } from "../base/text.ts";
+import { openIfUnchanged } from "../repo/chunk-text.ts";
 import type { Chunk } from "../repo/index-store.ts";
 import type { RepoIndex } from "../repo/indexer.ts";
-import { isCapitalised, wholeTerm } from "../repo/terms.ts";
+import { remarksIn, withoutRemarks } from "../repo/remarks.ts";
 import { qualify } from "../workspace/sources.ts";
+import { lineAt, linesWithTerms, type MatchingLine, type ShownText, type Spot } from "./lines.ts";
 import type { Query } from "./query.ts";
+
+export { type Spot, termStart } from "./lines.ts";
 
 export interface Hit {
   id: string;
@@ -16,26 +21,56 @@ export interface Hit {
   /** The line of the chunk that matches best, and its number. */
   snippet: string;
   line: number;
+  /** That line, and then other lines that match, in their order. Empty where only the file's path matches. */
+  matches: Array<{ line: number; text: string }>;
+  /** How many more lines of the chunk match. */
+  moreMatches: number;
 }
 
-/** A place in a chunk's masked text. */
-export interface Spot {
-  text: string;
-  offset: number;
+export interface RankedChunk {
+  layer: RepoIndex;
+  chunk: Chunk;
+  score: number;
+  linesIn(shown: ShownText): MatchingLine[];
 }
 
 const SNIPPET_LENGTH = 200;
-/** Rougher than what the index goes by, which takes milliseconds to compile. */
-const DEFINITION =
-  /^\s*(?:\w+ ){0,4}(?:function|class|interface|type|enum|struct|trait|def|fn|func|const) (?:\(.*?\) )?(\w+)/;
-/** For a line that defines a name in the query. */
-const DEFINITION_FACTOR = 2;
-const OTHER_CASE_FACTOR = 1.8;
-/** Added for terms that are only part of the name. */
-const IN_NAME = 0.5;
 
-export function toHit(layer: RepoIndex, chunk: Chunk, score: number, spot: Spot): Hit {
+/** In the same order, with up to `maxMatches` lines each. A file that has changed in the meantime gives none. */
+export function toHits(ranked: readonly RankedChunk[], maxMatches: number): Hit[] {
+  const hits = new Map<RankedChunk, Hit>();
+  for (const [layer, ofLayer] of groupBy(ranked, (each) => each.layer)) {
+    for (const [path, own] of groupBy(ofLayer, ({ chunk }) => chunk.path)) {
+      const file = openIfUnchanged(layer, path);
+      if (!file) continue;
+      const remarks = remarksIn(path, file.rawText.slice(0, Math.max(...own.map(({ chunk }) => chunk.end))));
+      for (const each of own) {
+        const { start } = each.chunk;
+        // The chunk may start inside a docstring.
+        const opening = file.rawText.slice(
+          remarks.find(([from, to]) => from < start && start < to)?.[0] ?? start,
+          start,
+        );
+        const text = file.maskedText(each.chunk);
+        const code = withoutRemarks(path, opening + text).slice(opening.length);
+        hits.set(each, toHit(each, { text, code }, maxMatches));
+      }
+    }
+  }
+  return ranked.flatMap((each) => hits.get(each) ?? []);
+}
+
+function toHit({ layer, chunk, score, linesIn }: RankedChunk, shown: ShownText, maxMatches: number): Hit {
   const { path, startLine, endLine } = chunk;
+  const { text } = shown;
+  const matchAt = (offset: number): Hit["matches"][number] => ({
+    line: startLine + countNewlines(text.slice(0, offset)),
+    text: snippetAt({ text, offset }),
+  });
+  const lines = bestFirst(linesIn(shown));
+  const others = lines.slice(1, maxMatches).sort((a, b) => a.offset - b.offset);
+  const matches = [...lines.slice(0, 1), ...others].map(({ offset }) => matchAt(offset));
+  const best = matches[0] ?? matchAt(firstWords(text));
   return {
     id: qualify(layer, chunk).id,
     repo: layer.repo.name,
@@ -43,46 +78,25 @@ export function toHit(layer: RepoIndex, chunk: Chunk, score: number, spot: Spot)
     startLine,
     endLine,
     score: Number(score.toFixed(3)),
-    snippet: snippetAt(spot),
-    line: startLine + spot.text.slice(0, spot.offset).split("\n").length - 1,
+    snippet: best.text,
+    line: best.line,
+    matches,
+    moreMatches: lines.length - matches.length,
   };
 }
 
-/** The first match in the line whose terms weigh most. */
-export function bestSpot(text: string, weights: ReadonlyMap<string, number>, { capitals }: Query): Spot {
-  // Terms are looked for inside words, since splitting every line would cost more than the search.
-  const starts = Array.from(weights, ([term, weight]) => ({ start: termStart(term), weight }));
-  const mayMatch = new RegExp(starts.map(({ start }) => start).join("|"), "i");
-  const weigh = (words: string): number => {
-    const joined = words.toLowerCase().replaceAll("_", "");
-    return starts.reduce((total, { start, weight }) => (joined.includes(start) ? total + weight : total), 0);
-  };
-  let best = { weight: 0, offset: Math.max(0, text.search(/\S/)) };
-  let offset = 0;
-  for (const line of text.split("\n")) {
-    const column = line.search(mayMatch);
-    const plain = column < 0 ? 0 : weigh(line);
-    if (plain * DEFINITION_FACTOR > best.weight) {
-      const name = DEFINITION.exec(line)?.[1] ?? "";
-      const term = wholeTerm(name);
-      const factor = capitals.get(term) === !isCapitalised(name) ? OTHER_CASE_FACTOR : DEFINITION_FACTOR;
-      const weight = weights.has(term) ? plain * factor : plain + weigh(name) * IN_NAME;
-      if (weight > best.weight) best = { weight, offset: offset + column };
-    }
-    offset += line.length + 1;
-  }
-  return { text, offset: best.offset };
+function bestFirst(lines: MatchingLine[]): MatchingLine[] {
+  return lines.sort((a, b) => b.weight - a.weight);
 }
 
-/** What the words that give a term start with: "entries" gives "entry". */
-export function termStart(term: string): string {
-  return term.replace(/(?<=..)y$/, "");
+function firstWords(text: string): number {
+  return Math.max(0, text.search(/[\w\x80-\uffff]/));
 }
 
-export function lineAt({ text, offset }: Spot): { line: string; column: number } {
-  const start = offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
-  const end = text.indexOf("\n", offset);
-  return { line: text.slice(start, end < 0 ? undefined : end), column: offset - start };
+/** In prose, the match in the line whose terms weigh most. */
+export function bestSpot(text: string, weights: ReadonlyMap<string, number>, query: Query): Spot {
+  const [best] = bestFirst(linesWithTerms({ text, code: text }, weights, { ...query, identifier: undefined }));
+  return { text, offset: best?.offset ?? firstWords(text) };
 }
 
 /** Of a long line, the part around the spot. */

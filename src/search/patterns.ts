@@ -1,7 +1,7 @@
 // Regular expressions and exact phrases, and running them without the risk of never coming back.
 import { createContext, Script } from "node:vm";
 import { AuwaiError, messageOf } from "../base/errors.ts";
-import { isUnspaced, stem, termsOf, wholeTerm, wordsOf } from "../repo/terms.ts";
+import { isUnspaced, partsOf, stem, termsOf, wholeTerm, wordsOf } from "../repo/terms.ts";
 
 export interface Pattern {
   expression: RegExp;
@@ -68,6 +68,12 @@ export function phrasePattern(phrase: string): Pattern {
     expression: new RegExp(source.join(""), "giu"),
     needs: [...new Set(needs)].sort((a, b) => b.length - a.length).slice(0, MAX_NEEDS),
   };
+}
+
+/** Any of these identifiers, in any case, and with its parts joined in any way. */
+export function identifierPattern(words: readonly string[]): Pattern {
+  const spellings = words.map((word) => partsOf(word).join("[_ -]?"));
+  return { expression: new RegExp(`(?:${spellings.join("|")})(?!\\d)`, "gi"), needs: [] };
 }
 
 function refuseIfLong(text: string): void {

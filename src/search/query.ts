@@ -11,6 +11,10 @@ export interface Query {
   sought: Set<string>;
   /** For the names in a short query whose case was typed with care: whether each starts with a capital. */
   capitals: Map<string, boolean>;
+  /** All of it, if that is one identifier of several parts. */
+  identifier: string | undefined;
+  /** As typed, the words of a short query that mean one thing in particular. It must be said if they are not found. */
+  literals: string[];
   /** The last two steps of a query that is one qualified name, such as Server.shutdown or Pool::get. */
   qualified: { owner: string; member: string } | undefined;
   /** How many distinct words say something. */
@@ -85,7 +89,10 @@ export function parseQuery(text: string, maxTerms = MAX_TERMS): Query {
     if (isRequest) names.add(joined);
   });
 
-  const identifiers = all.filter((word) => partsOf(word).length > 1);
+  const identifiers = all.filter(isIdentifier);
+  const identifier = all.length === 1 ? identifiers[0] : undefined;
+  // By itself, the 8 of utf8 says nothing.
+  for (const part of partsOf(identifier ?? "")) if (isNumber(part)) counts.delete(part);
   const sought =
     isRequest && !all.some(isUnspaced) ? [all.join("_"), ...identifiers].map(wholeTerm).filter(Boolean) : [];
   const qualified = qualifiedName(text);
@@ -108,6 +115,8 @@ export function parseQuery(text: string, maxTerms = MAX_TERMS): Query {
     names,
     sought: new Set(sought),
     capitals: new Map(cased.map((word) => [wholeTerm(word), isCapitalised(word)])),
+    identifier,
+    literals: isRequest ? [...new Set(/\s/.test(text.trim()) ? identifiers : words.filter(isLiteral))] : [],
     qualified,
     words: new Set(words).size,
     paths: pathEndsIn(text),
@@ -117,6 +126,27 @@ export function parseQuery(text: string, maxTerms = MAX_TERMS): Query {
     wanted: new Set(REQUESTS.flatMap(([request, kind]) => (asking.some((word) => request.test(word)) ? kind : []))),
     wantedNames: new Set(isRequest ? text.toLowerCase().split(/[\s/]+/) : []),
   };
+}
+
+/** What still says something once these words are gone. Of ZEBRA-3 without ZEBRA, that is nothing. */
+export function withoutWords(text: string, absent: readonly string[]): string {
+  const rest = wordsOf(text).filter((word) => !absent.includes(word));
+  if (rest.every((word) => isNumber(word) || FILLER.has(word.toLowerCase()))) return "";
+  // A plain word that is absent matches nothing, and may stay.
+  return absent.some(isIdentifier) ? rest.join(" ") : text;
+}
+
+export function isIdentifier(word: string): boolean {
+  return partsOf(word).length > 1 && !isUnspaced(word);
+}
+
+function isNumber(word: string): boolean {
+  return /^\d+$/.test(word);
+}
+
+/** A number may be that of a line, as in a.py:12. */
+function isLiteral(word: string): boolean {
+  return !isUnspaced(word) && !isNumber(word) && wholeTerm(word) !== "";
 }
 
 function qualifiedName(text: string): Query["qualified"] {

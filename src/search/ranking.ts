@@ -1,10 +1,9 @@
 // Scores each chunk by what it holds and defines, and by what its file holds and is called.
 import { sum } from "../base/collections.ts";
-import type { RepoIndex } from "../repo/indexer.ts";
 import { moduleSteps } from "../repo/kinds.ts";
 import { MARKS } from "../repo/postings.ts";
 import { rarity } from "../repo/terms.ts";
-import { type Candidate, type CandidateChunk, type Evidence, gatherEvidence, type Occurrences } from "./evidence.ts";
+import type { Candidate, CandidateChunk, Evidence, Occurrences } from "./evidence.ts";
 import type { Query } from "./query.ts";
 
 // BM25's constants.
@@ -28,11 +27,7 @@ const NAMES_FILE = 0.25;
 const NAMES_PATH = 0.1;
 
 /** The files in which any term occurs, and the weight of each term for choosing a snippet. */
-export function scoreFiles(
-  layers: readonly RepoIndex[],
-  query: Query,
-): { files: Candidate[]; weights: Map<string, number> } {
-  const evidence = gatherEvidence(layers, [...query.terms.keys()]);
+export function scoreFiles(evidence: Evidence, query: Query): { files: Candidate[]; weights: Map<string, number> } {
   const { files, fileCount } = evidence;
   const weights = new Map<string, number>();
   const named = new Map<Candidate, number>();

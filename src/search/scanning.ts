@@ -4,14 +4,14 @@ import { definedNames } from "../repo/definitions.ts";
 import { type Chunk, filesOfRows, type IndexedFile, rowsByMark } from "../repo/index-store.ts";
 import { type RepoIndex, textFilesOf } from "../repo/indexer.ts";
 import { loadSource } from "../repo/source.ts";
-import { lineAt, type Spot } from "./hits.ts";
+import { lineAt, type Spot } from "./lines.ts";
 import type { ScoredFile } from "./order.ts";
 import { type Pattern, timeLimited } from "./patterns.ts";
 
 export interface Match {
   chunk: Chunk;
-  /** The chunk's masked text is left out, so that a pattern that matches everywhere does not hold every file. */
-  offset: number;
+  /** One for each line. The text is left out, so that a pattern that matches everywhere does not hold every file. */
+  places: Array<{ offset: number; defines: boolean }>;
   score: number;
 }
 
@@ -69,25 +69,32 @@ function* batchesOf(
 /** A match belongs to the chunk in which it starts, and may run on into the next. */
 function matchesIn(pieces: readonly Piece[], expression: RegExp): Match[] {
   const whole = textOf(pieces);
+  const isAnchored = expression.source.startsWith("^");
   const seek = (from: number): RegExpExecArray | null => {
     expression.lastIndex = from;
-    return expression.exec(whole);
+    let match = expression.exec(whole);
+    // JavaScript also sees the start of a line between CR and LF.
+    while (match && isAnchored && whole[match.index - 1] === "\r" && whole[match.index] === "\n") {
+      expression.lastIndex = match.index + 1;
+      match = expression.exec(whole);
+    }
+    return match;
   };
   let next = seek(0);
   let end = 0;
   return pieces.flatMap(({ chunk, text }) => {
     const start = end;
     end += text.length;
-    const spots: Array<Spot & { defines: boolean }> = [];
+    const places: Match["places"] = [];
     while (next && next.index < end) {
-      const spot = { text, offset: next.index - start };
-      spots.push({ ...spot, defines: definesMatch(spot, next[0]) });
-      // Two units on, an empty match is past even a surrogate pair.
-      next = seek(spots.length < MAX_COUNTED ? next.index + (next[0].length || 2) : end);
+      const offset = next.index - start;
+      places.push({ offset, defines: places.length < MAX_COUNTED && definesMatch({ text, offset }, next[0]) });
+      const nextLine = start + (text.indexOf("\n", offset) + 1 || text.length);
+      next = seek(Math.max(nextLine, next.index + next[0].length));
     }
-    const best = spots.find(({ defines }) => defines) ?? spots[0];
-    if (!best) return [];
-    return { chunk, offset: best.offset, score: 1 + Math.log10(spots.length) + (best.defines ? DEFINITION_BONUS : 0) };
+    if (places.length === 0) return [];
+    const bonus = places.some(({ defines }) => defines) ? DEFINITION_BONUS : 0;
+    return { chunk, places, score: 1 + Math.log10(Math.min(places.length, MAX_COUNTED)) + bonus };
   });
 }
 

@@ -56,7 +56,8 @@ test("read pages through a huge line and through many lines, covered or not", as
   await box.call("workspace.fullread.plan", { allFiles: true });
   const { pages, call } = await connect(box, { name: "claude-code" });
 
-  expect(await call("search", { query: "word", limit: 1 })).toMatch(/^api:\w+ {2}line.txt:1-1/);
+  expect(await call("search", { query: "word", limit: 1 })).toMatch(/^api:\w+ {2}line.txt:1-1.*Raise "limit"/s);
+  expect(await call("search", { query: "word3" })).toMatch(/^word3 was not found[^\n]*$/);
   expect(await call("map")).toContain("lines.txt");
   expect(await call("map", { format: "mermaid" })).toMatch(/^flowchart LR\n/);
   expect((await box.call("workspace.fullread.status", {})).coverage.served).toBe(0);

@@ -89,6 +89,8 @@ describe("search", () => {
         line: 2,
         score: expect.any(Number),
         snippet: "export function getSessionToken() {}",
+        matches: [{ line: 2, text: "export function getSessionToken() {}" }],
+        moreMatches: 0,
       },
     ]);
   });

@@ -11,6 +11,7 @@ import { useParam, useViewParams } from "../shell/params.ts";
 import { useWorkspace } from "../shell/workspace.ts";
 import { Button, Spinner } from "../ui/button.tsx";
 import { SearchBox } from "../ui/fields.tsx";
+import { plural } from "../ui/format.ts";
 import { Badge } from "../ui/marks.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 
@@ -89,10 +90,11 @@ export default function SearchPage(): ReactElement {
           {(found) =>
             found.hits.length + found.notes.length === 0 ? (
               <Empty icon={SearchIcon} title="Nothing matches">
-                Try fewer words, or take a filter away.
+                {notFoundText(found) || "Try fewer words, or take a filter away."}
               </Empty>
             ) : (
               <Column>
+                {found.notFound.length > 0 && <p className="muted">{notFoundText(found)}</p>}
                 <Results found={found} words={match === "regex" ? "" : query} />
                 {found.more && limit < MOST_HITS && (
                   <Button onClick={() => setLimit(Math.min(MOST_HITS, limit * 3))}>Show more</Button>
@@ -108,6 +110,11 @@ export default function SearchPage(): ReactElement {
       )}
     </Page>
   );
+}
+
+function notFoundText({ notFound }: Found): string {
+  if (notFound.length === 0) return "";
+  return `${notFound.join(", ")} ${notFound.length === 1 ? "was" : "were"} not found in the searched files.`;
 }
 
 function marked(text: string, query: string): ReactNode {
@@ -145,22 +152,38 @@ function Results({ found: { hits, notes }, words }: { found: Found; words: strin
         <Section title="Source" count={hits.length}>
           <ul className="card rows">
             {hits.map((hit) => (
-              <li key={hit.id} className="hit">
-                <div className="row">
-                  <FileIcon className="muted" />
-                  <Link className="covers clip" href={fileUrl(slug, hit, [hit.line, hit.line])}>
-                    {hit.path}
-                  </Link>
-                  <span className="figure">line {hit.line}</span>
-                  <span className="grow" />
-                  <Badge>{hit.repo}</Badge>
-                </div>
-                <pre className="muted">{marked(hit.snippet, words)}</pre>
-              </li>
+              <SourceHit key={hit.id} hit={hit} words={words} />
             ))}
           </ul>
         </Section>
       )}
     </>
+  );
+}
+
+function SourceHit({ hit, words }: { hit: Found["hits"][number]; words: string }): ReactElement {
+  const { slug } = useWorkspace();
+  const matches = [{ line: hit.line, text: hit.snippet }, ...hit.matches.slice(1)];
+  return (
+    <li className="hit">
+      <div className="row">
+        <FileIcon className="muted" />
+        <Link className="grow clip" href={fileUrl(slug, hit, [hit.line, hit.line])}>
+          {hit.path}
+        </Link>
+        <Badge>{hit.repo}</Badge>
+      </div>
+      {matches.map(({ line, text }) => (
+        <Link key={line} className="row definition" href={fileUrl(slug, hit, [line, line])}>
+          <span className="figure line-number">{line}</span>
+          <code className="grow">{marked(text, words)}</code>
+        </Link>
+      ))}
+      {hit.moreMatches > 0 && (
+        <Link className="row definition small" href={fileUrl(slug, hit, [hit.startLine, hit.endLine])}>
+          {plural(hit.moreMatches, "more matching line")}
+        </Link>
+      )}
+    </li>
   );
 }

@@ -5,7 +5,7 @@ import { workspaceRead } from "../../ops/fullread.ts";
 import * as ops from "../../ops/reading.ts";
 import type { WorkspaceView } from "../../ops/workspace.ts";
 import { fields, lines, paragraphs, table } from "../../printing/layout.ts";
-import { printHit, printNoteHit, printSurvey } from "../../printing/reports.ts";
+import { printHit, printNoteHit, printNotFound, printSurvey } from "../../printing/reports.ts";
 import { printUsage } from "../../printing/session-text.ts";
 import { command } from "../command.ts";
 import { printWorkspace } from "./workspace.ts";
@@ -57,7 +57,13 @@ export const commands = [
       '"function \\w+Session" --regex --workspace shop',
       "--workspace shop -- --starts-with-a-dash",
     ],
-    print: ({ hits, notes }) => lines(hits.map(printHit), notes.map(printNoteHit)) || "No hits.",
+    print: (found) =>
+      lines(
+        printNotFound(found),
+        found.hits.map(printHit),
+        found.more && "More chunks match. Raise --limit to see them.",
+        found.notes.map(printNoteHit),
+      ) || "No hits.",
   }),
   command({
     operation: workspaceRead,

@@ -1,5 +1,5 @@
 import * as reading from "../../ops/reading.ts";
-import { printHit, printNoteHit } from "../../printing/reports.ts";
+import { printHit, printNoteHit, printNotFound } from "../../printing/reports.ts";
 import { pageOfRows, pageOfText } from "../bounds.ts";
 import { type Call, tool } from "../tool.ts";
 
@@ -19,9 +19,12 @@ export const tools = [
     effect: "reads",
     fields: { query: "Words, a report, or a quoted phrase", limit: "", repo: "", path: "Globs", regex: "" },
     own: { cursor: "" },
-    print: ({ hits, notes }, { own, bounds }) => {
-      const items = [...hits.map(printHit), ...notes.map(printNoteHit)];
-      return pageOfRows({ noun: "hit", items, print: String }, own.cursor ?? 0, bounds);
+    print: (found, { own, bounds }) => {
+      const items = [...found.hits.map(printHit), ...found.notes.map(printNoteHit)];
+      if (found.more) items[found.hits.length - 1] += '\nMore chunks match. Raise "limit" to see them.';
+      const heading = printNotFound(found);
+      if (heading && items.length === 0) return heading;
+      return pageOfRows({ noun: "hit", heading, items, print: String }, own.cursor ?? 0, bounds);
     },
   }),
   tool({
