@@ -79,9 +79,10 @@ export async function search(own: Sources, seen: Sources, request: SearchRequest
   };
   // A note may name what the source does not, such as a ticket or a function that is gone.
   const named = absent.filter(isIdentifier);
+  const rest = query.terms.size > 0 ? query : parseQuery(absent.filter((word) => !isIdentifier(word)).join(" "));
   const notes = [
     ...(named.length > 0 ? await searchNotes(own, { ...wanted, pattern: identifierPattern(named) }) : []),
-    ...(await searchNotes(own, { ...wanted, query: named.length > 0 ? query : typed })),
+    ...(await searchNotes(own, { ...wanted, query: rest })),
   ];
   return {
     ...found,

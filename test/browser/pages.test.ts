@@ -150,6 +150,17 @@ test("search keeps to source or to notes, shows a new note by itself, and leads 
   await button("Line 2, unread").waitFor();
 });
 
+test("search shows a chunk's matching lines, counts the rest, and names what it did not find", async () => {
+  const box = await TaskSandbox.create({ api: { "lease.js": "renewLease();\n".repeat(7) } });
+  const { page, link } = await visit(box, "/w/demo/search?q=ZEBRA3");
+  const main = page.getByRole("main");
+  await shows(main, "ZEBRA3 was not found");
+  await page.getByLabel("Search source and notes").fill("ZEBRA3 renewLease");
+  await shows(main, /ZEBRA3 was not found.*lease\.js.*2 more matching lines/s);
+  await link("4 renewLease();").click();
+  await page.waitForURL(/path=lease\.js&lines=4$/);
+});
+
 test("three names read as a list", async () => {
   const box = await TaskSandbox.create({});
   const dependsOn = [await box.task("A"), await box.task("B"), await box.task("C")];
