@@ -1,45 +1,6 @@
 // Tells text that is an asset or a heap of data from text that is worth reading.
 import { posix } from "node:path";
-import * as linguist from "linguist-languages";
-
-export type AssetKind = "drawing" | "font" | "data dump" | "snapshot" | "source map" | "translation" | "asset";
-
-type LanguageName = keyof typeof linguist;
-
-interface Language {
-  type: string;
-  extensions?: readonly string[];
-}
-
-/** Linguist's languages, and then the extensions that it does not list. */
-const FORMATS: ReadonlyArray<[AssetKind, LanguageName[], string]> = [
-  [
-    "drawing",
-    ["SVG", "PostScript", "X BitMap", "X PixMap"],
-    ".ai .drawio .dio .excalidraw .tldr .graffle .fig .dxf .pbm .pgm .ppm",
-  ],
-  [
-    "font",
-    ["Adobe Font Metrics", "FIGlet Font", "Glyph Bitmap Distribution Format", "Spline Font Database"],
-    ".pfa .glif .glyphs .ttx .fnt",
-  ],
-  ["snapshot", ["Jest Snapshot"], ".ambr .snapshot .golden .storyshot"],
-  ["translation", ["Gettext Catalog"], ".xlf .xliff"],
-  [
-    "asset",
-    [
-      ...(["COLLADA", "IFC", "STEP", "STL", "Wavefront Material", "Wavefront Object", "Unity3D Asset"] as const),
-      ...(["Altium Designer", "Eagle", "Gerber Image", "KiCad Layout", "KiCad Schematic"] as const),
-      ...(["Rich Text Format", "WebVTT"] as const),
-    ],
-    ".pdf .gltf .ply .fbx .gcode .srt",
-  ],
-  [
-    "data dump",
-    ["CSV", "TSV", "CoNLL-U", "GEDCOM", "ObjDump", "IRC log", "E-mail"],
-    ".jsonl .ndjson .geojson .topojson .gpx .kml .osm .har .sarif .log .arff .fasta .hex",
-  ],
-];
+import { ASSET_EXTENSIONS, type AssetKind } from "./asset-formats.ts";
 
 /** A table this short is settings, or an example of a format. */
 const SHORT_TABLE = 6000;
@@ -63,41 +24,24 @@ const NUMBERS_OR_CODES = /^[\d \t.,;:eE+-]+$|[A-Za-z\d+/=]{60,}/gm;
 const SAMPLES = 8;
 const SAMPLE_LENGTH = 2000;
 
-let extensions: { assets: Map<string, AssetKind>; code: Set<string> } | undefined;
-
-/** An extension that code uses too, as Solidity does Gerber's .sol, says nothing. */
-function knownExtensions(): NonNullable<typeof extensions> {
-  if (extensions) return extensions;
-  const languages: Record<LanguageName, Language> = linguist;
-  const of = (language: Language): string[] => language.extensions?.map((each) => each.toLowerCase()) ?? [];
-  const code = new Set(Object.values(languages).flatMap((each) => (each.type === "programming" ? of(each) : [])));
-  const listed = FORMATS.flatMap(([kind, names]) =>
-    names.flatMap((name) => of(languages[name]).flatMap((each) => (code.has(each) ? [] : [[each, kind] as const]))),
-  );
-  const added = FORMATS.flatMap(([kind, , more]) => more.split(" ").map((each) => [each, kind] as const));
-  extensions = { assets: new Map([...listed, ...added]), code };
-  return extensions;
-}
-
 export function assetKind(path: string, text: string, isAmongTests: boolean): AssetKind | undefined {
-  const { assets, code } = knownExtensions();
   const extension = posix.extname(path).toLowerCase();
-  const named = assets.get(extension);
+  const named = ASSET_EXTENSIONS.get(extension);
   if (named) return named === "data dump" && text.length <= SHORT_TABLE ? undefined : named;
   if (SNAPSHOT.test(path) || (isAmongTests && SNAPSHOT_AMONG_TESTS.test(path))) return "snapshot";
   // A linker's version script and nginx's tables end in .map too.
   if (extension === ".map" && (/\.(?:[cm]?[jt]s|css)\.map$/i.test(path) || text.includes('"mappings"')))
     return "source map";
   if (PRINTED_PAGE.test(text)) return "asset";
-  if (text.length <= LONG_LIST) return undefined;
-  if (extension === ".sql") return isMostly(text, SQL_ROWS) ? "data dump" : undefined;
-  return !code.has(extension) && isData(extension, text) ? "data dump" : undefined;
+  return text.length > LONG_LIST && isData(extension, text) ? "data dump" : undefined;
 }
 
 function isData(extension: string, text: string): boolean {
   const head = text.slice(0, HEAD_LENGTH);
   if (extension === ".yml" || extension === ".yaml") return RECORDING.test(head);
-  if (extension !== ".json" && extension !== ".xml") return isMostly(text, NUMBERS_OR_CODES);
+  if (/^\.(?:p?sql|dump)$/.test(extension)) return isMostly(text, SQL_ROWS);
+  if (/^(?:\.(?:txt|dat|data|in|out|raw|b64|pem|crt))?$/.test(extension)) return isMostly(text, NUMBERS_OR_CODES);
+  if (extension !== ".json" && extension !== ".xml") return false;
   return /^\s*\[/.test(head) || (text.length > LONG_DOCUMENT && !DESCRIPTION.test(head));
 }
 

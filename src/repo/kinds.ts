@@ -1,7 +1,8 @@
 // Tells files that people wrote here from files that a tool or another project produced.
 import { countNewlines } from "../base/text.ts";
 import type { FileListing } from "../git/files.ts";
-import { type AssetKind, assetKind } from "./assets.ts";
+import type { AssetKind } from "./asset-formats.ts";
+import { assetKind } from "./assets.ts";
 
 export type FileKind = "source" | "lock file" | "vendored" | "generated" | "minified" | AssetKind;
 

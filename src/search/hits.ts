@@ -95,7 +95,7 @@ function firstWords(text: string): number {
 
 /** In prose, the match in the line whose terms weigh most. */
 export function bestSpot(text: string, weights: ReadonlyMap<string, number>, query: Query): Spot {
-  const [best] = bestFirst(linesWithTerms({ text, code: text }, weights, { ...query, identifier: undefined }));
+  const [best] = bestFirst(linesWithTerms(weights, { ...query, identifier: undefined })({ text, code: text }));
   return { text, offset: best?.offset ?? firstWords(text) };
 }
 

@@ -20,6 +20,7 @@ export interface MatchingLine {
 /** Rougher than what the index goes by, which takes milliseconds to compile. */
 const DEFINITION =
   /^\s*(?:\w+ ){0,4}(?:function|class|interface|type|enum|struct|trait|def|fn|func|const) (?:\(.*?\) )?(\w+)/;
+const ROUGH_WORD = /[\w\x80-\uffff]+/g;
 const IMPORT = /^\s*(?:import\b|from \S+ import\b|use |using |#include\b)|\brequire\(/;
 
 /** For a line that defines a name in the query. */
@@ -31,43 +32,57 @@ const IMPORT_FACTOR = 0.8;
 /** So a remark comes before code only where it has much more of the query. */
 const REMARK_FACTOR = 0.5;
 
-/** In the order of the text. Of a query that is one identifier, a part is no match. */
+/** Gives the function that finds them in a text, in its order. Of a query that is one identifier, a part is no match. */
 export function linesWithTerms(
-  { text, code }: ShownText,
   weights: ReadonlyMap<string, number>,
   { capitals, identifier }: Query,
-): MatchingLine[] {
-  const starts = [...weights.keys()].map(termStart);
-  const signs = identifier === undefined ? undefined : signsOf(identifier);
-  const termsIn = (words: string): string[] => {
-    // Splitting every line would cost more than the search.
-    const joined = words.normalize("NFC").toLowerCase().replaceAll("_", "");
-    if (!starts.some((start) => joined.includes(start))) return [];
-    const terms = new Set(termsOf(words).map(stem));
-    if (signs && !signs.some((sign) => sign.every((term) => terms.has(term)))) return [];
-    return [...terms].filter((term) => weights.has(term));
-  };
+): (shown: ShownText) => MatchingLine[] {
   const weightOf = (term: string): number => weights.get(term) ?? 0;
-  const weighCode = (line: string): number => {
-    const plain = sum(termsIn(line), weightOf);
-    const name = DEFINITION.exec(line)?.[1] ?? "";
+  const signs = identifier === undefined ? undefined : signsOf(identifier);
+  const starts = [...weights.keys()].map(termStart);
+  // Splitting every word would cost more than the search.
+  const mayMatch = (words: string): boolean => {
+    const joined = words.normalize("NFC").toLowerCase().replaceAll("_", "");
+    return starts.some((start) => joined.includes(start));
+  };
+  const known = new Map<string, string[]>();
+  const termsOfWord = (word: string): string[] => {
+    if (!known.has(word)) {
+      const terms = mayMatch(word) ? termsOf(word).map(stem) : [];
+      const isWhole = !signs || signs.some((sign) => sign.every((term) => terms.includes(term)));
+      known.set(word, isWhole ? terms.filter((term) => weights.has(term)) : []);
+    }
+    return known.get(word) as string[];
+  };
+  const termsIn = (words: string): string[] =>
+    mayMatch(words) ? [...new Set(words.match(ROUGH_WORD)?.flatMap(termsOfWord))] : [];
+
+  const weighCode = (line: string, terms: readonly string[]): number => {
+    const plain = sum(terms, weightOf);
+    const name = DEFINITION.exec(line)?.[1];
+    if (name === undefined) return plain * (IMPORT.test(line) ? IMPORT_FACTOR : 1);
     const term = wholeTerm(name);
-    if (weights.has(term))
-      return plain * (capitals.get(term) === !isCapitalised(name) ? OTHER_CASE_FACTOR : DEFINITION_FACTOR);
-    return plain * (IMPORT.test(line) ? IMPORT_FACTOR : 1) + sum(termsIn(name), weightOf) * IN_NAME;
+    if (!weights.has(term)) return plain + sum(termsIn(name), weightOf) * IN_NAME;
+    return plain * (capitals.get(term) === !isCapitalised(name) ? OTHER_CASE_FACTOR : DEFINITION_FACTOR);
+  };
+  const columnIn = (line: string, terms: readonly string[]): number => {
+    const heaviest = terms.reduce((best, term) => (weightOf(term) > weightOf(best) ? term : best));
+    const word = line.match(ROUGH_WORD)?.find((each) => termsOfWord(each).includes(heaviest)) ?? "";
+    return line.indexOf(word) + Math.max(0, word.toLowerCase().indexOf(termStart(heaviest)));
   };
 
-  let next = 0;
-  return text.split("\n").flatMap((line) => {
-    const start = next;
-    next += line.length + 1;
-    const terms = termsIn(line);
-    if (terms.length === 0) return [];
-    const heaviest = terms.reduce((best, term) => (weightOf(term) > weightOf(best) ? term : best));
-    const column = line.search(new RegExp([...termStart(heaviest)].join("_*"), "i"));
-    const weight = Math.max(weighCode(code.slice(start, next - 1)), sum(terms, weightOf) * REMARK_FACTOR);
-    return { offset: start + Math.max(0, column), weight };
-  });
+  return ({ text, code }) => {
+    let next = 0;
+    return text.split("\n").flatMap((line) => {
+      const start = next;
+      next += line.length + 1;
+      const terms = termsIn(line);
+      if (terms.length === 0) return [];
+      const own = code.slice(start, next - 1);
+      const asCode = weighCode(own, own === line ? terms : termsIn(own));
+      return { offset: start + columnIn(line, terms), weight: Math.max(asCode, sum(terms, weightOf) * REMARK_FACTOR) };
+    });
+  };
 }
 
 /** For the matches of a pattern. Each `defines` if its line defines what was matched. */

@@ -141,9 +141,10 @@ async function byWords(layers: readonly RepoIndex[], query: Query, isWanted: Fil
     files.filter(({ layer, path, chunks }) => chunks.length > 0 && isWanted(layer.repo.name, path)),
     query,
   );
+  const linesIn = linesWithTerms(weights, query);
   const ranked = ordered.slice(0, limit).flatMap(({ file: { layer }, chunk: { row }, score }): RankedChunk[] => {
     const chunk = chunkAtRow(layer.db, row);
-    return chunk ? [{ layer, chunk, score, linesIn: (shown) => linesWithTerms(shown, weights, query) }] : [];
+    return chunk ? [{ layer, chunk, score, linesIn }] : [];
   });
   return { hits: toHits(ranked, query.words > 1 ? LINES_FOR_WORDS : LINES_FOR_NAME), more: ordered.length > limit };
 }

@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import * as linguist from "linguist-languages";
 import { describe, expect, test } from "vitest";
 import { guessKind, roleOf } from "../../src/repo/kinds.ts";
 import { holderOf, vendoredPaths } from "../../src/repo/vendoring.ts";
@@ -42,6 +43,13 @@ test.each([
   ["mail/user.verified.html", "source", "<p>"],
   ["src/snapshots/store.json", "source", "{}"],
 ])("%s is: %s", (path, kind, text) => expect(guessKind(path, text, roleOf(path))).toBe(kind));
+
+test("no extension of a programming language is taken for an asset's, but that of a machine's tool paths", () => {
+  const code = Object.values(linguist).flatMap(({ type, extensions = [] }) =>
+    type === "programming" ? extensions : [],
+  );
+  expect(code.filter((extension) => guessKind(`a${extension}`, "a", "code") !== "source")).toEqual([".gcode"]);
+});
 
 describe("a folder named for vendors", () => {
   const OURS = "// Copyright (c) 2021-2024 The Shop Authors\n";
