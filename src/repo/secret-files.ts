@@ -49,6 +49,11 @@ const ABOUT_SECRETS = anyOf(
 );
 const SCRIPT_OR_SCHEMA = /^#!|"\$schema"\s*:|^(?:openapi|swagger):/m;
 
+/** Such code is a store if all that it does is give names to literal values. */
+const SECRET_MODULE = /(?:^|[/._-])(?:secrets?|credentials)\.(?:sh|py|h|rb|[cm]?[jt]s)$/i;
+const LITERAL =
+  /^(?:#define \w+ +|(?:export )?(?:const )?\w+ ?= ?)(?:"[^"$]*"|'[^']*'|\d+);?$|^(?:export )?\w+=[^\s"'$`(]+$/;
+
 /** Settings that are worth reading, among which credentials are usual. */
 const MIXED_SETTINGS = anyOf(
   String.raw`[^/]+\.tfvars(?:\.json)?|\.terraformrc`,
@@ -75,13 +80,20 @@ function comparable(path: string): string | undefined {
 
 /** True for a file of which nothing may be shown. `head` is the start of its text. */
 export function isSecretStore(path: string, head: string): boolean {
-  if (TERRAFORM_STATE.test(head)) return true;
+  if (TERRAFORM_STATE.test(head) || isSecretModule(path, head)) return true;
   const name = comparable(path);
   if (name === undefined) return false;
   if (STORE.test(name)) return true;
   if (VARIABLES.test(name) || !CALLED_SECRET.test(name) || ABOUT_SECRETS.test(name)) return false;
   // A manifest may only refer to secrets. Where it has some, they are masked.
   return !KUBERNETES_OBJECT.test(head) && !SCRIPT_OR_SCHEMA.test(head);
+}
+
+function isSecretModule(path: string, head: string): boolean {
+  if (!SECRET_MODULE.test(path) || TEMPLATE_NAME.test(posix.basename(path).toLowerCase())) return false;
+  const lines = head.split(/[\r\n]+/).map((line) => line.trim());
+  const statements = lines.filter((line) => !/^(?:$|#(?!define \w+ )|\/[/*]|\*)/.test(line));
+  return statements.length > 0 && statements.every((line) => LITERAL.test(line));
 }
 
 /** What is secret because of the file that it stands in, whatever it looks like. */

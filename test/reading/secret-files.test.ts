@@ -31,7 +31,7 @@ describe("by name", () => {
   );
 
   each(`.env.example .env.sample .env.local.example .env.template .env.dist .env.defaults example.env .dev.vars.example
-    secrets.example.yml terraform.tfvars.example env.py .env.d.ts jest.env.js secrets.ts src/secrets/store.go
+    secrets.example.yml terraform.tfvars.example env.py .env.d.ts jest.env.js src/secrets/store.go
     src/secrets/package.json docs/secrets.md .github/workflows/secrets.yml locales/en/credentials.json
     mail/reset_password.txt res/layout/edit_credentials.xml environment.yml`)("%s is source", (path) =>
     expect(shown(path, LINE)).toBe(LINE),
@@ -47,6 +47,9 @@ describe.each(["\n", "\r\n"])("with %j between lines", (ending) => {
       "[masked]\n\nexport A = [masked]\nB=[masked]\n[masked]\n[masked]\nEMPTY=\nD: [masked]\n[masked]\n[masked]\nE=[masked]",
     ],
     [".env", 'A="never closed\nB=1\n', "A=[masked]\n[masked]\n"],
+    ["secrets.sh", "#!/bin/sh\nexport A=b\nB='c d'\n", "skipped"],
+    ["wifi_secrets.h", '#pragma once\n// Home\n#define PASS "a"\n', "skipped"],
+    ["secrets.py", 'NAME = "a"\ndef load(): pass\n', 'NAME = "a"\ndef load(): pass\n'],
     [".envrc", "use flake\n", "use flake\n"],
     [
       "prod.tfvars",
