@@ -40,7 +40,7 @@ function isData(extension: string, text: string): boolean {
   const head = text.slice(0, HEAD_LENGTH);
   if (extension === ".yml" || extension === ".yaml") return RECORDING.test(head);
   if (/^\.(?:p?sql|dump)$/.test(extension)) return isMostly(text, SQL_ROWS);
-  if (/^(?:\.(?:txt|dat|data|in|out|raw|b64|pem|crt))?$/.test(extension)) return isMostly(text, NUMBERS_OR_CODES);
+  if (/^\.(?:dat|data|in|out|raw|b64|pem|crt)$/.test(extension)) return isMostly(text, NUMBERS_OR_CODES);
   if (extension !== ".json" && extension !== ".xml") return false;
   return /^\s*\[/.test(head) || (text.length > LONG_DOCUMENT && !DESCRIPTION.test(head));
 }

@@ -29,7 +29,7 @@ test.each([
   ["cities.json", "data dump", `{\n${records}}`],
   ["dump.sql", "data dump", rows(2000, (at) => `INSERT INTO orders VALUES (${at}, 'paid');`)],
   ["copy.sql", "data dump", `COPY orders FROM stdin;\n${rows(4000, (at) => `${at}\tpaid in full`)}`],
-  ["weights.txt", "data dump", rows(4000, (at) => `0.${at} -1.5e3 22`)],
+  ["weights.dat", "data dump", rows(4000, (at) => `0.${at} -1.5e3 22`)],
   ["login.yaml", "data dump", `interactions:\n${records}`],
   ["roles.csv", "source", "admin,all\n"],
   ["openapi.json", "source", `{"openapi": "3.1.0",\n${records}}`],
