@@ -66,7 +66,7 @@ export function PlanDialog({
         <TextArea label="Only these files" mono rows={2} help="Globs, one a line." {...draft.text("include")} />
         <TextArea label="Not these files" mono rows={2} {...draft.text("exclude")} />
       </div>
-      <Checkbox label="Lock, vendored, generated and minified files too" {...draft.flag("allFiles")} />
+      <Checkbox label="Assets, and lock, vendored, generated and minified files too" {...draft.flag("allFiles")} />
       <SelectField
         label="Receipts from"
         options={RECEIPTS_FROM}
