@@ -6,7 +6,7 @@ import { closest, withGuesses } from "./base/spelling.ts";
 import { type Catalog, catalog } from "./ops/catalog.ts";
 import { perform, type ResultOf } from "./ops/operation.ts";
 
-export { AuwaiError, type ErrorCode } from "./base/errors.ts";
+export { AuwaiError, type ErrorCode, type ErrorReason } from "./base/errors.ts";
 
 /** A command's words joined by dots, such as "workspace.fullread.plan". */
 export type OperationName = keyof Catalog;

@@ -16,17 +16,35 @@ export type ErrorCode =
   /** A fault in Auwai itself. */
   | "internal";
 
+/** Why it happened, where a script may act on that. Like a code, a reason keeps its meaning. */
+export const ERROR_REASONS = ["check_failed"] as const;
+export type ErrorReason = (typeof ERROR_REASONS)[number];
+
+/** An error as every front's JSON has it. */
+export interface ErrorFields {
+  code: ErrorCode;
+  reason?: ErrorReason | undefined;
+  message: string;
+  hint: string;
+}
+
 /** Says what happened and, in `hint`, what to type next. */
 export class AuwaiError extends Error {
   override readonly name = "AuwaiError";
   readonly code: ErrorCode;
+  readonly reason: ErrorReason | undefined;
   readonly hint: string;
 
-  constructor(code: ErrorCode, message: string, hint: string, options?: ErrorOptions) {
+  constructor(code: ErrorCode, message: string, hint: string, options?: ErrorOptions & Pick<ErrorFields, "reason">) {
     super(message, options);
     this.code = code;
+    this.reason = options?.reason;
     this.hint = hint;
   }
+}
+
+export function fieldsOf({ code, reason, message, hint }: AuwaiError): ErrorFields {
+  return { code, ...(reason && { reason }), message, hint };
 }
 
 export function systemCode(error: unknown): string | undefined {

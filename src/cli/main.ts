@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { type AuwaiError, systemCode, toAuwaiError } from "../base/errors.ts";
+import { type AuwaiError, fieldsOf, systemCode, toAuwaiError } from "../base/errors.ts";
 import { type OutputLimits, shellClient } from "../clients/limits.ts";
 import { perform } from "../ops/operation.ts";
 import { type Command, commandIn, narrowed } from "./command.ts";
@@ -92,10 +92,10 @@ async function main(typed: readonly string[]): Promise<number> {
 }
 
 async function report(error: AuwaiError, json: boolean): Promise<number> {
-  const { code, message, hint, cause } = error;
+  const { code, cause } = error;
   // The reader went away, as `| head` does. There is nobody to tell.
   if (systemCode(cause) === "EPIPE") return FAILED;
-  if (json) await writeJson({ error: { code, message, hint } }).catch(() => writeError(error));
+  if (json) await writeJson({ error: fieldsOf(error) }).catch(() => writeError(error));
   else writeError(error);
   if (process.env.AUWAI_DEBUG) console.error(cause ?? error);
   return code === "usage" ? WRONG_USAGE : FAILED;

@@ -6,10 +6,11 @@ import { freeBytes } from "../base/storage.ts";
 import { displayPath, someOf } from "../base/text.ts";
 import { changedPaths } from "./diffs.ts";
 import { advanceCheckout } from "./merging.ts";
+import { unfinishedOperation } from "./operations.ts";
 import { type Repository, withRepositoryLock } from "./repository.ts";
 import { type GitFolder, git, splitNul } from "./run.ts";
 import { isOnlyStaged, isUnmerged, overlapWith, unsavedChanges } from "./status.ts";
-import { checkoutOf, operationIn } from "./worktrees.ts";
+import { checkoutOf } from "./worktrees.ts";
 
 const BLOCK_BYTES = 4096;
 
@@ -36,7 +37,7 @@ export async function obstacleTo(repository: Repository, { branch, from, to }: A
   if (!checkout) return undefined;
 
   const unsaved = await unsavedChanges(checkout, "files");
-  const operation = operationIn(checkout) ?? (unsaved.some(isUnmerged) && "conflict");
+  const operation = (await unfinishedOperation(checkout, checkout)) ?? (unsaved.some(isUnmerged) && "conflict");
   if (operation) return { problem: `${checkout.path} is in the middle of a ${operation}`, remedy: "finish it" };
 
   // An advance that was cut off may have staged its files already, and git takes those as they are.

@@ -1,8 +1,8 @@
 // All that git knows of a checkout, as plain data, so that a checkout elsewhere can be brought to the same state.
-import { cpSync, existsSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { readText } from "../base/files.ts";
 import { type Selection, stage, withSpareIndex } from "./commits.ts";
+import { resolveCommit } from "./refs.ts";
 import { type GitFolder, git, splitNul, tryGit } from "./run.ts";
 import { isUnmerged } from "./status.ts";
 import type { Head } from "./worktrees.ts";
@@ -30,7 +30,6 @@ export function objectsOf({ head, tree, merging, unmerged }: CheckoutState): str
 
 /** It adds objects, and changes nothing else. */
 export async function captureState(folder: GitFolder, head: Head, selection: Selection): Promise<CheckoutState> {
-  const mergeFile = join(head.gitDir, "MERGE_HEAD");
   const tree =
     selection.taken.length === 0
       ? await git(folder, ["rev-parse", `${head.commit}^{tree}`])
@@ -42,7 +41,7 @@ export async function captureState(folder: GitFolder, head: Head, selection: Sel
   return {
     head: head.commit,
     tree,
-    merging: existsSync(mergeFile) ? (readText(mergeFile).split("\n")[0] ?? null) : null,
+    merging: (await resolveCommit(folder, "MERGE_HEAD")) ?? null,
     unmerged: selection.taken.some(isUnmerged) ? splitNul(await git(folder, ["ls-files", "--unmerged", "-z"])) : [],
   };
 }

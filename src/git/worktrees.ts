@@ -102,20 +102,6 @@ function ownerOf(gitDir: string): string | undefined {
   return existsSync(link) ? canonical(resolve(gitDir, readText(link).trimEnd(), "..")) : undefined;
 }
 
-const OPERATIONS = {
-  "rebase-merge": "rebase",
-  "rebase-apply": "rebase",
-  MERGE_HEAD: "merge",
-  CHERRY_PICK_HEAD: "cherry-pick",
-  REVERT_HEAD: "revert",
-  BISECT_START: "bisect",
-} as const;
-
-/** The git command that was begun in a checkout and is not finished, if any. */
-export function operationIn({ gitDir }: Head): (typeof OPERATIONS)[keyof typeof OPERATIONS] | undefined {
-  return Object.entries(OPERATIONS).find(([file]) => existsSync(join(gitDir, file)))?.[1];
-}
-
 /** The checkout that is on `branch`, or that will return to it after a rebase or a bisection. */
 export async function checkoutOf(repository: Repository, branch: string): Promise<(GitFolder & Head) | undefined> {
   const listing = await withRepositoryLock(repository, () =>

@@ -1,5 +1,6 @@
 // The API's description. Operations and their inputs come from the catalog, so it cannot fall behind.
 import * as z from "zod";
+import { ERROR_REASONS } from "../base/errors.ts";
 import { packageVersion } from "../base/package.ts";
 import { catalog } from "../ops/catalog.ts";
 import type { Operation } from "../ops/operation.ts";
@@ -11,7 +12,7 @@ export const jobRequest = z.strictObject({
   input: z.record(z.string(), z.unknown()).default({}).describe("What its own route takes"),
 });
 
-const failure = z.object({ code: z.enum(Object.keys(STATUS_OF)), message: z.string(), hint: z.string() });
+const failure = z.object({ code: z.enum(Object.keys(STATUS_OF)), reason: z.enum(ERROR_REASONS).optional(), message: z.string(), hint: z.string() });
 
 const job = jobRequest.required().extend({
   id: z.string(),

@@ -1,13 +1,9 @@
 // What the HTTP API sends besides the results of operations. The web UI imports these types.
-import type { ErrorCode } from "../base/errors.ts";
+import type { ErrorFields } from "../base/errors.ts";
 import type { Progress } from "../base/host.ts";
 import type { Change } from "../ops/watching.ts";
 
-export interface Failure {
-  code: ErrorCode;
-  message: string;
-  hint: string;
-}
+export type Failure = ErrorFields;
 
 /** An operation that the server runs in the background, so that it outlives the request that started it. */
 export interface Job {

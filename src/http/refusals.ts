@@ -1,5 +1,5 @@
 // Errors as responses: the body is what --json prints, and the status follows from the code.
-import { AuwaiError, type ErrorCode, toAuwaiError } from "../base/errors.ts";
+import { AuwaiError, type ErrorCode, fieldsOf, toAuwaiError } from "../base/errors.ts";
 import type { Failure } from "./protocol.ts";
 
 export const STATUS_OF: Record<ErrorCode, number> = {
@@ -24,8 +24,7 @@ export class Refusal extends AuwaiError {
 }
 
 export function failureOf(thrown: unknown): Failure {
-  const { code, message, hint } = toAuwaiError(thrown);
-  return { code, message, hint };
+  return fieldsOf(toAuwaiError(thrown));
 }
 
 export function statusOf(thrown: unknown): number {

@@ -99,7 +99,8 @@ export class Threads {
           this.#dispatch();
           // Every reply passes through this thread too.
           tidyIfDue();
-          if (news.error) reject(new AuwaiError(news.error.code, news.error.message, news.error.hint));
+          const { error } = news;
+          if (error) reject(new AuwaiError(error.code, error.message, error.hint, { reason: error.reason }));
           else resolve();
         }
       });

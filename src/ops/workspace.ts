@@ -4,12 +4,12 @@ import * as z from "zod";
 import { defined } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
 import { canonical } from "../base/files.ts";
-import { line, list, path, prose } from "../base/schemas.ts";
+import { duration, line, list, path, prose } from "../base/schemas.ts";
 import { maskSecrets } from "../base/secrets.ts";
 import { refuseIfAnyWorking, refuseIfRepoInUse } from "../tasks/guards.ts";
 import { reattachWorktrees } from "../tasks/relocation.ts";
 import { allWorkspaces } from "../workspace/lookup.ts";
-import { type Manifest, type RepoEntry, repoName, workingDirectory } from "../workspace/manifest.ts";
+import { MAX_SCRIPT_SECONDS, type Manifest, type RepoEntry, repoName, timeLimitOf, workingDirectory } from "../workspace/manifest.ts";
 import { describeRepo, obtainableRepos, type Synced, syncRepo, withRepos, withSetup } from "../workspace/members.ts";
 import { findRepo } from "../workspace/scope.ts";
 import { openAvailableSources } from "../workspace/sources.ts";
@@ -29,6 +29,9 @@ export interface WorkspaceView {
     persona: string | null;
     setup: string | null;
     check: string | null;
+    /** Time limits, in seconds. */
+    setupTime: number;
+    checkTime: number;
     worktrees: boolean;
     workingDirectory: string | null;
   };
@@ -45,6 +48,7 @@ export function viewWorkspace({ name, root, target, manifest, repos }: Workspace
     worktrees,
     workingDirectory = null,
   } = manifest.defaults;
+  const [setupTime, checkTime] = [timeLimitOf(manifest, "setup"), timeLimitOf(manifest, "check")];
   return {
     name,
     slug,
@@ -52,7 +56,7 @@ export function viewWorkspace({ name, root, target, manifest, repos }: Workspace
     root,
     target,
     archived,
-    defaults: { env, persona, setup, check, worktrees, workingDirectory },
+    defaults: { env, persona, setup, check, setupTime, checkTime, worktrees, workingDirectory },
     repos: repos.map(({ name, path, url, base }) => ({
       name,
       path,
@@ -63,6 +67,8 @@ export function viewWorkspace({ name, root, target, manifest, repos }: Workspace
   };
 }
 
+const timeLimit = duration.refine((seconds) => seconds <= MAX_SCRIPT_SECONDS, "must be at most 168h");
+
 const settings = z.strictObject({
   desc: prose.optional().describe("What the workspace is for; every task's agent is told"),
   repo: list(path).optional().describe("A repository to add: a folder, or a URL to clone"),
@@ -71,7 +77,9 @@ const settings = z.strictObject({
   setup: prose
     .optional()
     .describe("A shell line that prepares each new worktree of a repository that has none of its own"),
-  check: prose.optional().describe("A shell line that must pass before a task is completed"),
+  check: prose.optional().describe("A shell line that must pass before a task is completed or merged"),
+  setupTime: timeLimit.optional().describe("Fail a setup after this long, such as 90s or 2h; by default 30m"),
+  checkTime: timeLimit.optional().describe("Fail a check after this long, such as 90s or 2h; by default 30m"),
   worktrees: z.boolean().optional().meta({
     description: "Give each task its own branch and worktree (the default)",
     off: "Run tasks in the checkout itself, one at a time",
@@ -107,6 +115,8 @@ async function planSettings(
       persona: kept(input.persona, defaults?.persona),
       setup: kept(input.setup, defaults?.setup),
       check: kept(input.check, defaults?.check),
+      setupTime: kept(input.setupTime, defaults?.setupTime),
+      checkTime: kept(input.checkTime, defaults?.checkTime),
       worktrees: input.worktrees ?? defaults?.worktrees ?? true,
       workingDirectory: kept(workingDirectory, defaults?.workingDirectory),
     },

@@ -3,6 +3,7 @@
 import type { Variables } from "../base/host.ts";
 import { type AgentProcess, type Command, describeExit } from "../base/processes.ts";
 import { maskSecrets } from "../base/secrets.ts";
+import { formatDuration } from "../base/text.ts";
 import { withEnvironment, withRemote } from "../environments/catalog.ts";
 import { type Conceal, concealerFor } from "../environments/concealment.ts";
 import type { EnvironmentDefinition } from "../environments/definition.ts";
@@ -11,6 +12,8 @@ import type { Approach } from "../environments/fleet/berth.ts";
 import type { RemoteEnvironment } from "../environments/remote.ts";
 import { recordStream } from "../runtimes/output.ts";
 import type { Task } from "../tasks/model.ts";
+import { readManifest, timeLimitOf } from "../workspace/manifest.ts";
+import { commandFor } from "../workspace/scope.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Ground, localGround, withRemoteGround } from "./ground.ts";
 import type { Orders } from "./orders.ts";
@@ -112,18 +115,26 @@ export interface ScriptResult {
   output: string;
 }
 
-/** Runs one of the user's shell lines, in what stands for the folder `here`. */
+/** Runs one of the user's shell lines, in what stands for the folder `here`. Past its time limit it has failed. */
 export function runScript(site: Site, step: "setup" | "check", command: string, here: string): Promise<ScriptResult> {
   const cwd = site.there(here);
   site.record({ type: "step", step, command, cwd });
   const shell = { program: "/bin/sh", args: ["-c", 'exec /bin/sh -c "$1" 2>&1', step, command] };
+  // Read anew: a session is long, and the limit may have been raised meanwhile.
+  const seconds = timeLimitOf(readManifest(site.workspace.root), step);
   return site.run(shell, cwd, async (process) => {
     const lastWords = recordStream(process, "stdout", site, { length: OUTPUT_LENGTH });
     process.stdin.end();
     process.stderr.resume();
-    const exit = await process.exited;
+    let timer: NodeJS.Timeout | undefined;
+    const timeUp = new Promise<undefined>((resolve) => {
+      timer = setTimeout(() => resolve(undefined), seconds * 1000);
+    });
+    const exit = await Promise.race([process.exited, timeUp]).finally(() => clearTimeout(timer));
     await process.end();
     const output = maskSecrets(site.conceal(await lastWords())).replaceAll("\0", "");
-    return { passed: exit.code === 0, exit: describeExit(exit), output };
+    if (exit) return { passed: exit.code === 0, exit: describeExit(exit), output };
+    const raise = commandFor(site.workspace, "update", `--${step}-time`, "TIME");
+    return { passed: false, exit: `ran past its time limit of ${formatDuration(seconds)} (to raise that: ${raise})`, output };
   });
 }

@@ -9,7 +9,8 @@ import { commitStaged, type Selection, snapshot, stage } from "../git/commits.ts
 import { branchTip, isAncestor } from "../git/refs.ts";
 import { git, splitNul } from "../git/run.ts";
 import { type Change, isAdded, isUntracked, pendingChanges } from "../git/status.ts";
-import { type Head, operationIn, worktreeHead } from "../git/worktrees.ts";
+import { unfinishedOperation } from "../git/operations.ts";
+import { type Head, worktreeHead } from "../git/worktrees.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { byproductsOf, settleKilledRun } from "./byproducts.ts";
 import type { Tips } from "./checks.ts";
@@ -41,7 +42,7 @@ async function commitIn(workspace: Workspace, task: Task, worktree: Worktree, me
   if (conflicts.length + worktree.conflicts.length > 0) {
     saveWorktree(workspace, worktree, { conflicts, ...(conflicts.length === 0 && { unmerged: [] }) });
   }
-  if (conflicts.length > 0 || (selection.taken.length === 0 && !operationIn(head))) return head.commit;
+  if (conflicts.length > 0 || (selection.taken.length === 0 && !(await unfinishedOperation(worktree, head)))) return head.commit;
   await stage(worktree, selection);
   await commitStaged(worktree, message);
   return git(worktree, ["rev-parse", "HEAD"]);
@@ -64,7 +65,7 @@ export async function selectWork(worktree: Worktree, head: Head): Promise<Work> 
   const [byproducts, copyAt] = [byproductsOf(worktree), copiesIn(worktree)];
   // What a merge brings is in a commit already, and leaving it out would undo the work of others.
   const incoming = new Set(
-    operationIn(head) === "merge" && worktree.copies.length > 0
+    worktree.copies.length > 0 && (await unfinishedOperation(worktree, head)) === "merge"
       ? splitNul(await git(worktree, ["ls-tree", "-r", "-z", "--name-only", "MERGE_HEAD"]))
       : [],
   );
@@ -124,7 +125,7 @@ async function headOnBranch({ id, branch }: Task, worktree: Worktree): Promise<H
     throw new AuwaiError("refused", `${worktree.path} is no longer a git worktree`, hint);
   }
   const gitThere = `git -C ${shellWord(worktree.path)}`;
-  const operation = operationIn(head);
+  const operation = await unfinishedOperation(worktree, head);
   if (operation && (operation !== "merge" || head.branch !== branch)) {
     const hint = `finish or abort it: ${gitThere} status`;
     throw new AuwaiError("refused", `${worktree.path} is in the middle of a ${operation}`, hint);

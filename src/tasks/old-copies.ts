@@ -1,8 +1,9 @@
 // A worktree that turns up in a new place may be an old copy. Committing its files would undo what its branch has gained.
 import { displayPath, shellWord, someOf } from "../base/text.ts";
 import { changedPaths } from "../git/diffs.ts";
+import { unfinishedOperation } from "../git/operations.ts";
 import { git, splitLines } from "../git/run.ts";
-import { detachAt, operationIn, worktreeHead } from "../git/worktrees.ts";
+import { detachAt, worktreeHead } from "../git/worktrees.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { snapshotOf } from "./leftovers.ts";
 import type { Task } from "./model.ts";
@@ -17,7 +18,7 @@ export async function detachIfOldCopy(workspace: Workspace, place: Place): Promi
   const record = worktreesOf(workspace, task).find(({ repo }) => repo === place.repo);
   const worktree = record && { ...record, path: place.path };
   const head = worktree && (await worktreeHead(worktree));
-  if (!worktree || !head?.branch || operationIn(head)) return;
+  if (!worktree || !head?.branch || (await unfinishedOperation(worktree, head))) return;
   // Every command passes here until it succeeds, so a worktree that git cannot read must not stop them all.
   const past = await likeliestPast(task, worktree, head.commit).catch((error: Error) =>
     workspace.host.warn(`cannot tell whether ${worktree.path} is an old copy: ${error.message}`),

@@ -25,6 +25,12 @@ const slugLike = line.refine(
   "may hold up to 64 lower-case letters, digits, dashes and underscores",
 );
 
+const DEFAULT_SCRIPT_SECONDS = 30 * 60;
+export const MAX_SCRIPT_SECONDS = 168 * 3600;
+
+/** In seconds. */
+const timeLimit = z.number().positive().max(MAX_SCRIPT_SECONDS);
+
 const repoEntry = z.strictObject({
   name: repoName,
   /** Relative to the workspace's root, or absolute. */
@@ -49,6 +55,8 @@ const manifest = z.strictObject({
       persona: simpleName.optional(),
       setup: filledProse.optional(),
       check: filledProse.optional(),
+      setupTime: timeLimit.optional(),
+      checkTime: timeLimit.optional(),
       worktrees: z.boolean().default(true),
       workingDirectory: workingDirectory.optional(),
     })
@@ -62,6 +70,11 @@ export type RepoEntry = z.output<typeof repoEntry>;
 export type Manifest = z.output<typeof manifest>;
 
 const FORMAT: DocumentFormat<Manifest> = { version: 1, schema: manifest, hint: "correct the file, then try again" };
+
+/** How long a setup or a check may run, in seconds. */
+export function timeLimitOf({ defaults }: Manifest, step: "setup" | "check"): number {
+  return defaults[`${step}Time`] ?? DEFAULT_SCRIPT_SECONDS;
+}
 
 export function newManifest(fields: z.input<typeof manifest>): Manifest {
   return manifest.parse(fields);

@@ -3,11 +3,13 @@ import type { Failure, Input, Job, Name, Result } from "./types.ts";
 
 export class ApiError extends Error implements Failure {
   readonly code: Failure["code"];
+  readonly reason: Failure["reason"];
   readonly hint: string;
 
-  constructor({ code, message, hint }: Failure) {
+  constructor({ code, reason, message, hint }: Failure) {
     super(message);
     this.code = code;
+    this.reason = reason;
     // A pointer to a reference is no help to somebody who is filling in a form.
     this.hint = /(?: --help|openapi\.json)$/.test(hint) ? "" : hint;
   }

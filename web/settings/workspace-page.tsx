@@ -33,6 +33,10 @@ export default function WorkspacePage(): ReactElement {
   );
 }
 
+function asTime(seconds: number): string {
+  return seconds % 60 === 0 ? `${seconds / 60}m` : `${seconds}s`;
+}
+
 function Defaults({ workspace: { slug, name, description, defaults } }: { workspace: Workspace }): ReactElement {
   const draft = useDraft(`workspace.${slug}.defaults`, {
     name,
@@ -41,6 +45,8 @@ function Defaults({ workspace: { slug, name, description, defaults } }: { worksp
     env: defaults.env ?? "",
     setup: defaults.setup ?? "",
     check: defaults.check ?? "",
+    setupTime: asTime(defaults.setupTime),
+    checkTime: asTime(defaults.checkTime),
     workingDirectory: defaults.workingDirectory ?? "",
     worktrees: defaults.worktrees,
   });
@@ -71,6 +77,10 @@ function Defaults({ workspace: { slug, name, description, defaults } }: { worksp
           help="The subfolder where agents start."
           {...draft.text("workingDirectory")}
         />
+      </div>
+      <div className="fields">
+        <TextField label="Setup time limit" help="Such as 90s or 2h. Past it, the setup fails." {...draft.text("setupTime")} />
+        <TextField label="Check time limit" help="Such as 90s or 2h. Past it, the check fails." {...draft.text("checkTime")} />
       </div>
       <Checkbox
         label="Give each task its own branch and worktree"

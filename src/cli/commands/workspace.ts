@@ -1,3 +1,4 @@
+import { formatDuration } from "../../base/text.ts";
 import * as ops from "../../ops/workspace.ts";
 import { fields, lines, table } from "../../printing/layout.ts";
 import { command } from "../command.ts";
@@ -15,7 +16,9 @@ export function printWorkspace(
     Environment: defaults.env,
     Persona: defaults.persona,
     Setup: defaults.setup,
+    "Setup time": defaults.setup && formatDuration(defaults.setupTime),
     Check: defaults.check,
+    "Check time": defaults.check && formatDuration(defaults.checkTime),
     Worktrees: !defaults.worktrees && "off",
     "Working directory": defaults.workingDirectory,
   });

@@ -6,11 +6,12 @@ import { isFolder } from "../../base/files.ts";
 import { shellWord } from "../../base/text.ts";
 import { type CheckoutState, captureState } from "../../git/checkout-state.ts";
 import { withSpareIndex } from "../../git/commits.ts";
+import { unfinishedOperation } from "../../git/operations.ts";
 import { branchTip, isAncestor } from "../../git/refs.ts";
 import { askGit, type GitFolder, git, splitLines } from "../../git/run.ts";
 import { type Change, isAdded, isUntracked, overlapWith, pendingChanges } from "../../git/status.ts";
 import { checkedOutSubmodules, inside, nestedRepositories } from "../../git/submodules.ts";
-import { headOf, operationIn } from "../../git/worktrees.ts";
+import { headOf } from "../../git/worktrees.ts";
 import { byproductsIn, hasRecord, readRecord, untrackedFiles } from "./record.ts";
 
 export interface Capture {
@@ -52,7 +53,7 @@ export async function capture(clone: GitFolder, everything: boolean): Promise<Ca
   const taken = changes.filter((change) => !isWithheld(change));
   const state = await captureState(clone, head, { taken, withheld: changes.filter(isWithheld) });
 
-  const operation = operationIn(head);
+  const operation = await unfinishedOperation(clone, head);
   const tip = head.branch === branch ? head.commit : await branchTip(clone, branch);
   const oddity =
     operation && operation !== "merge"

@@ -115,7 +115,9 @@ async function makeStore(store: GitFolder, { objectFormat, seed }: NewClone): Pr
 
 async function makeClone(clone: GitFolder, { objectFormat, store, config }: NewClone): Promise<void> {
   mkdirSync(clone.path, { recursive: true });
-  await git(clone, ["init", "--quiet", `--object-format=${objectFormat}`]);
+  // Its reflog is watched and its state is reset as files, whatever format git there would choose.
+  const env = { ...clone.env, GIT_DEFAULT_REF_FORMAT: "files" };
+  await git({ ...clone, env }, ["init", "--quiet", `--object-format=${objectFormat}`]);
   writeFileSync(join(clone.path, ".git/objects/info/alternates"), `${join(store, "objects")}\n`);
   for (const [key, value] of Object.entries(config)) await git(clone, ["config", "--", key, value]);
   // Last, so that a clone with a record is whole.
