@@ -16,6 +16,12 @@ export interface Attempt
   feedback: Feedback[];
 }
 
+/** The last attempt is the first to find that the task's inputs fail its check by themselves. */
+export function isHeldByInputs(attempts: readonly Attempt[]): boolean {
+  const [last, before] = [attempts.at(-1), attempts.at(-2)];
+  return last?.lastCheck?.inputsAtFault === true && !before?.lastCheck?.inputsAtFault;
+}
+
 /** Oldest first. */
 export function attemptsOf(workspace: Workspace, task: Task): Attempt[] {
   const db = stateOf(workspace);

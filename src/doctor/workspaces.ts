@@ -15,6 +15,7 @@ import { isSupervised, settleSessions } from "../sessions/control.ts";
 import { liveSessions } from "../sessions/store.ts";
 import { baseTip } from "../tasks/base.ts";
 import { missingBranches } from "../tasks/missing-work.ts";
+import { isMerged } from "../tasks/model.ts";
 import { detachedWorktrees, followMovedWorktrees, movedWorktrees, reattachWorktrees } from "../tasks/relocation.ts";
 import { gitRepos } from "../tasks/repos.ts";
 import { TaskGraph } from "../tasks/store.ts";
@@ -160,7 +161,7 @@ async function checkBranches(workspace: Workspace): Promise<Diagnosis[]> {
 function checkStrayWork(workspace: Workspace): Diagnosis[] {
   const graph = new TaskGraph(workspace);
   return worktreePaths(stateOf(workspace))
-    .filter(({ task, repo }) => !workspace.repos.some(({ name }) => name === repo) && !graph.get(task).mergedAt)
+    .filter(({ task, repo }) => !workspace.repos.some(({ name }) => name === repo) && !isMerged(graph.get(task)))
     .map(({ task, repo }) =>
       warning(
         `${graph.idOf(task)} has work in ${repo}, which the manifest no longer names`,

@@ -2,45 +2,50 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { sum } from "../base/collections.ts";
+import { messageOf } from "../base/errors.ts";
 import { freeBytes } from "../base/storage.ts";
 import { displayPath, someOf } from "../base/text.ts";
+import { type Advance, closeJournal, openJournal, recoverFromJournal } from "./advance-journal.ts";
 import { changedPaths } from "./diffs.ts";
 import { advanceCheckout } from "./merging.ts";
 import { unfinishedOperation } from "./operations.ts";
+import { branchTip, isAncestor, resolveCommit } from "./refs.ts";
 import { type Repository, withRepositoryLock } from "./repository.ts";
-import { type GitFolder, git, splitNul } from "./run.ts";
+import { type GitFolder, git, gitComplaint, splitNul, tryGit } from "./run.ts";
 import { isOnlyStaged, isUnmerged, overlapWith, unsavedChanges } from "./status.ts";
-import { checkoutOf } from "./worktrees.ts";
+import { checkoutOf, type Head } from "./worktrees.ts";
 
 const BLOCK_BYTES = 4096;
-
-export interface Advance {
-  branch: string;
-  from: string;
-  to: string;
-}
 
 export interface Obstacle {
   problem: string;
   remedy: string;
 }
 
-/** What would make `advanceBranch` fail, if anything. It changes nothing. */
+/** Git says these before it has written anything. */
+const REFUSALS =
+  /would be overwritten|would be removed|would lose|Not possible to fast-forward|index\.lock': File exists/;
+
+/** Clears the locks and takes back the files that an advance left when it was cut off. */
+export function recoverAdvance(repository: Repository): Promise<void> {
+  return withRepositoryLock(repository, () => recoverFromJournal(repository));
+}
+
+/** What would make `advanceBranch` fail, if anything. It changes nothing of the user's. */
 export async function obstacleTo(repository: Repository, { branch, from, to }: Advance): Promise<Obstacle | undefined> {
+  await recoverAdvance(repository);
   const checkout = await checkoutOf(repository, branch);
-  const lock = [
-    join(repository.commonDir, "refs/heads", `${branch}.lock`),
-    ...(checkout ? ["index.lock", "HEAD.lock"].map((name) => join(checkout.gitDir, name)) : []),
-  ].find(existsSync);
-  if (lock)
-    return { problem: `git holds the lock ${lock}`, remedy: "wait for git to end, or delete that file if it has" };
+  const operation = checkout && (await unfinishedOperation(checkout, checkout));
+  if (operation) return { problem: `${checkout.path} is in the middle of a ${operation}`, remedy: "finish it" };
+  const lock = await lockInTheWay(repository, checkout, branch, from);
+  if (lock) return { problem: lock, remedy: "wait for git to end, or delete its lock file if it has" };
   if (!checkout) return undefined;
 
   const unsaved = await unsavedChanges(checkout, "files");
-  const operation = (await unfinishedOperation(checkout, checkout)) ?? (unsaved.some(isUnmerged) && "conflict");
-  if (operation) return { problem: `${checkout.path} is in the middle of a ${operation}`, remedy: "finish it" };
+  if (unsaved.some(isUnmerged))
+    return { problem: `${checkout.path} is in the middle of a conflict`, remedy: "finish it" };
 
-  // An advance that was cut off may have staged its files already, and git takes those as they are.
+  // Git takes a file that is staged with its new content as it is.
   const unlikeTarget = new Set(
     splitNul(await git(checkout, ["diff-index", "--cached", "--name-only", "-z", to, "--"])),
   );
@@ -60,6 +65,25 @@ export async function obstacleTo(repository: Repository, { branch, from, to }: A
   };
 }
 
+/** Git is asked to take the branch's locks and let go again, since where they lie depends on how it stores refs. */
+async function lockInTheWay(
+  repository: Repository,
+  checkout: (GitFolder & Head) | undefined,
+  branch: string,
+  tip: string,
+): Promise<string | undefined> {
+  const indexLock = checkout && join(checkout.gitDir, "index.lock");
+  if (indexLock && existsSync(indexLock)) return `git holds the lock ${indexLock}`;
+  const trial = `start\nverify ${checkout ? "HEAD" : `refs/heads/${branch}`} ${tip}\nprepare\nabort\n`;
+  return withRepositoryLock(repository, async () => {
+    await recoverFromJournal(repository);
+    openJournal(repository, { branch, from: tip, to: tip }, checkout?.path ?? null);
+    const result = await tryGit(checkout ?? repository, ["update-ref", "--stdin"], trial);
+    closeJournal(repository);
+    return result.status === 0 ? undefined : `git cannot lock ${branch}: ${gitComplaint(result)}`;
+  });
+}
+
 /** Git does not undo a checkout that a full disk stops, and leaves the user's files half-written. */
 async function lackOfRoom(
   checkout: GitFolder,
@@ -72,11 +96,34 @@ async function lackOfRoom(
   return { problem: `the disk that holds ${checkout.path} is too full for the new files`, remedy: "free some space" };
 }
 
-/** Fails, with nothing changed, if the branch has gone another way since `from`. */
-export async function advanceBranch(repository: Repository, { branch, from, to }: Advance): Promise<void> {
-  const checkout = await checkoutOf(repository, branch);
-  await withRepositoryLock(repository, async () => {
-    if (checkout?.branch === branch) await advanceCheckout(checkout, to);
-    else await git(repository, ["update-ref", "-m", "auwai task merge", `refs/heads/${branch}`, to, from]);
+/** False, with nothing changed, if the branch is no longer at `from`. */
+export async function advanceBranch(repository: Repository, advance: Advance): Promise<boolean> {
+  const { branch, from, to } = advance;
+  const found = await checkoutOf(repository, branch);
+  const checkout = found?.branch === branch ? found : undefined;
+  return withRepositoryLock(repository, async () => {
+    await recoverFromJournal(repository);
+    if ((await branchTip(repository, branch)) !== from) return false;
+    openJournal(repository, advance, checkout?.path ?? null);
+    try {
+      if (checkout) await fastForward(checkout, advance);
+      else await git(repository, ["update-ref", "-m", "auwai", `refs/heads/${branch}`, to, from]);
+      closeJournal(repository);
+    } catch (error) {
+      if (REFUSALS.test(messageOf(error))) closeJournal(repository);
+      // If this fails too, the journal stays for the next try.
+      else await recoverFromJournal(repository).catch(() => {});
+      if ((await branchTip(repository, branch)) === from) throw error;
+    }
+    return isAncestor(repository, to, `refs/heads/${branch}`);
   });
+}
+
+/** Git cannot be told where the branch must be, and would also go forward from a commit that the user has just reset to. */
+async function fastForward(checkout: GitFolder, { from, to }: Advance): Promise<void> {
+  await advanceCheckout(checkout, to);
+  const was = await resolveCommit(checkout, "ORIG_HEAD");
+  if (!was || was === from || !(await isAncestor(checkout, was, from))) return;
+  await git(checkout, ["read-tree", "-m", "-u", "--no-recurse-submodules", to, was]);
+  await git(checkout, ["update-ref", "-m", "auwai: the branch had been reset", "HEAD", was, to]);
 }

@@ -6,17 +6,18 @@ import { gitLinkOf } from "./files.ts";
 import { type Repository, withRepositoryLock } from "./repository.ts";
 import { askGit, type GitFolder, git, splitNul, tryGit } from "./run.ts";
 
-/** Checks `branch` out at `path`, first making it at `startCommit` when one is given. */
+/** Checks `branch` out at `path`, first making it at `startCommit` when one is given. With no branch, HEAD is detached there. */
 export async function addWorktree(
   repository: Repository,
   path: string,
-  branch: string,
+  branch: string | null,
   startCommit?: string,
 ): Promise<void> {
-  const what = startCommit ? ["--no-track", "-b", branch, "--", path, startCommit] : ["--", path, branch];
+  const how = branch === null ? ["--detach"] : startCommit ? ["--no-track", "-b", branch] : [];
+  const what = [...how, "--", path, startCommit ?? branch ?? "HEAD"];
   await withRepositoryLock(repository, async () => {
     // Git still lists a worktree that was deleted by hand.
-    if (!startCommit && !existsSync(path)) await forget(repository, path);
+    if (!(branch && startCommit) && !existsSync(path)) await forget(repository, path);
     // --lock protects it from a `git worktree prune` run while its disk is away.
     await git(repository, ["worktree", "add", "--quiet", "--lock", "--no-checkout", ...what]);
   });

@@ -12,7 +12,12 @@ export const jobRequest = z.strictObject({
   input: z.record(z.string(), z.unknown()).default({}).describe("What its own route takes"),
 });
 
-const failure = z.object({ code: z.enum(Object.keys(STATUS_OF)), reason: z.enum(ERROR_REASONS).optional(), message: z.string(), hint: z.string() });
+const failure = z.object({
+  code: z.enum(Object.keys(STATUS_OF)),
+  reason: z.enum(ERROR_REASONS).optional(),
+  message: z.string(),
+  hint: z.string(),
+});
 
 const job = jobRequest.required().extend({
   id: z.string(),

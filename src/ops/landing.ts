@@ -1,16 +1,23 @@
 // Getting approved work onto the base branches, and clearing up after it.
 
 import * as z from "zod";
+import { checkingBases } from "../attempts/base-checks.ts";
 import { AuwaiError } from "../base/errors.ts";
-import { line } from "../base/schemas.ts";
+import { line, prose } from "../base/schemas.ts";
 import { shellWord } from "../base/text.ts";
 import { clearOutposts } from "../outposts/retrieval.ts";
 import { cleanTasks } from "../tasks/cleaning.ts";
 import { predictCollisions } from "../tasks/collisions.ts";
 import { landTask } from "../tasks/landing.ts";
 import { parseTaskId } from "../tasks/model.ts";
+import { revertTask } from "../tasks/reverting.ts";
 import { operation } from "./operation.ts";
 import { inWorkspace, onTask, taskOf, workspaceOf } from "./subjects.ts";
+
+const check = z.boolean().optional().meta({
+  description: "Run the checks on the result before any base moves (the default)",
+  off: "Move the bases without checking the result",
+});
 
 export const taskMerge = operation({
   name: "task.merge",
@@ -21,17 +28,35 @@ export const taskMerge = operation({
       .boolean()
       .optional()
       .describe("Also when the branch holds rejected commits, or some that the base has dropped"),
+    check,
     ...onTask,
   }),
   async run(context, input) {
     const { workspace, task } = await taskOf(context, input);
-    return { id: task.id, workspace: workspace.manifest.slug, ...(await landTask(workspace, task, input)) };
+    const verify = input.check === false ? undefined : checkingBases(workspace, context.interruption);
+    return { id: task.id, workspace: workspace.manifest.slug, ...(await landTask(workspace, task, input, verify)) };
+  },
+});
+
+export const taskRevert = operation({
+  name: "task.revert",
+  summary: "Take a merged task back out of the base branch of every repository, or of none, by new commits",
+  input: z.strictObject({
+    notes: prose.optional().describe("Why; this asks for another attempt, which is told"),
+    force: z.boolean().optional().describe("Also when merged tasks depend on it; their work stays"),
+    check,
+    ...onTask,
+  }),
+  async run(context, input) {
+    const { workspace, task } = await taskOf(context, input);
+    const verify = input.check === false ? undefined : checkingBases(workspace, context.interruption);
+    return { id: task.id, workspace: workspace.manifest.slug, ...(await revertTask(workspace, task, input, verify)) };
   },
 });
 
 export const taskConflicts = operation({
   name: "task.conflicts",
-  summary: "Predict which unmerged tasks will conflict, with each other or with the base",
+  summary: "Predict which unmerged tasks git cannot merge, with each other or with the base; no check is run",
   access: "worker",
   input: z.strictObject(inWorkspace),
   async run(context, input) {

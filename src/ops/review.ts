@@ -6,6 +6,7 @@ import { attemptsOf } from "../attempts/history.ts";
 import { filledProse, path } from "../base/schemas.ts";
 import { aheadOf, glimpseWork, inStep } from "../outposts/retrieval.ts";
 import { dismissAgent } from "../sessions/control.ts";
+import { settleIntent } from "../tasks/base-moves.ts";
 import { diffTask } from "../tasks/changes.ts";
 import { commentOn } from "../tasks/comments.ts";
 import { takeInChildren } from "../tasks/integration.ts";
@@ -100,7 +101,10 @@ export const taskReject = operation({
   async run(context, input) {
     const { workspace, task } = await managedTaskOf(context, input);
     await dismissAgent(workspace, task, "reject");
-    await withTask(workspace, task, async () => rejectTask(workspace, task, input.notes));
+    await withTask(workspace, task, async () => {
+      await settleIntent(workspace, task);
+      rejectTask(workspace, task, input.notes);
+    });
     return detailTask(workspace, task);
   },
 });

@@ -11,7 +11,8 @@ import { type Position, positionsOf } from "../tasks/base.ts";
 import { type Check, latestCheck } from "../tasks/checks.ts";
 import { type Feedback, readFeedback } from "../tasks/feedback.ts";
 import { blockersOf, isReady } from "../tasks/graph.ts";
-import { readIntent } from "../tasks/landing-store.ts";
+import { unfinishedChanges } from "../tasks/landing-store.ts";
+import { tasksWithMergedVersions } from "../tasks/merged-versions.ts";
 import { hasAgent, type Task } from "../tasks/model.ts";
 import { type IssueComment, readIssueComments } from "../tasks/origin-store.ts";
 import { TaskGraph } from "../tasks/store.ts";
@@ -29,6 +30,11 @@ export interface TaskView extends Omit<Task, "number" | "parent" | "dependsOn" |
   /** It holds work of these inputs that has since been rejected. */
   outdatedBy: string[];
   outdated: boolean;
+  /** A merge or a revert is under way or was cut off. The same command finishes it. */
+  merging: boolean;
+  reverting: boolean;
+  /** Work of it that was rejected afterwards is on a base. */
+  earlierMerged: boolean;
   ready: boolean;
   worktrees: Array<{ repo: string; path: string }>;
   /** Of all its attempts. */
@@ -51,8 +57,6 @@ export interface TaskDetail extends TaskView {
   /** For each repository, where its branch began and how far it is from the base now. */
   bases: Position[];
   pullRequests: Array<{ repo: string; url: string }>;
-  /** A merge was cut off, and running it again will finish it. */
-  merging: boolean;
 }
 
 export function viewTasks(graph: TaskGraph, tasks: readonly Task[]): TaskView[] {
@@ -60,6 +64,7 @@ export function viewTasks(graph: TaskGraph, tasks: readonly Task[]): TaskView[] 
   const only = tasks.length === 1 ? tasks[0]?.number : undefined;
   const worktrees = groupBy(worktreePaths(stateOf(workspace), only), ({ task }) => task);
   const usage = usageByTask(workspace, only);
+  const [unfinished, withMerged] = [unfinishedChanges(stateOf(workspace)), tasksWithMergedVersions(stateOf(workspace))];
   const sessions = new Map(
     liveSessions(workspace).map(({ task, id, supervisorPid, worker }) => [task, { id, supervisorPid, worker }]),
   );
@@ -76,6 +81,9 @@ export function viewTasks(graph: TaskGraph, tasks: readonly Task[]): TaskView[] 
       blockedBy: blockersOf(graph, task).map(({ id }) => id),
       outdatedBy: task.outdatedBy.map((input) => graph.idOf(input)),
       outdated: task.outdatedBy.length > 0,
+      merging: unfinished.get(number) === "merge",
+      reverting: unfinished.get(number) === "revert",
+      earlierMerged: withMerged.has(number),
       ready: isReady(graph, task),
       worktrees: (worktrees.get(number) ?? []).map(({ repo, path }) => ({ repo, path })),
       usage: usage.get(number) ?? NO_USAGE,
@@ -102,7 +110,6 @@ export async function detailTask(workspace: Workspace, { number }: Task): Promis
       lastAttempt: attempts.at(-1) ?? null,
       lastCheck: latestCheck(db, number) ?? null,
       pullRequests: readSent(db, number).flatMap(({ repo, url }) => (url ? { repo, url } : [])),
-      merging: readIntent(db, number).length > 0,
     };
     return { task, detail };
   });

@@ -9,7 +9,14 @@ import { maskSecrets } from "../base/secrets.ts";
 import { refuseIfAnyWorking, refuseIfRepoInUse } from "../tasks/guards.ts";
 import { reattachWorktrees } from "../tasks/relocation.ts";
 import { allWorkspaces } from "../workspace/lookup.ts";
-import { MAX_SCRIPT_SECONDS, type Manifest, type RepoEntry, repoName, timeLimitOf, workingDirectory } from "../workspace/manifest.ts";
+import {
+  MAX_SCRIPT_SECONDS,
+  type Manifest,
+  type RepoEntry,
+  repoName,
+  timeLimitOf,
+  workingDirectory,
+} from "../workspace/manifest.ts";
 import { describeRepo, obtainableRepos, type Synced, syncRepo, withRepos, withSetup } from "../workspace/members.ts";
 import { findRepo } from "../workspace/scope.ts";
 import { openAvailableSources } from "../workspace/sources.ts";

@@ -6,9 +6,10 @@ import { readText, statsOf } from "../base/files.ts";
 import { withLock } from "../base/lock.ts";
 import { digest } from "../base/text.ts";
 import { type CheckoutState, isSameState, objectsOf } from "../git/checkout-state.ts";
-import { askGit, type GitFolder, git, splitNul } from "../git/run.ts";
+import { askGit, type GitFolder, git, splitLines, splitNul } from "../git/run.ts";
 import { checkedOutSubmodules, inside } from "../git/submodules.ts";
 import { headOf, worktreeHead } from "../git/worktrees.ts";
+import type { CheckCheckout } from "../tasks/check-checkouts.ts";
 import { type Located, locatedWorktrees } from "../tasks/repos.ts";
 import { isPresent } from "../tasks/worktree-store.ts";
 import { remoteCheckoutOf } from "../workspace/remote-checkout.ts";
@@ -51,11 +52,37 @@ export async function sendWork(outpost: Outpost): Promise<Located[]> {
     const setUpFor = await deliver(outpost, repo.name, parcel);
     outpost.share(repo.name, state);
     if (setUpFor === setupKey(each)) continue;
-    await sendSubmodules(outpost, each);
-    await sendCopies(outpost, each);
+    await sendSubmodules(outpost, repo, worktree, clone);
+    await sendCopies(
+      outpost,
+      repo,
+      worktree.copies.map(({ path }) => path),
+      clone,
+    );
     unready.push(each);
   }
   return unready;
+}
+
+/** Makes a new clone there of a temporary checkout. */
+export async function sendCheckout(outpost: Outpost, checkout: CheckCheckout, clone: string): Promise<void> {
+  const { repo, copies } = checkout;
+  await deliverHead(outpost, repo.name, checkout, repo.commonDir, clone);
+  await sendSubmodules(outpost, repo, checkout, clone);
+  await sendCopies(outpost, repo, copies, clone);
+}
+
+/** The commit that `folder` has checked out, on no branch. */
+async function deliverHead(
+  outpost: Outpost,
+  name: string,
+  folder: GitFolder,
+  origin: string,
+  clone: string,
+): Promise<void> {
+  const [head = "", tree = ""] = splitLines(await git(folder, ["rev-parse", "HEAD", "HEAD^{tree}"]));
+  const state = { head, tree, merging: null, unmerged: [] };
+  await deliver(outpost, name, { folder, origin, clone, state, branch: null, shared: undefined, seed: null });
 }
 
 async function deliver(outpost: Outpost, name: string, parcel: Parcel): Promise<string | null> {
@@ -93,31 +120,21 @@ async function deliver(outpost: Outpost, name: string, parcel: Parcel): Promise<
   return setUpFor;
 }
 
-async function sendSubmodules(outpost: Outpost, { repo, worktree }: Located): Promise<void> {
+async function sendSubmodules(outpost: Outpost, repo: GitFolder, worktree: GitFolder, clone: string): Promise<void> {
   for (const path of await checkedOutSubmodules(worktree)) {
     const folder = inside(worktree, path);
     const [head, source] = [await headOf(folder), await headOf(inside(repo, path))];
     if (!head) continue;
-    const tree = await git(folder, ["rev-parse", "HEAD^{tree}"]);
-    await deliver(outpost, posix.basename(path), {
-      folder,
-      origin: (source ?? head).gitDir,
-      clone: posix.join(outpost.cloneOf(repo.name), path),
-      state: { head: head.commit, tree, merging: null, unmerged: [] },
-      branch: null,
-      shared: undefined,
-      seed: null,
-    });
+    await deliverHead(outpost, posix.basename(path), folder, (source ?? head).gitDir, posix.join(clone, path));
   }
 }
 
 /** From the user's checkout: in the worktree, a link that the agent made could stand in a copy's place. */
-async function sendCopies(outpost: Outpost, { repo, worktree }: Located): Promise<void> {
-  if (worktree.copies.length === 0) return;
+async function sendCopies(outpost: Outpost, repo: GitFolder, copies: readonly string[], path: string): Promise<void> {
+  if (copies.length === 0) return;
   const { link } = outpost.remote;
-  const path = outpost.cloneOf(repo.name);
   await link.call("beginScript", { path });
-  for (const file of new Set(worktree.copies.map((copy) => copy.path))) {
+  for (const file of new Set(copies)) {
     const source = join(repo.path, file);
     const stats = statsOf(source);
     if (!stats?.isFile() && !stats?.isSymbolicLink()) continue;

@@ -4,13 +4,15 @@ import type { Attempt } from "../attempts/history.ts";
 import { sum } from "../base/collections.ts";
 import { displayPath, indent, plural, shellWord } from "../base/text.ts";
 import type { FileChange } from "../git/diffs.ts";
+import type { MovedBase } from "../tasks/base-moves.ts";
 import type { RepoDiff } from "../tasks/changes.ts";
-import type { Check } from "../tasks/checks.ts";
+import { type Check, describeBlame } from "../tasks/checks.ts";
 import type { Cleaning } from "../tasks/cleaning.ts";
 import type { Collision } from "../tasks/collisions.ts";
 import type { Feedback } from "../tasks/feedback.ts";
 import type { Landing } from "../tasks/landing.ts";
 import type { Rescue } from "../tasks/removal.ts";
+import type { Revert } from "../tasks/reverting.ts";
 import { fields, lines, paragraphs, table } from "./layout.ts";
 import { printUsage } from "./session-text.ts";
 
@@ -38,11 +40,13 @@ export function printDiff(repos: readonly RepoDiff[]): string {
   ]);
 }
 
-export function printCheck({ passed, command, commits, output }: Check, outputLines = OUTPUT_LINES): string {
+export function printCheck(check: Check, outputLines = OUTPUT_LINES): string {
+  const { passed, command, commits, output } = check;
   const where = commits.map(({ repo, commit }) => `${repo} ${shortCommit(commit)}`).join(", ");
   return lines(
     `${passed ? "passed" : "failed"}${where && ` on ${where}`}: ${command}`,
     !passed && indent(output.split("\n").slice(-outputLines).join("\n")),
+    describeBlame(check),
   );
 }
 
@@ -79,6 +83,26 @@ export function printAttempts(attempts: readonly Attempt[]): string {
   return paragraphs(...attempts.map(print)) || "No attempts.";
 }
 
+function hasMoved({ from, to }: MovedBase): boolean {
+  return from !== to;
+}
+
+function printMoves(headline: string, repos: readonly MovedBase[]): string {
+  const pushes = repos.filter(hasMoved).flatMap(({ push }) => push ?? []);
+  const row = ({ repo, branch, from, to, path }: MovedBase): string[] => [
+    repo,
+    branch,
+    from === to ? "unchanged" : `${shortCommit(from)}..${shortCommit(to)}`,
+    path,
+  ];
+  return paragraphs(
+    lines(headline, indent(table(repos.map(row)))),
+    pushes.length > 0
+      ? lines("Nothing was pushed. To publish it:", indent(lines(pushes)))
+      : repos.some(hasMoved) && "Nothing was pushed: there is no remote. Add one, then git push.",
+  );
+}
+
 export function printLanding({
   id,
   workspace,
@@ -86,27 +110,21 @@ export function printLanding({
   repos,
   squash,
 }: Landing & { id: string; workspace: string }): string {
-  const moved = repos.filter(({ from, to }) => from !== to);
-  const pushes = moved.flatMap(({ push }) => push ?? []);
   const inputs = tasks.length > 1 ? `, with ${plural(tasks.length - 1, "input")}` : "";
+  const merged = `${squash ? "Squashed" : "Merged"} ${id}${inputs}:`;
   return paragraphs(
-    lines(
-      moved.length > 0 ? `${squash ? "Squashed" : "Merged"} ${id}${inputs}:` : `${id} has nothing more to land:`,
-      indent(
-        table(
-          repos.map(({ repo, branch, from, to, path }) => [
-            repo,
-            branch,
-            from === to ? "unchanged" : `${shortCommit(from)}..${shortCommit(to)}`,
-            path,
-          ]),
-        ),
-      ),
-    ),
-    pushes.length > 0
-      ? lines("Nothing was pushed. To publish it:", indent(lines(pushes)))
-      : moved.length > 0 && "Nothing was pushed: there is no remote. Add one, then git push.",
+    printMoves(repos.some(hasMoved) ? merged : `${id} has nothing more to land:`, repos),
     `To remove the worktrees and branches of merged tasks: auwai task clean --workspace ${shellWord(workspace)}`,
+  );
+}
+
+export function printRevert({ id, tasks, repos }: Revert & { id: string }): string {
+  return paragraphs(
+    printMoves(
+      repos.some(hasMoved) ? `Reverted ${tasks.join(", ")}:` : `No base holds the work of ${id} any more:`,
+      repos,
+    ),
+    `The work is still on its branch. To have it corrected: auwai task start ${id} --notes WHY`,
   );
 }
 
@@ -115,7 +133,10 @@ export function printCollisions(collisions: readonly Collision[]): string {
     `${task} and ${other ?? "the base"}`,
     lines(files.map((path) => `${repo}:${displayPath(path)}`)),
   ]);
-  return table(rows) || "No conflicts.";
+  return (
+    table(rows) ||
+    "No conflicts in the text. Whether the tasks work together is not known until task merge checks the result."
+  );
 }
 
 export function printRescues(rescued: readonly Rescue[]): string[] {

@@ -1,6 +1,7 @@
 // Tasks as text.
 import { groupBy } from "../base/collections.ts";
 import type { TaskDetail, TaskView } from "../ops/task-view.ts";
+import { remedyForInputs } from "../tasks/checks.ts";
 import { wayForward } from "../tasks/lifecycle.ts";
 import { describeStatus } from "../tasks/model.ts";
 import { quotedBlock, quotedComment, quotedLabels } from "../tasks/quoting.ts";
@@ -8,11 +9,18 @@ import { fields, lines, table } from "./layout.ts";
 import { printCheck, printFeedback, shortCommit } from "./review-text.ts";
 import { printRequest, printUsage } from "./session-text.ts";
 
-export function remarks({ blockedBy, outdatedBy, status, mergedAt }: TaskView): string {
+function describeMerge({ merging, reverting, mergedAt, earlierMerged, revertedAt }: TaskView): string | false {
+  if (merging || reverting) return merging ? "half merged" : "half reverted";
+  if (mergedAt) return "merged";
+  return earlierMerged ? "earlier work is merged" : revertedAt !== null && "reverted";
+}
+
+export function remarks(task: TaskView): string {
+  const { blockedBy, outdatedBy, status } = task;
   const parts = [
     blockedBy.length > 0 && status !== "complete" && `blocked by ${blockedBy.join(", ")}`,
     outdatedBy.length > 0 && `outdated by ${outdatedBy.join(", ")}`,
-    mergedAt && "merged",
+    describeMerge(task),
   ].filter(Boolean);
   return parts.length > 0 ? `  (${parts.join("; ")})` : "";
 }
@@ -24,7 +32,9 @@ function shownTitle({ title, origin }: TaskView): string {
 export function nextStep(task: TaskDetail): string | false {
   const { id, status, blockedBy, branch, outdated, merging, mergedAt, lastCheck } = task;
   if (status === "working") return `auwai task logs ${id} --follow`;
+  if (task.reverting) return `auwai task revert ${id}, to finish the revert that was cut off`;
   if (blockedBy.length > 0) return false;
+  if (status === "paused" && lastCheck?.inputsAtFault) return remedyForInputs(id, lastCheck);
   if (status === "paused" && lastCheck?.passed === false) return `auwai task start ${id}, to let the agent fix it`;
   if (status !== "complete") return wayForward(task);
   if (outdated) return `auwai task complete ${id}, to take in the new version`;

@@ -2,7 +2,7 @@
 
 import type { AuwaiError } from "../base/errors.ts";
 import { lastSession } from "../sessions/store.ts";
-import { latestCheck, type Verdict, verdictOf } from "../tasks/checks.ts";
+import { describeBlame, latestCheck, remedyForInputs, type Verdict, verdictOf } from "../tasks/checks.ts";
 import type { Task } from "../tasks/model.ts";
 import { describeOutdated } from "../tasks/outdated.ts";
 import type { TaskGraph } from "../tasks/store.ts";
@@ -72,6 +72,8 @@ function stateOfTask(graph: TaskGraph, task: Task, refusal: AuwaiError | undefin
   const check = latestCheck(stateOf(workspace), task.number);
   const failure = status === "failed" && last?.outcome === "failed" ? { message: last.summary ?? "" } : null;
   const outdated = status === "complete" && task.outdatedBy.length > 0 && describeOutdated(graph, task);
+  const blame = reason === "review" &&
+    check?.inputsAtFault && { message: describeBlame(check), hint: remedyForInputs(id, check) };
   return {
     id,
     title,
@@ -81,6 +83,6 @@ function stateOfTask(graph: TaskGraph, task: Task, refusal: AuwaiError | undefin
     attempt: last?.attempt ?? 0,
     worker: last?.worker ?? null,
     verdict: status === "working" ? null : verdictOf(check),
-    problem: refusal ? { message: refusal.message, hint: refusal.hint } : outdated || failure,
+    problem: refusal ? { message: refusal.message, hint: refusal.hint } : outdated || blame || failure,
   };
 }

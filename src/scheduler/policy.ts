@@ -1,6 +1,6 @@
 // What the runner does next. It follows from the stored state alone, so a new run goes on where the last one ended.
 
-import { attemptsOf } from "../attempts/history.ts";
+import { attemptsOf, isHeldByInputs } from "../attempts/history.ts";
 import { stillApplies } from "../tasks/checks.ts";
 import { lineage, prerequisitesOf, unfinishedAmong } from "../tasks/graph.ts";
 import { hasAgent, type Task } from "../tasks/model.ts";
@@ -40,6 +40,8 @@ export function actionFor(graph: TaskGraph, task: Task, { autoComplete, retries 
 
   const hasFailed = last?.lastCheck?.passed === false && stillApplies(graph, task, last.lastCheck);
   if (!hasFailed) return autoComplete ? "complete" : undefined;
+  // Another attempt would not mend its inputs. A person who starts it again all the same has made that its job.
+  if (isHeldByInputs(attempts)) return undefined;
   const fresh = attempts.findLastIndex(
     ({ lastCheck, feedback }) => lastCheck?.passed !== false || feedback.some(({ kind }) => kind === "rejection"),
   );

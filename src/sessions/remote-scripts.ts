@@ -12,7 +12,7 @@ import { isPresent } from "../tasks/worktree-store.ts";
 import type { TaskSite } from "./site.ts";
 
 /** For those that the user's checkout lacks. It runs there, so no URL that an agent wrote is fetched from here. */
-const SUBMODULES = "git submodule update --quiet --init --recursive --checkout";
+export const SUBMODULES = "git submodule update --quiet --init --recursive --checkout";
 
 function locked<T>({ workspace, task, orders }: TaskSite, work: () => Promise<T>): Promise<T> {
   return orders ? withTask(workspace, task, work) : work();

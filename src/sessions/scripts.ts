@@ -5,12 +5,15 @@ import { join } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
 import { displayPath, someOf } from "../base/text.ts";
 import { withByproducts } from "../tasks/byproducts.ts";
-import { addCheck, type Check } from "../tasks/checks.ts";
+import { addCheck, type Check, NO_BLAME } from "../tasks/checks.ts";
 import { furnish } from "../tasks/furnishing.ts";
+import { recordResult, treesKey } from "../tasks/passed-trees.ts";
 import { type Located, locatedWorktrees } from "../tasks/repos.ts";
 import type { Workplace } from "../tasks/workplace.ts";
 import { isPresent, saveWorktree, type Worktree, worktreesOf } from "../tasks/worktree-store.ts";
+import { setupCommandOf } from "../workspace/manifest.ts";
 import { stateOf } from "../workspace/state.ts";
+import { blameFor } from "./blame.ts";
 import { fetchFrom, setUpOutpost, withRemoteByproducts } from "./remote-scripts.ts";
 import { runScript, type TaskSite } from "./site.ts";
 
@@ -33,8 +36,7 @@ export async function setUpWorktrees(site: TaskSite): Promise<void> {
 
 /** `first` is a command of Auwai's own, to run before the user's. */
 async function runSetup(site: TaskSite, { repo, worktree }: Located, first?: string): Promise<void> {
-  const { repos, defaults } = site.workspace.manifest;
-  for (const command of [first, repos.find(({ name }) => name === repo.name)?.setup ?? defaults.setup]) {
+  for (const command of [first, setupCommandOf(site.workspace.manifest, repo.name)]) {
     if (!command) continue;
     const { passed, exit, output } = await asByproducts(site, [worktree], () =>
       runScript(site, "setup", command, join(worktree.path, repo.prefix, ".")),
@@ -65,7 +67,12 @@ export async function runCheck(site: TaskSite, command: string, { cwd, tips }: W
   );
   if (rewritten.length > 0)
     workspace.host.warn(`the check of ${task.id} changed tracked files: ${someOf(rewritten, 20)}`);
+  const commits = (await locatedWorktrees(workspace, task)).flatMap(({ repo }) =>
+    tips.filter((tip) => tip.repo === repo.name).map(({ commit }) => ({ repo, commit })),
+  );
+  if (commits.length > 0) recordResult(workspace, await treesKey(workspace, command, commits), passed);
+  const blame = passed ? NO_BLAME : await blameFor(site, command, tips);
   site.record({ type: "check", passed });
   const result = { command, commits: tips, passed, output: passed ? output : `${output}\n(it ${exit})`.trim() };
-  return addCheck(stateOf(workspace), task.number, result);
+  return addCheck(stateOf(workspace), task.number, { ...result, ...blame });
 }

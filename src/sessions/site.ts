@@ -135,6 +135,10 @@ export function runScript(site: Site, step: "setup" | "check", command: string, 
     const output = maskSecrets(site.conceal(await lastWords())).replaceAll("\0", "");
     if (exit) return { passed: exit.code === 0, exit: describeExit(exit), output };
     const raise = commandFor(site.workspace, "update", `--${step}-time`, "TIME");
-    return { passed: false, exit: `ran past its time limit of ${formatDuration(seconds)} (to raise that: ${raise})`, output };
+    return {
+      passed: false,
+      exit: `ran past its time limit of ${formatDuration(seconds)} (to raise that: ${raise})`,
+      output,
+    };
   });
 }

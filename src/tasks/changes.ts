@@ -16,7 +16,7 @@ import { lacksWork, missingWork, warnOfWorkLeftOut } from "./missing-work.ts";
 import type { Task } from "./model.ts";
 import { type Located, locatedWorktrees } from "./repos.ts";
 import { warnIfStranded } from "./stranded.ts";
-import { isPresent, worktreesOf } from "./worktree-store.ts";
+import { isPresent, type WorktreeRecord, worktreesOf } from "./worktree-store.ts";
 
 const MAX_PATCH_LINES = 500_000;
 
@@ -38,8 +38,13 @@ export async function currentWork(task: Task, { repo, worktree }: Located): Prom
   );
 }
 
+type History = Pick<WorktreeRecord, "baseCommit" | "startCommit" | "laterInputs" | "landedOn">;
+
 /** A commit with all that `tip` has from others, also where someone merged the base or rebased by hand. */
-export async function foundationOf({ repo, worktree }: Located, tip: string): Promise<string> {
+export async function foundationOf(
+  { repo, worktree }: Pick<Located, "repo"> & { worktree: History },
+  tip: string,
+): Promise<string> {
   const { baseCommit, startCommit, laterInputs, landedOn } = worktree;
   if (tip === startCommit) return tip;
   const fork = await mergeBase(repo, tip, landedOn ?? baseRef(repo));

@@ -1,7 +1,7 @@
 // The results of a task's check command. A result speaks only for the command and the commits that gave it.
 import { AuwaiError } from "../base/errors.ts";
 import { asBoolean, type Database } from "../base/sqlite.ts";
-import { indent } from "../base/text.ts";
+import { indent, someOf } from "../base/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { prerequisitesOf } from "./graph.ts";
 import type { Task } from "./model.ts";
@@ -10,7 +10,17 @@ import { latestAttempt, type TaskGraph } from "./store.ts";
 /** The commit that a task's branch is at, in each of its repositories. Empty for work in place. */
 export type Tips = Array<{ repo: string; commit: string }>;
 
-export interface Check {
+/** What is known of a failure's origin. */
+export interface Blame {
+  /** The task's inputs, if the check already fails on them and the base, without the task's own changes. */
+  failedOnInputs: string[];
+  /** Each of them passed this check alone, and they fail it together. */
+  inputsAtFault: boolean;
+}
+
+export const NO_BLAME: Blame = { failedOnInputs: [], inputsAtFault: false };
+
+export interface Check extends Blame {
   attempt: number;
   command: string;
   commits: Tips;
@@ -42,7 +52,8 @@ export function addCheck(db: Database, task: number, result: Omit<Check, "attemp
 /** Oldest first. */
 export function readChecks(db: Database, task: number): Check[] {
   const fields = `'attempt', attempt, 'command', command, 'commits', json(commits), 'passed', ${asBoolean("passed")},
-    'output', output, 'endedAt', ended_at`;
+    'output', output, 'failedOnInputs', json(failed_on_inputs), 'inputsAtFault', ${asBoolean("inputs_at_fault")},
+    'endedAt', ended_at`;
   return db.objects(fields, "FROM checks WHERE task = ? ORDER BY id", task);
 }
 
@@ -62,17 +73,39 @@ export function ranOn({ commits }: Check, tips: Tips): boolean {
   return tips.every(({ repo, commit }) => commits.some((each) => each.repo === repo && each.commit === commit));
 }
 
-export function refuseIfFailed({ id, status }: Task, { passed, command, output }: Check): void {
-  if (passed) return;
+export function quoteOutput(output: string): string {
+  return indent(output.split("\n").slice(-QUOTED_LINES).join("\n"));
+}
+
+/** A sentence, or nothing where the failure is the task's own. */
+export function describeBlame({ failedOnInputs, inputsAtFault }: Blame): string {
+  if (failedOnInputs.length === 0) return "";
+  const inputs = someOf(failedOnInputs, 20);
+  return inputsAtFault
+    ? `Its inputs ${inputs} each pass the check alone, and fail it together, without this task's changes.`
+    : `The check already fails without this task's changes, on the base with ${inputs}.`;
+}
+
+/** What to type when the inputs are at fault. */
+export function remedyForInputs(id: string, { failedOnInputs }: Blame): string {
+  return `send one back: auwai task reject ${failedOnInputs.at(-1)} --notes WHY; or let this task's agent fix it: auwai task start ${id}`;
+}
+
+export function refuseIfFailed({ id, status }: Task, check: Check): void {
+  if (check.passed) return;
   const restart = `${status === "complete" ? `auwai task reject ${id}, then ` : ""}auwai task start ${id}`;
+  const remedy =
+    check.inputsAtFault && status !== "complete" ? remedyForInputs(id, check) : `let the agent fix it: ${restart}`;
   throw new AuwaiError(
     "refused",
-    `the check of ${id} failed: ${command}\n${indent(output.split("\n").slice(-QUOTED_LINES).join("\n"))}`,
-    `let the agent fix it: ${restart}; or approve it anyway: auwai task complete ${id} --force`,
+    `the check of ${id} failed: ${check.command}\n${quoteOutput(check.output)}\n${describeBlame(check)}`.trimEnd(),
+    `${remedy}; or approve it anyway: auwai task complete ${id} --force`,
+    { reason: "check_failed" },
   );
 }
 
 /** For an agent. */
-export function describeFailure({ command, output }: Check): string {
-  return `## The check failed\nThe command:\n${indent(command, "    ")}\nThe end of its output:\n${indent(output, "    ")}`;
+export function describeFailure(check: Check): string {
+  const { command, output } = check;
+  return `## The check failed\nThe command:\n${indent(command, "    ")}\nThe end of its output:\n${indent(output, "    ")}\n${describeBlame(check)}`.trimEnd();
 }

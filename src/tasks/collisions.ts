@@ -10,7 +10,7 @@ import { baseTip } from "./base.ts";
 import { currentWork, foundationOf } from "./changes.ts";
 import { allInputs } from "./inputs.ts";
 import { lacksWork, missingWork } from "./missing-work.ts";
-import type { Task } from "./model.ts";
+import { isMerged, type Task } from "./model.ts";
 import { type GitRepo, gitRepos, locatedWorktrees } from "./repos.ts";
 import { TaskGraph } from "./store.ts";
 
@@ -33,7 +33,7 @@ interface Work {
 
 export async function predictCollisions(workspace: Workspace): Promise<Collision[]> {
   const graph = new TaskGraph(workspace);
-  const open = graph.all().filter(({ branch, mergedAt }) => branch !== null && mergedAt === null);
+  const open = graph.all().filter((task) => task.branch !== null && !isMerged(task));
   const collisions: Collision[] = [];
   for (const repo of await gitRepos(workspace)) {
     const works = await worksIn(workspace, repo, open);

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
 import { canonical, isInside, readTextUpTo } from "../base/files.ts";
 import { formatNumber } from "../base/text.ts";
-import { git, splitNul } from "../git/run.ts";
+import { type GitFolder, git, splitNul } from "../git/run.ts";
 import { updateSubmodules } from "../git/submodules.ts";
 import { STATE_FOLDER } from "../repo/repo.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -30,6 +30,24 @@ export async function furnishForExport(workspace: Workspace, { repo, worktree }:
   await copyListed(workspace, { repo, worktree });
 }
 
+/** For a temporary checkout, of which nothing is recorded. Gives the files that were copied. */
+export async function furnishCheckout(
+  workspace: Workspace,
+  repo: GitRepo,
+  checkout: GitFolder,
+  options: { offline: boolean },
+): Promise<string[]> {
+  await updateSubmodules(repo, checkout, repo, options);
+  const copies = (await listedFiles(workspace, repo)).filter((path) => hasRoomFor(checkout.path, path));
+  copyFiles(repo, checkout, copies);
+  return copies;
+}
+
+function copyFiles(from: GitFolder, to: GitFolder, paths: readonly string[]): void {
+  const options = { verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
+  for (const path of paths) cpSync(join(from.path, path), join(to.path, path), options);
+}
+
 async function copyListed(workspace: Workspace, { repo, worktree }: Located): Promise<void> {
   const copies = (await listedFiles(workspace, repo)).filter((path) => hasRoomFor(worktree.path, path));
   if (copies.length > 0) {
@@ -37,10 +55,7 @@ async function copyListed(workspace: Workspace, { repo, worktree }: Located): Pr
     const all = [...worktree.copies, ...copies.map((path) => describeCopy(repo.path, path))];
     const distinct = new Map(all.map((copy) => [`${copy.digest} ${copy.path}`, copy]));
     saveWorktree(workspace, worktree, { copies: [...distinct.values()] });
-    await withByproducts(workspace, [worktree], () => {
-      const options = { verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
-      for (const path of copies) cpSync(join(repo.path, path), join(worktree.path, path), options);
-    });
+    await withByproducts(workspace, [worktree], () => copyFiles(repo, worktree, copies));
   }
 }
 

@@ -4,7 +4,7 @@ import { someOf } from "../base/text.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { wayForward } from "./lifecycle.ts";
-import { describeTask, hasAgent } from "./model.ts";
+import { describeTask, hasAgent, isMerged } from "./model.ts";
 import { TaskGraph } from "./store.ts";
 import { worktreePaths } from "./worktree-store.ts";
 
@@ -23,7 +23,8 @@ export function refuseIfRepoInUse(workspace: Workspace, repo: string): void {
     .all()
     .filter(
       ({ status, number, repos, mergedAt }) =>
-        (mergedAt === null && withWorktree.has(number)) || (status !== "complete" && repos.includes(repo)),
+        (!isMerged({ status, mergedAt }) && withWorktree.has(number)) ||
+        (status !== "complete" && repos.includes(repo)),
     );
   if (users.length > 0) {
     throw new AuwaiError(

@@ -1,26 +1,43 @@
-// The intent of a merge: recorded before the first base branch moves, and dropped after the last.
+// The intent of a merge or a revert: recorded before the first base branch moves, and dropped after the last.
 import { asBoolean, type Database } from "../base/sqlite.ts";
 
+export type Change = "merge" | "revert";
+
 export interface Intent {
+  change: Change;
   repo: string;
+  /** Null in a record that is older than this field. */
+  branch: string | null;
   from: string;
   to: string;
   squash: boolean;
+  /** The base is known to have reached `to`. */
+  moved: boolean;
 }
 
 export function readIntent(db: Database, task: number): Intent[] {
-  const fields = `'repo', repo, 'from', from_commit, 'to', to_commit, 'squash', ${asBoolean("squash")}`;
+  const fields = `'change', change, 'repo', repo, 'branch', branch, 'from', from_commit, 'to', to_commit,
+    'squash', ${asBoolean("squash")}, 'moved', ${asBoolean("moved")}`;
   return db.objects(fields, "FROM landings WHERE task = ? ORDER BY rowid", task);
 }
 
-export function recordIntent(db: Database, task: number, steps: readonly Intent[]): void {
-  dropIntent(db, task);
-  for (const { repo, from, to, squash } of steps) {
-    db.insert("landings", { task, repo, fromCommit: from, toCommit: to, squash });
-  }
+/** By task number. */
+export function unfinishedChanges(db: Database): Map<number, Change> {
+  const rows = db.objects<{ task: number; change: Change }>("'task', task, 'change', change", "FROM landings");
+  return new Map(rows.map(({ task, change }) => [task, change]));
 }
 
-/** Whether there was one. */
-export function dropIntent(db: Database, task: number): boolean {
-  return db.run("DELETE FROM landings WHERE task = ?", task).changes > 0;
+export function recordIntent(db: Database, task: number, steps: readonly Intent[]): void {
+  db.transaction(() => {
+    dropIntent(db, task);
+    for (const { from, to, ...step } of steps) db.insert("landings", { task, ...step, fromCommit: from, toCommit: to });
+  });
+}
+
+export function markMoved(db: Database, task: number, repo: string): void {
+  db.update("landings", { task, repo }, { moved: true });
+}
+
+export function dropIntent(db: Database, task: number): void {
+  db.run("DELETE FROM landings WHERE task = ?", task);
 }

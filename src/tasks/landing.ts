@@ -1,23 +1,26 @@
-// Landing a task on the base branches. Git has no transaction across repositories, so the order stands in
-// for one: compute every merge, check that every branch can move, record the intent, and only then advance.
+// Merging a task into the base branches: which commits each base gets, and what forbids that.
 
-import { join } from "node:path";
-import { AuwaiError, toAuwaiError } from "../base/errors.ts";
-import { withLock } from "../base/lock.ts";
-import { shellWord } from "../base/text.ts";
-import { type Advance, advanceBranch, obstacleTo } from "../git/advancing.ts";
+import { AuwaiError } from "../base/errors.ts";
 import { changedPaths } from "../git/diffs.ts";
 import { type Conflict, combine } from "../git/merging.ts";
-import { remoteOf } from "../git/remotes.ts";
 import { squash } from "../git/squashes.ts";
 import { obtainRepo } from "../workspace/members.ts";
 import { commandFor } from "../workspace/scope.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { baseBranch, freshBaseTip } from "./base.ts";
+import {
+  type BaseMove,
+  describeMove,
+  type MovedBase,
+  moveBases,
+  type Plan,
+  type Verify,
+  withBases,
+} from "./base-moves.ts";
 import { allInputs, approvedWork, describeConflicts } from "./inputs.ts";
-import { dropIntent, readIntent, recordIntent } from "./landing-store.ts";
-import { transition, wayForward, withTask } from "./lifecycle.ts";
+import { dropIntent, type Intent, readIntent, unfinishedChanges } from "./landing-store.ts";
+import { transition, wayForward } from "./lifecycle.ts";
 import { describeStatus, type Task } from "./model.ts";
 import { refuseIfOutdated } from "./outdated.ts";
 import { type GitRepo, gitRepos, repoForWorktree } from "./repos.ts";
@@ -26,19 +29,12 @@ import { changeTasks, saveTask, type TaskGraph } from "./store.ts";
 import { stowawaysIn } from "./stowaways.ts";
 import { approvedCommits, saveWorktree, worktreesOf } from "./worktree-store.ts";
 
-export interface Landed extends Advance {
-  repo: string;
-  path: string;
-  /** The command that publishes the branch. Null when the repository has no remote. */
-  push: string | null;
-}
-
 export interface Landing {
   squash: boolean;
   /** The task, and those of its inputs that had not landed before. */
   tasks: string[];
   /** `from` equals `to` where the base had all of the work already. */
-  repos: Landed[];
+  repos: MovedBase[];
 }
 
 export interface LandingRequest {
@@ -47,41 +43,70 @@ export interface LandingRequest {
   force?: boolean | undefined;
 }
 
-interface Step extends Advance {
-  repo: GitRepo;
+interface Step extends BaseMove {
   conflicts: Conflict[];
   stowaways: string[];
 }
 
-export function landTask(workspace: Workspace, found: Task, request: LandingRequest): Promise<Landing> {
-  const db = stateOf(workspace);
-  const land = async (task: Task, graph: TaskGraph): Promise<Landing> => {
-    refuseIfUnfit(graph, task);
-    const inputs = allInputs(graph, task);
-    const fresh = [task, ...inputs.filter(({ mergedAt }) => mergedAt === null)];
-    // A merge that was cut off ends the way it began.
-    const earlier = readIntent(db, task.number);
-    const asSquash = earlier[0]?.squash ?? request.squash ?? false;
-
-    const planned = await planLanding(graph, task, inputs, asSquash ? squashMessage(task, fresh) : undefined);
-    const moves = planned.filter(({ from, to }) => from !== to);
-    if (!request.force && earlier.length === 0) refuseStowaways(task, moves);
-    await refuseIfBlocked(task, moves);
+/** Without `verify` the merged result is not checked. */
+export function landTask(
+  workspace: Workspace,
+  found: Task,
+  request: LandingRequest,
+  verify: Verify | undefined,
+): Promise<Landing> {
+  const plan = (graph: TaskGraph, task: Task, earlier: readonly Intent[]): Promise<Plan> =>
+    // A squash that has reached one base goes on as a squash.
+    planMerge(
+      graph,
+      task,
+      { ...request, squash: request.squash || earlier.some((step) => step.squash) },
+      verify !== undefined,
+    );
+  return withBases(workspace, found, async () => {
+    const { task, tasks, squash, moves } = await moveBases(workspace, found, plan, verify);
+    markLanded(workspace, task, tasks, moves);
     await warnOfLaterEdits(workspace, task);
-    const steps = planned.map((step) => {
-      const done = earlier.find(({ repo }) => repo === step.repo.name && step.from === step.to);
-      return done ? { ...step, from: done.from, to: done.to } : step;
-    });
-    changeTasks(workspace, (current) => {
-      refuseIfUnfit(current, current.get(task.number));
-      const intent = steps.map(({ repo, from, to }) => ({ repo: repo.name, from, to, squash: asSquash }));
-      recordIntent(db, task.number, intent);
-    });
-    for (const move of moves) await advanceBranch(move.repo, move).catch((error) => cutOff(task, move, error));
-    markLanded(workspace, task, fresh, steps);
-    return { squash: asSquash, tasks: fresh.map(({ id }) => id), repos: await Promise.all(steps.map(describeStep)) };
+    return { squash, tasks: tasks.map(({ id }) => id), repos: await Promise.all(moves.map(describeMove)) };
+  });
+}
+
+/** Computes the merge and applies its guards. It moves nothing. */
+async function planMerge(
+  graph: TaskGraph,
+  task: Task,
+  { squash = false, force = false }: LandingRequest,
+  isChecked: boolean,
+): Promise<Plan> {
+  refuseIfUnfit(graph, task);
+  const inputs = allInputs(graph, task);
+  const tasks = [task, ...inputs.filter(({ mergedAt }) => mergedAt === null)];
+  refuseIfHalfReverted(graph.workspace, task, tasks);
+  const steps = await planLanding(graph, task, inputs, squash ? squashMessage(task, tasks) : undefined);
+  const moving = steps.filter(({ from, to }) => from !== to);
+  if (!force) refuseStowaways(task, moving);
+  refuseConflicts(task, moving);
+  const flags = [squash && "--squash", force && "--force", !isChecked && "--no-check"].filter(Boolean);
+  return {
+    change: "merge",
+    task,
+    tasks,
+    squash,
+    moves: steps.map(({ repo, branch, from, to }) => ({ repo, branch, from, to })),
+    command: ["auwai task merge", task.id, ...flags].join(" "),
+    onBegin: (current) => refuseIfUnfit(current, current.get(task.number)),
   };
-  return withLock(join(workspace.folder, "locks", "landing"), () => withTask(workspace, found, land));
+}
+
+function refuseIfHalfReverted(workspace: Workspace, { id }: Task, tasks: readonly Task[]): void {
+  const changes = unfinishedChanges(stateOf(workspace));
+  const half = tasks.find(({ number }) => changes.get(number) === "revert");
+  if (!half) return;
+  throw new AuwaiError(
+    "refused",
+    `cannot merge ${id}: ${half.id} is half reverted`,
+    `finish that: auwai task revert ${half.id}`,
+  );
 }
 
 function refuseIfUnfit(graph: TaskGraph, task: Task): void {
@@ -162,44 +187,31 @@ function squashMessage({ id, title }: Task, tasks: readonly Task[]): string {
   return [title, inputs.length > 0 && `With:\n${inputs.join("\n")}`, `Auwai-Task: ${id}`].filter(Boolean).join("\n\n");
 }
 
-async function refuseIfBlocked({ id }: Task, moves: readonly Step[]): Promise<void> {
+function refuseConflicts({ id }: Task, moves: readonly Step[]): void {
   const conflicts = moves.flatMap(({ repo, conflicts }) => describeConflicts(repo.name, conflicts));
-  if (conflicts.length > 0) {
-    throw new AuwaiError(
-      "refused",
-      `cannot merge ${id}: the base conflicts with ${conflicts.join("; ")}`,
-      `let its agent resolve that: auwai task reject ${id}, then auwai task start ${id} --resolve`,
-    );
-  }
-  for (const move of moves) {
-    const obstacle = await obstacleTo(move.repo, move);
-    if (!obstacle) continue;
-    const hint = `${obstacle.remedy}, then run auwai task merge ${id} again`;
-    throw new AuwaiError("refused", `cannot merge ${id} into ${move.repo.name}: ${obstacle.problem}`, hint);
-  }
+  if (conflicts.length === 0) return;
+  throw new AuwaiError(
+    "refused",
+    `cannot merge ${id}: the base conflicts with ${conflicts.join("; ")}`,
+    `let its agent resolve that: auwai task reject ${id}, then auwai task start ${id} --resolve`,
+  );
 }
 
-function cutOff({ id }: Task, { repo }: Step, cause: unknown): never {
-  const message = `the merge of ${id} stopped at ${repo.name}: ${toAuwaiError(cause).message}`;
-  throw new AuwaiError("failed", message, `finish it: auwai task merge ${id}`, { cause });
-}
-
-function markLanded(workspace: Workspace, { number }: Task, tasks: readonly Task[], steps: readonly Step[]): void {
+function markLanded(workspace: Workspace, { number }: Task, tasks: readonly Task[], steps: readonly BaseMove[]): void {
   changeTasks(workspace, (graph, db) => {
-    dropIntent(db, number);
     for (const task of tasks.map((each) => graph.get(each.number))) {
       if (task.status !== "complete" || task.mergedAt !== null) continue;
-      saveTask(db, task.number, { mergedAt: new Date().toISOString() });
+      // An input may have been half merged by itself.
+      const earlier = readIntent(db, task.number);
+      dropIntent(db, task.number);
+      saveTask(db, task.number, { mergedAt: new Date().toISOString(), revertedAt: null });
       for (const worktree of worktreesOf(workspace, task)) {
-        const landedOn = steps.find(({ repo }) => repo.name === worktree.repo)?.from ?? null;
+        const step =
+          earlier.find(({ repo }) => repo === worktree.repo) ?? steps.find(({ repo }) => repo.name === worktree.repo);
+        const landedOn = step?.from ?? null;
         saveWorktree(workspace, worktree, { landedOn });
       }
     }
+    dropIntent(db, number);
   });
-}
-
-async function describeStep({ repo, branch, from, to }: Step): Promise<Landed> {
-  const remote = await remoteOf(repo, branch);
-  const push = remote ? ["git", "-C", repo.path, "push", remote, branch].map(shellWord).join(" ") : null;
-  return { repo: repo.name, path: repo.path, branch, from, to, push };
 }

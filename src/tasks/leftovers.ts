@@ -6,10 +6,10 @@ import { AuwaiError } from "../base/errors.ts";
 import { fingerprint } from "../base/files.ts";
 import { displayPath, shellWord, someOf } from "../base/text.ts";
 import { commitStaged, type Selection, snapshot, stage } from "../git/commits.ts";
+import { unfinishedOperation } from "../git/operations.ts";
 import { branchTip, isAncestor } from "../git/refs.ts";
 import { git, splitNul } from "../git/run.ts";
 import { type Change, isAdded, isUntracked, pendingChanges } from "../git/status.ts";
-import { unfinishedOperation } from "../git/operations.ts";
 import { type Head, worktreeHead } from "../git/worktrees.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { byproductsOf, settleKilledRun } from "./byproducts.ts";
@@ -42,7 +42,8 @@ async function commitIn(workspace: Workspace, task: Task, worktree: Worktree, me
   if (conflicts.length + worktree.conflicts.length > 0) {
     saveWorktree(workspace, worktree, { conflicts, ...(conflicts.length === 0 && { unmerged: [] }) });
   }
-  if (conflicts.length > 0 || (selection.taken.length === 0 && !(await unfinishedOperation(worktree, head)))) return head.commit;
+  if (conflicts.length > 0 || (selection.taken.length === 0 && !(await unfinishedOperation(worktree, head))))
+    return head.commit;
   await stage(worktree, selection);
   await commitStaged(worktree, message);
   return git(worktree, ["rev-parse", "HEAD"]);

@@ -31,7 +31,7 @@ export async function missingWork({ id, branch, status }: Task, repo: GitRepo): 
 /** For each repository that lacks branches of unmerged tasks. */
 export async function missingBranches(workspace: Workspace): Promise<Array<{ problem: string; fetch: string }>> {
   const unmerged = `SELECT branch FROM tasks JOIN worktrees ON task = number
-    WHERE repo = ? AND merged_at IS NULL AND branch NOT NULL AND stage <> 'planned'`;
+    WHERE repo = ? AND (merged_at IS NULL OR status <> 'complete') AND branch NOT NULL AND stage <> 'planned'`;
   const found = (await gitRepos(workspace)).map(async (repo) => {
     const present = new Set(await listBranches(repo));
     const missing = stateOf(workspace)

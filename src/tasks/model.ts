@@ -35,7 +35,10 @@ export interface Task extends TaskFields {
   stem: string | null;
   branch: string | null;
   origin: Origin | null;
+  /** It stays set after a rejection, until a new version is approved or the work is reverted. */
   mergedAt: string | null;
+  /** Until it is merged again. */
+  revertedAt: string | null;
   createdAt: string;
   updatedAt: string;
 }
@@ -50,6 +53,11 @@ export function parseTaskId(id: string): { prefix: string; number: number } | un
 /** An agent is in the middle of a turn: at work, or waiting for an answer. */
 export function hasAgent({ status, reason }: Pick<Task, "status" | "reason">): boolean {
   return status === "working" || reason === "permission";
+}
+
+/** All of its work is on the base, and no new version is under way. */
+export function isMerged({ status, mergedAt }: Pick<Task, "status" | "mergedAt">): boolean {
+  return status === "complete" && mergedAt !== null;
 }
 
 export function describeStatus({ status, reason }: Pick<Task, "status" | "reason">): string {

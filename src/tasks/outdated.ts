@@ -4,7 +4,7 @@ import { AuwaiError } from "../base/errors.ts";
 import { someOf } from "../base/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { consumersIn, prerequisitesOf, reachableFrom } from "./graph.ts";
-import type { Task } from "./model.ts";
+import { isMerged, type Task } from "./model.ts";
 import { changeTasks, markOutdated, type TaskGraph, unmarkOutdated } from "./store.ts";
 
 /** Work reaches a task only through complete ones, so the search stops at any other. */
@@ -13,7 +13,7 @@ export function outdateConsumers(workspace: Workspace, rejected: Task): void {
     const consumersOf = consumersIn(graph);
     const passesOn = (task: Task): boolean => task.number === rejected.number || task.status === "complete";
     for (const task of reachableFrom(rejected, (each) => (passesOn(each) ? consumersOf(each) : []))) {
-      if (task.status !== "not_started" && task.mergedAt === null) markOutdated(db, task.number, rejected.number);
+      if (task.status !== "not_started" && !isMerged(task)) markOutdated(db, task.number, rejected.number);
     }
   });
 }

@@ -2,13 +2,15 @@
 import { displayPath, someOf } from "../base/text.ts";
 import { changedPaths } from "../git/diffs.ts";
 import { branchTip } from "../git/refs.ts";
+import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { foundationOf } from "./changes.ts";
 import type { Tips } from "./checks.ts";
 import { addFeedback } from "./feedback.ts";
-import { dropIntent } from "./landing-store.ts";
+import { dropIntent, readIntent } from "./landing-store.ts";
 import { snapshotOf } from "./leftovers.ts";
 import { applyEvent } from "./lifecycle.ts";
+import { rememberMergedVersions } from "./merged-versions.ts";
 import type { Task } from "./model.ts";
 import { markUpToDate, outdateConsumers } from "./outdated.ts";
 import { locatedWorktrees } from "./repos.ts";
@@ -52,15 +54,22 @@ export function rejectTask(workspace: Workspace, { number }: Task, notes = ""): 
     const task = graph.get(number);
     applyEvent(workspace, number, "reject");
     addFeedback(db, number, { kind: "rejection", text: notes });
-    if (task.status !== "complete") return;
-    for (const worktree of worktreesOf(workspace, task)) {
-      withdraw(workspace, worktree);
-      saveWorktree(workspace, worktree, UNAPPROVED);
-    }
-    saveTask(db, number, { mergedAt: null });
-    outdateConsumers(workspace, task);
-    if (dropIntent(db, number) || task.mergedAt) {
-      workspace.host.warn(`what ${task.id} has already landed stays on the base branches`);
-    }
+    if (task.status !== "complete" || !withdrawApproval(workspace, task)) return;
+    workspace.host.warn(
+      `the merged work of ${task.id} stays on the base; to take it out: auwai task revert ${task.id}`,
+    );
   });
+}
+
+/** For a task that was complete, in the transaction that reopens it. True if it has work on a base. */
+export function withdrawApproval(workspace: Workspace, task: Task): boolean {
+  const db = stateOf(workspace);
+  const merged = rememberMergedVersions(workspace, task);
+  if (readIntent(db, task.number).some(({ change }) => change === "merge")) dropIntent(db, task.number);
+  for (const worktree of worktreesOf(workspace, task)) {
+    withdraw(workspace, worktree);
+    saveWorktree(workspace, worktree, UNAPPROVED);
+  }
+  outdateConsumers(workspace, task);
+  return merged.length > 0;
 }

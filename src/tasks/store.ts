@@ -11,7 +11,7 @@ const TASK = `'id', ? || '-' || number, 'number', number, 'title', title,
   'description', iif(?, description, ''),
   'status', status, 'reason', reason, 'parent', parent, 'canDecompose', ${asBoolean("can_decompose")},
   'persona', persona, 'env', env, 'check', "check", 'repos', json(repos), 'stem', stem, 'branch', branch,
-  'mergedAt', merged_at, 'createdAt', created_at, 'updatedAt', updated_at,
+  'mergedAt', merged_at, 'revertedAt', reverted_at, 'createdAt', created_at, 'updatedAt', updated_at,
   'origin', json((SELECT json_object('url', url, 'labels', json(labels)) FROM origins WHERE task = number)),
   'dependsOn', json((SELECT json_group_array(dependency) FROM dependencies WHERE task = number)),
   'outdatedBy', json((SELECT json_group_array(input) FROM outdated WHERE task = number))`;
@@ -127,7 +127,7 @@ export function insertTask(db: Database, fields: TaskFields & Pick<Task, "parent
 export function saveTask(
   db: Database,
   number: number,
-  change: Partial<TaskFields & Pick<Task, "status" | "reason" | "parent" | "mergedAt">>,
+  change: Partial<TaskFields & Pick<Task, "status" | "reason" | "parent" | "mergedAt" | "revertedAt">>,
 ): void {
   db.update("tasks", { number }, { ...change, updatedAt: new Date().toISOString() });
 }

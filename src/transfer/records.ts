@@ -7,7 +7,7 @@ import { line, simpleName, verbatim } from "../base/schemas.ts";
 import type { Fields } from "../base/sqlite.ts";
 import { planSchema } from "../fullread/plan.ts";
 import { parseNoteId } from "../notes/store.ts";
-import { hasAgent, PAUSE_REASONS, STATUSES } from "../tasks/model.ts";
+import { hasAgent, PAUSE_REASONS, parseTaskId, STATUSES } from "../tasks/model.ts";
 import { taskFolder } from "../tasks/worktrees.ts";
 import { repoName } from "../workspace/manifest.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -101,6 +101,7 @@ export const KINDS: Record<string, Kind> = {
       stem: branch.nullable(),
       branch: branch.nullable(),
       mergedAt: time.nullable(),
+      revertedAt: time.nullable().default(null),
       createdAt: time,
       updatedAt: time,
     }).refine(({ status, reason }) => (status === "paused") === (reason !== null), {
@@ -175,9 +176,16 @@ export const KINDS: Record<string, Kind> = {
       commits: z.array(record({ repo: repoName, commit })),
       passed: z.boolean(),
       output: text,
+      failedOnInputs: z.array(line).default([]),
+      inputsAtFault: z.boolean().default(false),
       endedAt: time,
     }),
     ["id"],
+    ({ failedOnInputs }, { workspace }) => ({
+      failedOnInputs: failedOnInputs
+        .flatMap((id) => parseTaskId(id) ?? [])
+        .map(({ number }) => idIn(workspace, number)),
+    }),
   ),
   worktree: kind(
     "tasks",
@@ -205,6 +213,19 @@ export const KINDS: Record<string, Kind> = {
     },
   ),
   withdrawal: kind("tasks", "withdrawals", record({ task, repo: repoName, commit })),
+  mergedVersion: kind(
+    "tasks",
+    "merged_versions",
+    record({
+      task,
+      repo: repoName,
+      baseCommit: commit,
+      startCommit: commit,
+      laterInputs: z.array(record({ commit, onto: commit })),
+      approvedCommit: commit,
+      landedOn: commit.nullable(),
+    }),
+  ),
   origin: kind(
     "tasks",
     "origins",
@@ -357,7 +378,7 @@ export const KINDS: Record<string, Kind> = {
 };
 
 /** The tables that describe this machine and not the work. */
-export const LOCAL_TABLES = ["byproducts", "landings", "outposts", "github_downloads", "receipt_key"];
+export const LOCAL_TABLES = ["byproducts", "landings", "passed_trees", "outposts", "github_downloads", "receipt_key"];
 
 function idIn({ manifest }: Workspace, number: number): string {
   return `${manifest.taskPrefix}-${number}`;

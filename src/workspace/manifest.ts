@@ -71,6 +71,10 @@ export type Manifest = z.output<typeof manifest>;
 
 const FORMAT: DocumentFormat<Manifest> = { version: 1, schema: manifest, hint: "correct the file, then try again" };
 
+export function setupCommandOf({ repos, defaults }: Manifest, repo: string): string | undefined {
+  return repos.find(({ name }) => name === repo)?.setup ?? defaults.setup;
+}
+
 /** How long a setup or a check may run, in seconds. */
 export function timeLimitOf({ defaults }: Manifest, step: "setup" | "check"): number {
   return defaults[`${step}Time`] ?? DEFAULT_SCRIPT_SECONDS;

@@ -235,6 +235,23 @@ const MIGRATIONS: Migrations = [
      url TEXT,
      PRIMARY KEY (task, repo)
    ) STRICT;`,
+  `ALTER TABLE tasks ADD COLUMN reverted_at TEXT;
+   ALTER TABLE checks ADD COLUMN failed_on_inputs TEXT NOT NULL DEFAULT '[]';
+   ALTER TABLE checks ADD COLUMN inputs_at_fault INTEGER NOT NULL DEFAULT 0;
+   ALTER TABLE landings ADD COLUMN change TEXT NOT NULL DEFAULT 'merge';
+   ALTER TABLE landings ADD COLUMN branch TEXT;
+   ALTER TABLE landings ADD COLUMN moved INTEGER NOT NULL DEFAULT 0;
+   CREATE TABLE merged_versions (
+     task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+     repo TEXT NOT NULL,
+     base_commit TEXT NOT NULL,
+     start_commit TEXT NOT NULL,
+     later_inputs TEXT NOT NULL,
+     approved_commit TEXT NOT NULL,
+     landed_on TEXT,
+     PRIMARY KEY (task, repo, approved_commit)
+   ) STRICT;
+   CREATE TABLE passed_trees (key TEXT PRIMARY KEY) STRICT;`,
 ];
 
 export function stateOf(scope: Scope): Database {

@@ -42,7 +42,8 @@ export function useOperation<N extends Name>(
  * and a reload would interrupt them.
  */
 const SLOW: readonly Name[] = [
-  ...(["task.start", "task.resume", "task.check", "task.complete", "task.merge", "task.pr", "import.github"] as const),
+  ...(["task.start", "task.resume", "task.check", "task.complete", "task.pr", "import.github"] as const),
+  ...(["task.merge", "task.revert"] as const),
   ...(["env.check", "env.stop", "env.update", "env.remove", "agent.install"] as const),
   ...(["workspace.create", "workspace.add", "workspace.sync"] as const),
 ];

@@ -79,8 +79,16 @@ function Defaults({ workspace: { slug, name, description, defaults } }: { worksp
         />
       </div>
       <div className="fields">
-        <TextField label="Setup time limit" help="Such as 90s or 2h. Past it, the setup fails." {...draft.text("setupTime")} />
-        <TextField label="Check time limit" help="Such as 90s or 2h. Past it, the check fails." {...draft.text("checkTime")} />
+        <TextField
+          label="Setup time limit"
+          help="Such as 90s or 2h. Past it, the setup fails."
+          {...draft.text("setupTime")}
+        />
+        <TextField
+          label="Check time limit"
+          help="Such as 90s or 2h. Past it, the check fails."
+          {...draft.text("checkTime")}
+        />
       </div>
       <Checkbox
         label="Give each task its own branch and worktree"

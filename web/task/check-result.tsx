@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Attempt, TaskDetail } from "../api/types.ts";
 import { actions, useIsBusy } from "../tasks/actions.tsx";
 import { Button } from "../ui/button.tsx";
+import { listOf } from "../ui/format.ts";
 
 /** With `task`, it offers to run the check again. */
 export function CheckResult({
@@ -12,7 +13,7 @@ export function CheckResult({
   check: NonNullable<Attempt["lastCheck"]>;
   task?: TaskDetail;
 }): ReactNode {
-  const { passed, command, output } = check;
+  const { passed, command, output, failedOnInputs, inputsAtFault } = check;
   const isBusy = useIsBusy(task?.id);
   return (
     <div className="remark" data-tone={passed ? "success" : "danger"}>
@@ -22,6 +23,12 @@ export function CheckResult({
           <strong>The check {passed ? "passed" : "failed"}</strong> <code className="muted">{command}</code>
         </summary>
         <pre className="output">{output.trimEnd() || "It printed nothing."}</pre>
+        {failedOnInputs.length > 0 && (
+          <p>
+            It already fails on {listOf(failedOnInputs)} and the base, without this task's changes.
+            {inputsAtFault && " Each of those tasks passes it alone."}
+          </p>
+        )}
       </details>
       {task && (
         <Button compact icon={SyncIcon} busy={isBusy} onClick={() => actions.check(task)}>

@@ -9,7 +9,8 @@ import { showDialog } from "../ui/dialog.tsx";
 import { createStore, useStore } from "../ui/store.ts";
 import { type Toast, toast, toastFailure } from "../ui/toasts.tsx";
 import { isConflict, resolutionOf } from "./conflicts.ts";
-import { DeleteDialog, ForceDialog, MergeDialog, RejectDialog, StartDialog } from "./dialogs.tsx";
+import { DeleteDialog, ForceDialog, RejectDialog, StartDialog } from "./dialogs.tsx";
+import { MergeDialog, RevertDialog } from "./merge-dialogs.tsx";
 import type { TaskFormProps } from "./task-form.tsx";
 
 type Verb = "start" | "stop" | "resume" | "complete" | "check";
@@ -70,6 +71,7 @@ export const actions = {
   startWith: (task: Task) => showDialog(<StartDialog task={task} />),
   reject: (task: Task) => showDialog(<RejectDialog task={task} />),
   merge: (task: Task) => showDialog(<MergeDialog task={task} />),
+  revert: (task: Task) => showDialog(<RevertDialog task={task} />),
   publish: (task: Task) => showDialog(<PullRequestDialog task={task} />),
   remove: (task: Task) => showDialog(<DeleteDialog task={task} />),
   edit: (task: Task) => showTaskForm({ workspace: task.workspace, task }),

@@ -11,6 +11,7 @@ import {
   SquareFillIcon,
   SyncIcon,
   TrashIcon,
+  UndoIcon,
   XIcon,
 } from "@primer/octicons-react";
 import type { ReactElement } from "react";
@@ -34,15 +35,26 @@ const STEPS = {
   complete: { label: "Mark complete", icon: CheckIcon, run: actions.approve },
   reject: { label: "Reject", icon: XIcon, run: actions.reject },
   merge: { label: "Merge", icon: GitMergeIcon, run: actions.merge },
+  revert: { label: "Revert…", icon: UndoIcon, run: actions.revert },
   publish: { label: "Pull request…", icon: GitPullRequestIcon, run: actions.publish },
   startWith: { label: "Start with notes…", icon: SlidersIcon, run: actions.startWith },
 } satisfies Record<string, Step>;
 
-function stepsFor({ status, reason, ready, branch, mergedAt, outdated }: Task): {
+interface Steps {
   main?: Step;
   second?: Step;
   more: Step[];
-} {
+}
+
+function stepsFor(task: Task): Steps {
+  const { status, reason, mergedAt, merging, reverting, earlierMerged } = task;
+  if (reverting) return { main: STEPS.revert, more: [] };
+  const steps = stepsByStatus(task);
+  const canRevert = (mergedAt !== null || merging || earlierMerged) && status !== "working" && reason !== "permission";
+  return canRevert ? { ...steps, more: [...steps.more, STEPS.revert] } : steps;
+}
+
+function stepsByStatus({ status, reason, ready, branch, mergedAt, outdated }: Task): Steps {
   const { start, retry, resume, stop, approve, complete, reject, merge, publish, startWith } = STEPS;
   const sending = branch === null ? [] : [publish];
   if (status === "not_started") return { [ready ? "main" : "second"]: start, more: [startWith, complete] };

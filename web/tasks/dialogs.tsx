@@ -1,20 +1,16 @@
 // The actions on a task that first ask something.
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { act } from "../api/queries.ts";
 import type { Task } from "../api/types.ts";
 import { EnvironmentField, PersonaField } from "../settings/choices.tsx";
 import { taskUrl, workspaceUrl } from "../shell/addresses.ts";
-import { Button } from "../ui/button.tsx";
-import { closeDialog } from "../ui/dialog.tsx";
 import { useDraft } from "../ui/draft.ts";
 import { Checkbox, TextArea } from "../ui/fields.tsx";
 import { useForce } from "../ui/force.tsx";
 import { FormDialog } from "../ui/form.tsx";
-import { listOf } from "../ui/format.ts";
 import { Notice, Problem } from "../ui/notices.tsx";
-import { toast, toastFailure } from "../ui/toasts.tsx";
-import { isConflict, resolutionOf } from "./conflicts.ts";
+import { toast } from "../ui/toasts.tsx";
 
 type Props = { task: Task };
 
@@ -76,49 +72,6 @@ export function ForceDialog({ task, problem }: Props & { problem: string }): Rea
         <Problem message={problem} />
       </Notice>
       <p>Tasks that depend on it will start from its work as it is.</p>
-    </FormDialog>
-  );
-}
-
-export function MergeDialog({ task }: Props): ReactElement {
-  const [squash, setSquash] = useState(false);
-  const [conflicts, setConflicts] = useState(false);
-  const resolution = resolutionOf(task);
-  const resolve = (): void => {
-    closeDialog();
-    resolution.run().catch(toastFailure);
-  };
-  const forcing = useForce("Merge anyway", "Commits that no review covers will land too.");
-  const send = async (): Promise<void> => {
-    const { repos } = await forcing
-      .send((force) => act("task.merge", { ...target(task), squash, force }))
-      .catch((error) => {
-        setConflicts(isConflict(task, error));
-        throw error;
-      });
-    const places = repos.filter(({ from, to }) => from !== to).map(({ repo, branch }) => `${branch} in ${repo}`);
-    const message =
-      places.length > 0 ? `Merged ${task.id} into ${listOf(places)}.` : "The base branches already hold this work.";
-    toast({ tone: "success", message });
-  };
-  return (
-    <FormDialog title={`Merge ${task.id}`} action="Merge" send={send}>
-      <p>
-        <strong>{task.title}</strong> and the work that it builds on land on the base branch of every repository, or of
-        none. Nothing is pushed.
-      </p>
-      <Checkbox
-        label="Squash"
-        help="One commit in each repository."
-        checked={squash}
-        onChange={() => setSquash(!squash)}
-      />
-      {forcing.box}
-      {conflicts && (
-        <div>
-          <Button onClick={resolve}>{resolution.label}</Button>
-        </div>
-      )}
     </FormDialog>
   );
 }

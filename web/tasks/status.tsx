@@ -1,7 +1,7 @@
 // How a task's status looks. Shape and words say it too, never colour alone.
 import "./tasks.css";
-import { AlertIcon, BlockedIcon, EyeIcon, GitMergeIcon, ShieldLockIcon } from "@primer/octicons-react";
-import type { ReactElement } from "react";
+import { AlertIcon, BlockedIcon, EyeIcon, GitMergeIcon, ShieldLockIcon, UndoIcon } from "@primer/octicons-react";
+import type { ReactElement, ReactNode } from "react";
 import type { Status, Task } from "../api/types.ts";
 import { Badge, type Tone } from "../ui/marks.tsx";
 
@@ -73,7 +73,7 @@ export function isBlocked({ status, blockedBy }: Task): boolean {
 
 /** What the status alone does not say. */
 export function TaskBadges({ task }: { task: Task }): ReactElement {
-  const { reason, blockedBy, outdated, outdatedBy, mergedAt } = task;
+  const { reason, blockedBy, outdated, outdatedBy } = task;
   const icon = reason === "review" ? EyeIcon : reason === "permission" ? ShieldLockIcon : undefined;
   return (
     <>
@@ -92,11 +92,29 @@ export function TaskBadges({ task }: { task: Task }): ReactElement {
           Outdated
         </Badge>
       )}
-      {mergedAt && (
-        <Badge tone="special" icon={GitMergeIcon}>
-          Merged
-        </Badge>
-      )}
+      <MergeBadge task={task} />
     </>
+  );
+}
+
+function MergeBadge({ task: { merging, reverting, mergedAt, earlierMerged, revertedAt } }: { task: Task }): ReactNode {
+  if (merging || reverting)
+    return (
+      <Badge tone="warning" icon={AlertIcon} title="It is under way, or was cut off. Run it again to finish it.">
+        {merging ? "Half merged" : "Half reverted"}
+      </Badge>
+    );
+  if (mergedAt || earlierMerged)
+    return (
+      <Badge tone="special" icon={GitMergeIcon}>
+        {mergedAt ? "Merged" : "Earlier work merged"}
+      </Badge>
+    );
+  return (
+    revertedAt && (
+      <Badge isOutlined icon={UndoIcon}>
+        Reverted
+      </Badge>
+    )
   );
 }

@@ -1,4 +1,4 @@
-import { taskClean, taskConflicts, taskMerge } from "../../ops/landing.ts";
+import { taskClean, taskConflicts, taskMerge, taskRevert } from "../../ops/landing.ts";
 import * as review from "../../ops/review.ts";
 import * as ops from "../../ops/task.ts";
 import { lines } from "../../printing/layout.ts";
@@ -10,6 +10,7 @@ import {
   printDiff,
   printLanding,
   printRescues,
+  printRevert,
 } from "../../printing/review-text.ts";
 import { printTask, printTree } from "../../printing/task-text.ts";
 import { DIFF, TASK_ROWS } from "../colours.ts";
@@ -82,6 +83,12 @@ export const commands = [
     print: ({ conflicts }) => printCollisions(conflicts),
   }),
   command({ operation: taskMerge, positional: ["id"], examples: ["shop-1", "shop-1 --squash"], print: printLanding }),
+  command({
+    operation: taskRevert,
+    positional: ["id"],
+    examples: ["shop-1", 'shop-1 --notes "It logs every user out"'],
+    print: printRevert,
+  }),
   command({
     operation: taskClean,
     positional: ["id"],

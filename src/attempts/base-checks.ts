@@ -1,0 +1,121 @@
+// Checking what a merge or a revert would make of the base branches, before any of them moves.
+
+import { randomUUID } from "node:crypto";
+import { AuwaiError } from "../base/errors.ts";
+import { forgetOutpost } from "../outposts/store.ts";
+import { type CommitCheck, failureOn } from "../sessions/commit-checks.ts";
+import { withSite } from "../sessions/site.ts";
+import { lastSession } from "../sessions/store.ts";
+import { baseTip } from "../tasks/base.ts";
+import type { Plan, Verify } from "../tasks/base-moves.ts";
+import type { RepoCommit } from "../tasks/check-checkouts.ts";
+import { checkCommandOf, quoteOutput } from "../tasks/checks.ts";
+import type { Task } from "../tasks/model.ts";
+import { hasPassed, treesKey } from "../tasks/passed-trees.ts";
+import { gitRepos } from "../tasks/repos.ts";
+import { worktreesOf } from "../tasks/worktree-store.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { chooseEnvironment } from "./choice.ts";
+import type { Interruption } from "./completion.ts";
+
+interface DueCheck {
+  /** It runs in this task's environment. */
+  task: Task;
+  command: string;
+  repos: string[];
+  /** A failure counts only if the base passes. */
+  ifBasePasses: boolean;
+}
+
+export function checkingBases(workspace: Workspace, interruption: Interruption): Verify {
+  return async (plan) => {
+    for (const due of dueChecks(workspace, plan)) {
+      const result = await commitsOf(workspace, plan, due, "to");
+      if (result.length === 0 || hasPassed(workspace, await treesKey(workspace, due.command, result))) continue;
+      const run = (commits: readonly RepoCommit[]): Promise<CommitCheck | undefined> =>
+        runAt(workspace, plan, due, commits, interruption());
+      const failure = await run(result);
+      if (!failure) continue;
+      const baseFails = (await run(await commitsOf(workspace, plan, due, "from")))?.step === failure.step;
+      if (!baseFails || !due.ifBasePasses) throw checkFailed(plan, failure, baseFails);
+      workspace.host.warn(`the workspace's check fails with and without this ${plan.change}: ${due.command}`);
+    }
+  };
+}
+
+/**
+ * A task's check covers the inputs in its repositories, whose own checks it may rightly have outdated. The workspace's
+ * check guards the base even where a task has its own. A revert is meant to undo what a task's own check tests.
+ */
+function dueChecks(workspace: Workspace, { change, task, tasks, moves }: Plan): DueCheck[] {
+  const shared = workspace.manifest.defaults.check;
+  const all = workspace.repos.map(({ name }) => name);
+  const uncovered = new Set(moves.filter(({ from, to }) => from !== to).map(({ repo }) => repo.name));
+  const due: DueCheck[] = [];
+  let lacksShared = false;
+  for (const each of tasks) {
+    const repos = worktreesOf(workspace, each).map(({ repo }) => repo);
+    const command = checkCommandOf(workspace, each);
+    if (!command || !repos.some((repo) => uncovered.has(repo))) continue;
+    for (const repo of repos) uncovered.delete(repo);
+    if (command !== shared) lacksShared = true;
+    if (command === shared || change === "merge")
+      due.push({ task: each, command, repos, ifBasePasses: change === "revert" });
+  }
+  return shared && lacksShared ? [...due, { task, command: shared, repos: all, ifBasePasses: true }] : due;
+}
+
+async function commitsOf(
+  workspace: Workspace,
+  { moves }: Plan,
+  { repos }: DueCheck,
+  side: "from" | "to",
+): Promise<RepoCommit[]> {
+  const commits: RepoCommit[] = [];
+  for (const repo of (await gitRepos(workspace)).filter(({ name }) => repos.includes(name))) {
+    const move = moves.find((each) => each.repo.name === repo.name);
+    commits.push({ repo, commit: move?.[side] ?? (await baseTip(workspace, repo)) });
+  }
+  return commits;
+}
+
+async function runAt(
+  workspace: Workspace,
+  plan: Plan,
+  { task, command }: DueCheck,
+  commits: readonly RepoCommit[],
+  stop: AbortSignal,
+): Promise<CommitCheck | undefined> {
+  const environment = chooseEnvironment(workspace, task, lastSession(workspace, task)?.env);
+  const options = { workspace, task, orders: undefined, environment, stop, marker: randomUUID(), record: () => {} };
+  try {
+    return await withSite(options, (site) =>
+      failureOn({ ...site, task }, command, commits).finally(() => {
+        // The task has no clones there, so there is nothing to clean later.
+        if (site.outpost?.record.shared.length === 0) forgetOutpost(workspace, site.outpost.record);
+      }),
+    );
+  } catch (error) {
+    if (!stop.aborted) throw error;
+    throw new AuwaiError(
+      "failed",
+      `the check before the ${plan.change} of ${plan.task.id} was interrupted`,
+      plan.command,
+    );
+  }
+}
+
+function checkFailed({ change, task: { id }, command }: Plan, failure: CommitCheck, baseFails: boolean): AuwaiError {
+  const where = `on the ${change === "merge" ? "merged" : "reverted"} result${baseFails ? ", as it does on the base alone" : ""}`;
+  const remedy = baseFails
+    ? "repair the base first"
+    : change === "merge"
+      ? `let its agent fix it on the new base: auwai task reject ${id}, then auwai task start ${id} --resolve`
+      : "first revert or change what needs its work";
+  return new AuwaiError(
+    "refused",
+    `cannot ${change} ${id}: the ${failure.step} fails ${where}: ${failure.command}\n${quoteOutput(`${failure.output}\n(it ${failure.exit})`.trim())}`,
+    `${remedy}; or ${change} it unchecked: ${command} --no-check`,
+    { reason: "check_failed" },
+  );
+}
