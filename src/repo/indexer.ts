@@ -9,11 +9,14 @@ import type { FileListing } from "../git/files.ts";
 import { offline } from "../git/run.ts";
 import { hasSameText, SHARED, type Suspect } from "./describe.ts";
 import * as store from "./index-store.ts";
+import { openKeptFolder } from "./kept-folder.ts";
 import { currentListing } from "./listing.ts";
-import { bringsStateFolder, canUseStateFolder, folderElsewhere, isUsableFolder } from "./own-folder.ts";
+import { bringsStateFolder, folderElsewhere, isUsableFolder, usableOwnFolder } from "./own-folder.ts";
 import { inParallel } from "./parallel.ts";
 import { type Repo, stateFolder } from "./repo.ts";
+import { encryptedFiles } from "./secret-files.ts";
 import { type Inspection, inspectFiles, sizeIn, UNTRUSTED } from "./stamps.ts";
+import { vendoredPaths } from "./vendoring.ts";
 
 /** An index that matched its repository's files when it was opened. */
 export interface RepoIndex {
@@ -38,16 +41,17 @@ const INDEX_FILE = "index.sqlite";
 const BYTES_PER_TRANSACTION = 16 * 2 ** 20;
 
 export async function openIndex(host: Host, repo: Repo): Promise<RepoIndex> {
-  const own = stateFolder(repo);
+  const kept = openKeptFolder(host, repo.path)?.path;
+  const own = kept ?? stateFolder(repo);
   const listing = isUsableFolder(own) ? await listingKeptIn(repo, own) : undefined;
-  if (listing && !bringsStateFolder(listing)) return open(host, repo, own, listing);
+  if (listing && (kept || !bringsStateFolder(listing))) return open(host, repo, own, listing);
   const elsewhere = folderElsewhere(host, repo);
   return open(host, repo, elsewhere, listing ?? (await listingKeptIn(repo, elsewhere)));
 }
 
 /** Where `openIndex` would keep it. This changes nothing. */
 export function indexPath(host: Host, repo: Repo): string {
-  return join(canUseStateFolder(repo) ? stateFolder(repo) : folderElsewhere(host, repo), INDEX_FILE);
+  return join(usableOwnFolder(repo) ?? folderElsewhere(host, repo), INDEX_FILE);
 }
 
 export async function openOverlay(host: Host, base: RepoIndex, { path, folder }: Checkout): Promise<RepoIndex> {
@@ -87,9 +91,13 @@ async function open(host: Host, repo: Repo, folder: string, listing: FileListing
     const db = inspection.snapshot ? connect() : undefined;
     return db && inspection.snapshot && store.hasSnapshot(db, inspection.snapshot) ? db : undefined;
   };
+  const current = unlessUnusable(ifCurrent);
+  if (current) return { repo, db: current, listing, hidden: new Set() };
+
+  const encrypted = await encryptedFiles(listing);
   const update = (): Database | undefined => {
     const db = connect();
-    if (db) updateIndex(host, repo, db, inspection, base);
+    if (db) updateIndex(host, repo, db, { ...inspection, stamps: inspection.stamps(encrypted) }, base);
     return db;
   };
   const rebuild = (): Database => {
@@ -97,9 +105,7 @@ async function open(host: Host, repo: Repo, folder: string, listing: FileListing
     discard();
     return update() as Database;
   };
-  const db =
-    unlessUnusable(ifCurrent) ??
-    (await withLock(join(folder, "index.lock"), () => unlessUnusable(update) ?? rebuild()));
+  const db = await withLock(join(folder, "index.lock"), () => unlessUnusable(update) ?? rebuild());
   return { repo, db, listing, hidden: new Set() };
 }
 
@@ -114,8 +120,13 @@ function unlessUnusable<T>(use: () => T): T | undefined {
 }
 
 /** One streaming pass over what changed. Each batch commits, so an interrupted build carries on where it stopped. */
-function updateIndex(host: Host, repo: Repo, db: Database, inspection: Inspection, base?: Database): void {
-  const stamps = inspection.stamps();
+function updateIndex(
+  host: Host,
+  repo: Repo,
+  db: Database,
+  { stamps, snapshot }: Pick<Inspection, "snapshot"> & { stamps: ReadonlyMap<string, string> },
+  base?: Database,
+): void {
   const known = store.knownFiles(db);
   const inBase = base ? store.knownFiles(base) : new Map<string, store.Known>();
   const removed = [...known.keys()].filter((path) => !stamps.has(path));
@@ -146,7 +157,10 @@ function updateIndex(host: Host, repo: Repo, db: Database, inspection: Inspectio
   }
   const now = base && store.knownFiles(db);
   const hidden = [...inBase.keys()].filter((path) => now?.get(path)?.skipped !== SHARED);
-  store.summarise(db, inspection.snapshot, hidden);
+  db.transaction(() => {
+    store.markVendored(db, vendoredPaths(store.ownedFiles(db)));
+    store.summarise(db, snapshot, hidden);
+  });
 }
 
 function mayHaveChanged({ stamp, known, inBase }: Suspect): boolean {
