@@ -6,17 +6,18 @@ import { gitLinkOf } from "./files.ts";
 import { type Repository, withRepositoryLock } from "./repository.ts";
 import { askGit, type GitFolder, git, splitNul, tryGit } from "./run.ts";
 
-/** Checks `branch` out at `path`, first making it at `startCommit` when one is given. */
+/** Checks `branch` out at `path`, first making it at `startCommit` when one is given. With no branch, HEAD is detached there. */
 export async function addWorktree(
   repository: Repository,
   path: string,
-  branch: string,
+  branch: string | null,
   startCommit?: string,
 ): Promise<void> {
-  const what = startCommit ? ["--no-track", "-b", branch, "--", path, startCommit] : ["--", path, branch];
+  const how = branch === null ? ["--detach"] : startCommit ? ["--no-track", "-b", branch] : [];
+  const what = [...how, "--", path, startCommit ?? branch ?? "HEAD"];
   await withRepositoryLock(repository, async () => {
     // Git still lists a worktree that was deleted by hand.
-    if (!startCommit && !existsSync(path)) await forget(repository, path);
+    if (!(branch && startCommit) && !existsSync(path)) await forget(repository, path);
     // --lock protects it from a `git worktree prune` run while its disk is away.
     await git(repository, ["worktree", "add", "--quiet", "--lock", "--no-checkout", ...what]);
   });
@@ -131,20 +132,6 @@ export function belongsTo(gitDir: string, worktree: string): boolean {
 function ownerOf(gitDir: string): string | undefined {
   const link = join(gitDir, "gitdir");
   return existsSync(link) ? canonical(resolve(gitDir, readText(link).trimEnd(), "..")) : undefined;
-}
-
-const OPERATIONS = {
-  "rebase-merge": "rebase",
-  "rebase-apply": "rebase",
-  MERGE_HEAD: "merge",
-  CHERRY_PICK_HEAD: "cherry-pick",
-  REVERT_HEAD: "revert",
-  BISECT_START: "bisect",
-} as const;
-
-/** The git command that was begun in a checkout and is not finished, if any. */
-export function operationIn({ gitDir }: Head): (typeof OPERATIONS)[keyof typeof OPERATIONS] | undefined {
-  return Object.entries(OPERATIONS).find(([file]) => existsSync(join(gitDir, file)))?.[1];
 }
 
 /** The checkout that is on `branch`, or that will return to it after a rebase or a bisection. */

@@ -103,6 +103,7 @@ export const KINDS: Record<string, Kind> = {
       stem: branch.nullable(),
       branch: branch.nullable(),
       mergedAt: time.nullable(),
+      revertedAt: time.nullable().default(null),
       createdAt: time,
       updatedAt: time,
     }).refine(({ status, reason }) => (status === "paused") === (reason !== null), {
@@ -178,9 +179,16 @@ export const KINDS: Record<string, Kind> = {
       commits: z.array(record({ repo: repoName, commit })),
       passed: z.boolean(),
       output: text,
+      failedOnInputs: z.array(line).default([]),
+      inputsAtFault: z.boolean().default(false),
       endedAt: time,
     }),
     ["id"],
+    ({ failedOnInputs }, { workspace }) => ({
+      failedOnInputs: failedOnInputs
+        .flatMap((id) => parseTaskId(id) ?? [])
+        .map(({ number }) => idIn(workspace, number)),
+    }),
   ),
   worktree: kind(
     "tasks",
@@ -208,6 +216,19 @@ export const KINDS: Record<string, Kind> = {
     },
   ),
   withdrawal: kind("tasks", "withdrawals", record({ task, repo: repoName, commit })),
+  mergedVersion: kind(
+    "tasks",
+    "merged_versions",
+    record({
+      task,
+      repo: repoName,
+      baseCommit: commit,
+      startCommit: commit,
+      laterInputs: z.array(record({ commit, onto: commit })),
+      approvedCommit: commit,
+      landedOn: commit.nullable(),
+    }),
+  ),
   origin: kind(
     "tasks",
     "origins",
@@ -381,7 +402,15 @@ export const ADDED_IN_VERSION_2: Record<string, (record: Record<string, unknown>
 };
 
 /** The tables that describe this machine and not the work. */
-export const LOCAL_TABLES = ["byproducts", "landings", "outposts", "github_downloads", "receipt_key", "agent_limits"];
+export const LOCAL_TABLES = [
+  "byproducts",
+  "landings",
+  "passed_trees",
+  "outposts",
+  "github_downloads",
+  "receipt_key",
+  "agent_limits",
+];
 
 function taskNamedBy(author: unknown, { taskPrefix }: Header): number | null {
   const named = typeof author === "string" ? parseTaskId(author) : undefined;
