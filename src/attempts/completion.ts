@@ -8,6 +8,7 @@ import { withSite } from "../sessions/site.ts";
 import { lastSession } from "../sessions/store.ts";
 import { type Check, checkCommandOf, latestCheck, ranOn, refuseIfFailed, stillApplies } from "../tasks/checks.ts";
 import { reachableFrom } from "../tasks/graph.ts";
+import { refuseIfLeftOut } from "../tasks/left-out.ts";
 import { refuseIfUnresolved } from "../tasks/leftovers.ts";
 import { refuseIfChanged, transition, wayForward, withTask } from "../tasks/lifecycle.ts";
 import { describeStatus, hasAgent, type Task } from "../tasks/model.ts";
@@ -26,12 +27,14 @@ export type Interruption = () => AbortSignal;
 export interface CompletionRequest extends Pick<StartRequest, "asFound"> {
   /** Whatever the check says; it is not run either. */
   force?: boolean | undefined;
+  /** No person has looked at the work: the runner or an agent asks. */
+  unattended?: boolean;
 }
 
 export function completeTask(
   workspace: Workspace,
   found: Task,
-  { force, asFound }: CompletionRequest,
+  { force, asFound, unattended }: CompletionRequest,
   stop: Interruption,
 ): Promise<void> {
   return withTask(workspace, found, async (task, graph) => {
@@ -44,6 +47,7 @@ export function completeTask(
     if (!force) refuseIfStrandedAfar(workspace, task);
     const workplace = hasWork(graph, task) ? await gatherWork(graph, task) : undefined;
     if (workplace && !force) await refuseIfStranded(workspace, task);
+    if (unattended && !force) refuseIfLeftOut(workspace, task);
     const command = checkCommandOf(workspace, task);
     if (command && !force) {
       let check = latestCheck(stateOf(workspace), task.number);

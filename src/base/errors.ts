@@ -17,7 +17,7 @@ export type ErrorCode =
   | "internal";
 
 /** Why it happened, where a script may act on that. Like a code, a reason keeps its meaning. */
-export const ERROR_REASONS = ["check_failed"] as const;
+export const ERROR_REASONS = ["check_failed", "signing_failed", "secret_found"] as const;
 export type ErrorReason = (typeof ERROR_REASONS)[number];
 
 /** An error as every front's JSON has it. */

@@ -1,8 +1,11 @@
 // Making commits with nobody there to answer a prompt.
+
 import { randomUUID } from "node:crypto";
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { type GitFolder, type GitResult, git, gitFailure, tryGit } from "./run.ts";
+import { readText } from "../base/files.ts";
+import { type GitFolder, type GitResult, git, gitFailure, splitLines, tryGit } from "./run.ts";
+import { signingFailure, signsCommits, trySigning } from "./signing.ts";
 import { type Change, isAdded, isOnlyStaged } from "./status.ts";
 import type { Head } from "./worktrees.ts";
 
@@ -11,12 +14,18 @@ const UNATTENDED = settings("commit.gpgSign=false", "maintenance.auto=false", "u
 const STAND_IN = settings("user.name=Auwai", "user.email=auwai@localhost");
 
 /** Runs a command that needs an author: the user, or Auwai when git knows nobody. */
-export async function tryAsAuthor(folder: GitFolder, args: readonly string[], input?: string): Promise<GitResult> {
-  const result = await tryGit(folder, [...UNATTENDED, ...args], input);
+export async function tryAsAuthor(
+  folder: GitFolder,
+  args: readonly string[],
+  input?: string,
+  run = tryGit,
+): Promise<GitResult> {
+  const result = await run(folder, [...UNATTENDED, ...args], input);
   const isNameless = result.status !== 0 && result.stderr.includes("identity unknown");
-  return isNameless ? tryGit(folder, [...UNATTENDED, ...STAND_IN, ...args], input) : result;
+  return isNameless ? run(folder, [...UNATTENDED, ...STAND_IN, ...args], input) : result;
 }
 
+/** For a commit that only serves a computation. It is never signed. */
 export async function commitTree(
   folder: GitFolder,
   tree: string,
@@ -29,8 +38,37 @@ export async function commitTree(
   return result.stdout.trimEnd();
 }
 
+/** For a commit that may end up on a branch. It is signed if the user's are. */
+export async function lastingCommit(
+  folder: GitFolder,
+  tree: string,
+  parents: readonly string[],
+  message: string,
+): Promise<string> {
+  if (!(await signsCommits(folder))) return commitTree(folder, tree, parents, message);
+  const args = ["commit-tree", "--gpg-sign", ...parents.flatMap((parent) => ["-p", parent]), tree];
+  const result = await tryAsAuthor(folder, args, `${message.trimEnd()}\n`, trySigning);
+  if (result.status === 0) return result.stdout.trimEnd();
+  // Any trouble but the signer's shows here.
+  await commitTree(folder, tree, parents, message);
+  throw signingFailure(folder, result);
+}
+
+/** In steps, so that the signer's time limit covers nothing else. */
+async function commitStagedSigned(folder: GitFolder, message: string): Promise<void> {
+  const tree = await git(folder, ["write-tree"]);
+  const questions = ["--path-format=absolute", "HEAD", "HEAD^{tree}", "--git-path", "MERGE_HEAD"];
+  const [head = "", headTree, mergeFile = ""] = splitLines(await git(folder, ["rev-parse", ...questions]));
+  const merged = existsSync(mergeFile) ? splitLines(readText(mergeFile)) : [];
+  if (tree === headTree && merged.length === 0) return;
+  const commit = await lastingCommit(folder, tree, [head, ...merged], message);
+  await git(folder, ["update-ref", "-m", "auwai: commit", "HEAD", commit, head]);
+  if (merged.length > 0) await git(folder, ["merge", "--quit"]);
+}
+
 /** Commits the index, unless it holds nothing new. That also concludes a merge. */
 export async function commitStaged(folder: GitFolder, message: string): Promise<void> {
+  if (await signsCommits(folder)) return commitStagedSigned(folder, message);
   const result = await tryAsAuthor(folder, ["commit", "--quiet", "--cleanup=whitespace", "--file=-"], message);
   const wasEmpty = result.status === 1 && result.stderr === "";
   if (result.status !== 0 && !wasEmpty) throw gitFailure(folder, result);

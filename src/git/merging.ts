@@ -1,5 +1,5 @@
 // Merges are computed with no checkout. They add objects to the repository, and move nothing.
-import { commitTree, tryAsAuthor } from "./commits.ts";
+import { lastingCommit, tryAsAuthor } from "./commits.ts";
 import { isAncestor } from "./refs.ts";
 import { type GitFolder, git, gitFailure, splitLines, splitNul, tryGit } from "./run.ts";
 import { type Unsquash, unsquasher } from "./squashes.ts";
@@ -27,7 +27,12 @@ export interface Combination {
 }
 
 /** Merges into `tip` what it lacks of `sources`, by a fast-forward where that is enough. */
-export async function combine(folder: GitFolder, tip: string, sources: readonly Source[]): Promise<Combination> {
+export async function combine(
+  folder: GitFolder,
+  tip: string,
+  sources: readonly Source[],
+  makeCommit = lastingCommit,
+): Promise<Combination> {
   const others = sources.filter(
     ({ commit }, at) => commit !== tip && sources.findIndex((source) => source.commit === commit) === at,
   );
@@ -43,13 +48,13 @@ export async function combine(folder: GitFolder, tip: string, sources: readonly 
   for (const source of taken.filter((each) => each !== ahead)) {
     const { tree, files } = await mergeTrees(folder, unsquash, commit, source.commit);
     if (files.length > 0) postponed.push({ source, files });
-    else commit = await commitTree(folder, tree, [commit, source.commit], `Merge ${source.label}`);
+    else commit = await makeCommit(folder, tree, [commit, source.commit], `Merge ${source.label}`);
   }
   const conflicts: Conflict[] = [];
   for (const { source, files: earlier } of postponed) {
     const { tree, files } = await mergeTrees(folder, unsquash, commit, source.commit);
     conflicts.push({ source, onto: commit, files: [...new Set([...earlier, ...files])] });
-    commit = await commitTree(folder, tree, [commit, source.commit], `Merge ${source.label}, with its conflicts`);
+    commit = await makeCommit(folder, tree, [commit, source.commit], `Merge ${source.label}, with its conflicts`);
   }
   return { commit, taken, conflicts };
 }

@@ -32,13 +32,22 @@ export async function readPushSettings(folder: GitFolder, branch: string): Promi
   };
 }
 
+const SIGN_IN =
+  /authentication failed|could not read (?:username|password)|permission denied \(|permission to \S+ denied|repository not found|returned error: 40[13]|authorization error|credentials for \S+ not found/i;
+
+function remedyFor(said: string): string {
+  if (/\[(?:remote )?rejected\]/.test(said)) return "the remote refused it for the reason above; put that right";
+  if (SIGN_IN.test(said)) return "check that git can sign in without a prompt (gh auth setup-git), and has access";
+  return "check the remote's address, your connection, and what it says above";
+}
+
 async function overNetwork(folder: GitFolder, doing: string, args: readonly string[]): Promise<string> {
   const result = await tryGit(folder, args);
   if (result.status === 0) return result.stdout;
   // A server gives its reasons on lines of its own, before git's.
   const reasons = result.stderr.match(/^(?:remote: +\S| ! ).*/gm) ?? [];
   const said = [gitComplaint(result), ...reasons].join("\n").replace(/(:\/\/)[^/@\s]+@/g, "$1");
-  const hint = "check that git can do that without a prompt (gh auth setup-git), then run the same command again";
+  const hint = `${remedyFor(result.stderr)}, then run the same command again`;
   throw new AuwaiError("failed", maskSecrets(`could not ${doing} in ${folder.path}: ${said}`), hint);
 }
 

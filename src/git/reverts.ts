@@ -1,7 +1,7 @@
 // Taking work back out of a branch so that it can be merged again. A plain revert leaves the work's commits in the
 // history, and a later merge of them brings nothing. So the undoing commit is made on top of the work, and both sides
 // get it: the base with its effect, and the work's own branch without.
-import { commitTree } from "./commits.ts";
+import { commitTree, lastingCommit } from "./commits.ts";
 import { changedPaths } from "./diffs.ts";
 import { mergeTrees } from "./merging.ts";
 import { branchTip, commitsMissingFrom, isAncestor, resolveCommit } from "./refs.ts";
@@ -21,7 +21,8 @@ export interface Undoing {
 /** It is made once, so that a revert which was cut off knows what it has done. */
 export async function undoingOf(folder: GitFolder, work: string, before: string, message: string): Promise<Undoing> {
   const ref = `${UNDOINGS}/${work}`;
-  const commit = (await resolveCommit(folder, ref)) ?? (await commitTree(folder, `${before}^{tree}`, [work], message));
+  const commit =
+    (await resolveCommit(folder, ref)) ?? (await lastingCommit(folder, `${before}^{tree}`, [work], message));
   await git(folder, ["update-ref", ref, commit]);
   return { work, commit, message };
 }
@@ -40,7 +41,7 @@ export async function revertOnto(
   const { tree, files } = await mergeTrees(folder, async (each) => each, ours, commit);
   const wasDropped = lacking.includes(work) && (await changedPaths(folder, tip, tree)).length === 0;
   if (files.length > 0 || wasDropped) return { commit: tip, conflicts: files };
-  const merge = await commitTree(folder, tree, [tip, commit], message);
+  const merge = await lastingCommit(folder, tree, [tip, commit], message);
   const isInHistory = await isAncestor(folder, work, tip);
   return { commit: isInHistory ? merge : await squash(folder, tip, merge, message), conflicts: [] };
 }
@@ -56,7 +57,7 @@ export async function keepWorkOn(
   const tip = await branchTip(repository, branch);
   const start = tip ?? otherwiseAt;
   const parents = [start, ...(await commitsMissingFrom(repository, start, undoings))];
-  const commit = parents.length > 1 ? await commitTree(repository, `${start}^{tree}`, parents, message) : start;
+  const commit = parents.length > 1 ? await lastingCommit(repository, `${start}^{tree}`, parents, message) : start;
   await withRepositoryLock(repository, () =>
     git(repository, ["update-ref", `refs/heads/${branch}`, commit, tip ?? ""]),
   );

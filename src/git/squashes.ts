@@ -1,6 +1,6 @@
 // A squash commit forgets where it came from, so later merges would meet its changes twice and conflict.
 // Each squash therefore gets a receipt: a commit whose parents are the squash and the original.
-import { commitTree } from "./commits.ts";
+import { commitTree, lastingCommit } from "./commits.ts";
 import { commitsMissingFrom } from "./refs.ts";
 import { type GitFolder, git, splitLines } from "./run.ts";
 
@@ -9,7 +9,7 @@ const RECEIPTS = "refs/auwai/squashed";
 /** One commit on top of `onto` with the files of `original`. Its receipt keeps the original commits alive. */
 export async function squash(folder: GitFolder, onto: string, original: string, message: string): Promise<string> {
   const tree = `${original}^{tree}`;
-  const commit = await commitTree(folder, tree, [onto], message);
+  const commit = await lastingCommit(folder, tree, [onto], message);
   const receipt = await commitTree(folder, tree, [commit, original], "Receipt of a squash");
   await git(folder, ["update-ref", `${RECEIPTS}/${commit}`, receipt]);
   return commit;

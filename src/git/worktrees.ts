@@ -5,6 +5,7 @@ import { replaceFile } from "../base/storage.ts";
 import { gitLinkOf } from "./files.ts";
 import { type Repository, withRepositoryLock } from "./repository.ts";
 import { askGit, type GitFolder, git, splitNul, tryGit } from "./run.ts";
+import { adjustNewWorktree } from "./worktree-settings.ts";
 
 /** Checks `branch` out at `path`, first making it at `startCommit` when one is given. With no branch, HEAD is detached there. */
 export async function addWorktree(
@@ -21,6 +22,7 @@ export async function addWorktree(
     // --lock protects it from a `git worktree prune` run while its disk is away.
     await git(repository, ["worktree", "add", "--quiet", "--lock", "--no-checkout", ...what]);
   });
+  await adjustNewWorktree(repository, path);
   // The slow part needs no lock.
   await git({ ...repository, path }, ["reset", "--quiet", "--hard", "--no-recurse-submodules"]);
 }

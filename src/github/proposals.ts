@@ -1,10 +1,12 @@
 // What sending one repository's work would do. It reads GitHub and the remotes, and changes neither.
+
 import { AuwaiError } from "../base/errors.ts";
 import { plural, shellWord } from "../base/text.ts";
 import { remoteTip } from "../git/pushing.ts";
 import { commitsBetween, isAncestor } from "../git/refs.ts";
 import { allInputs } from "../tasks/inputs.ts";
 import type { Task } from "../tasks/model.ts";
+import { refuseSecrets } from "../tasks/secrets.ts";
 import type { TaskGraph } from "../tasks/store.ts";
 import { stowawaysIn } from "../tasks/stowaways.ts";
 import { worktreesOf } from "../tasks/worktree-store.ts";
@@ -57,6 +59,7 @@ export async function planProposal(
   // A reviewer may have added commits on top.
   if (tip && (await isAncestor(repo, commit, tip))) return proposal;
   if (tip && !(await isAncestor(repo, tip, commit))) throw diverged(planning, proposal);
+  await refuseSecrets(planning.graph.workspace, planning.task, "propose", { repo, from: outgoing.fork, to: commit });
   if (!planning.force) await refuseUnreviewed(planning, outgoing, destination, baseTip);
   return { ...proposal, needsPush: true };
 }

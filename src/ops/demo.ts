@@ -51,6 +51,9 @@ export const demo = operation({
     for (const name of REPOS) {
       const repo = { path: join(folder, name), env };
       await git(repo, ["init", "--quiet", "--initial-branch=main"]);
+      // The user's own signing key and hooks have no part in an example.
+      await git(repo, ["config", "commit.gpgSign", "false"]);
+      await git(repo, ["config", "core.hooksPath", ".git/hooks"]);
       await commitAll(repo, "Start the example");
     }
     const command = [process.execPath, join(folder, "scripted-agent.mjs")].map(shellWord).join(" ");

@@ -13,6 +13,7 @@ import { lastSession } from "../sessions/store.ts";
 import { NEEDS, type Need, tasksInNeed } from "../tasks/attention.ts";
 import { latestCheck, type Verdict, verdictOf } from "../tasks/checks.ts";
 import { readFeedback } from "../tasks/feedback.ts";
+import { leftOutOf, mayBeWork, nameOf } from "../tasks/left-out.ts";
 import { countByStatus, type Status, type Task } from "../tasks/model.ts";
 import { TaskGraph } from "../tasks/store.ts";
 import { allWorkspaces } from "../workspace/lookup.ts";
@@ -30,6 +31,8 @@ export interface WaitingTask extends Pick<Task, "id" | "title" | "status" | "rea
   /** The first line of the agent's request or last words, or of the rejection that answered them. */
   summary: string;
   verdict: Verdict | null;
+  /** The files that no commit holds, and that the work may need. */
+  leftOut: string[];
 }
 
 const SUMMARY_LENGTH = 200;
@@ -79,6 +82,7 @@ function itemFor(workspace: Workspace, task: Task, need: Need): WaitingTask {
     since: updatedAt,
     summary: shorten(maskSecrets(words).split("\n", 1).join(), SUMMARY_LENGTH),
     verdict: verdictOf(check),
+    leftOut: leftOutOf(workspace, task).filter(mayBeWork).map(nameOf),
   };
 }
 

@@ -3,13 +3,15 @@
 import * as z from "zod";
 import { checkTask, completeTask } from "../attempts/completion.ts";
 import { attemptsOf } from "../attempts/history.ts";
-import { filledProse, path } from "../base/schemas.ts";
+import { filledProse, list, path } from "../base/schemas.ts";
 import { aheadOf, glimpseWork, inStep } from "../outposts/retrieval.ts";
 import { dismissAgent } from "../sessions/control.ts";
 import { settleIntent } from "../tasks/base-moves.ts";
 import { diffTask } from "../tasks/changes.ts";
 import { commentOn } from "../tasks/comments.ts";
+import { includeFiles } from "../tasks/including.ts";
 import { takeInChildren } from "../tasks/integration.ts";
+import { leftOutOf } from "../tasks/left-out.ts";
 import { withTask } from "../tasks/lifecycle.ts";
 import { rejectTask } from "../tasks/review.ts";
 import { managedTaskOf } from "./delegates.ts";
@@ -30,7 +32,19 @@ export const taskDiff = operation({
     const { workspace, task } = await taskOf(context, input);
     if (aheadOf(workspace, task).length > 0)
       await withTask(workspace, task, (current) => glimpseWork(workspace, current));
-    return { id: task.id, repos: await diffTask(workspace, task, !input.stat) };
+    const repos = await diffTask(workspace, task, !input.stat);
+    return { id: task.id, repos, leftOut: leftOutOf(workspace, task) };
+  },
+});
+
+export const taskInclude = operation({
+  name: "task.include",
+  summary: "Commit files that were left out of a task's work, or say that what they hold is no secret",
+  input: z.strictObject({ files: list(path).min(1).describe("Each as REPO:PATH"), ...onTask }),
+  async run(context, input) {
+    const { workspace, task } = await taskOf(context, input);
+    await includeFiles(workspace, task, input.files);
+    return detailTask(workspace, task);
   },
 });
 
@@ -83,7 +97,7 @@ export const taskComplete = operation({
   async run(context, input) {
     const { workspace, task, manager } = await managedTaskOf(context, input);
     await dismissAgent(workspace, task, "complete");
-    await completeTask(workspace, task, input, context.interruption);
+    await completeTask(workspace, task, { ...input, unattended: manager !== undefined }, context.interruption);
     if (manager?.number === task.parent)
       await takeInChildren(workspace, manager, {
         resolve: false,

@@ -12,6 +12,7 @@ import { type Check, latestCheck } from "../tasks/checks.ts";
 import { type Feedback, readFeedback } from "../tasks/feedback.ts";
 import { blockersOf, isReady } from "../tasks/graph.ts";
 import { unfinishedChanges } from "../tasks/landing-store.ts";
+import { type LeftOut, leftOutOf } from "../tasks/left-out.ts";
 import { tasksWithMergedVersions } from "../tasks/merged-versions.ts";
 import { hasAgent, type Task } from "../tasks/model.ts";
 import { type IssueComment, readIssueComments } from "../tasks/origin-store.ts";
@@ -54,6 +55,8 @@ export interface TaskDetail extends TaskView {
   lastAttempt: Omit<Attempt, "lastCheck" | "feedback"> | null;
   /** The last check since that attempt began. */
   lastCheck: Check | null;
+  /** What its agent wrote that no commit holds. */
+  leftOut: LeftOut[];
   /** For each repository, where its branch began and how far it is from the base now. */
   bases: Position[];
   pullRequests: Array<{ repo: string; url: string }>;
@@ -113,5 +116,5 @@ export async function detailTask(workspace: Workspace, { number }: Task): Promis
     };
     return { task, detail };
   });
-  return { ...detail, bases: await positionsOf(workspace, task) };
+  return { ...detail, leftOut: leftOutOf(workspace, task), bases: await positionsOf(workspace, task) };
 }

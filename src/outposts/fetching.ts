@@ -1,4 +1,5 @@
 // Bringing an outpost's work into the task's worktrees. The caller holds the task's lock.
+
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
@@ -7,16 +8,18 @@ import { check, list } from "../base/schemas.ts";
 import { displayPath } from "../base/text.ts";
 import type { Capture } from "../environments/runner/capture.ts";
 import { type CheckoutState, captureState, isSameState, objectsOf, restoreFiles } from "../git/checkout-state.ts";
-import { commitTree, withSpareIndex } from "../git/commits.ts";
+import { commitTree, lastingCommit, withSpareIndex } from "../git/commits.ts";
 import { mergeTrees } from "../git/merging.ts";
 import { isAncestor } from "../git/refs.ts";
 import { askGit, type GitFolder, git, splitNul, tryGit } from "../git/run.ts";
 import { type Head, worktreeHead } from "../git/worktrees.ts";
 import { byproductsOf, makeWayFor } from "../tasks/byproducts.ts";
+import { mayBeWork } from "../tasks/left-out.ts";
 import { selectWork } from "../tasks/leftovers.ts";
 import { rescueCommit } from "../tasks/removal.ts";
 import { type Located, locatedWorktrees } from "../tasks/repos.ts";
 import { isPresent, saveWorktree, type Worktree } from "../tasks/worktree-store.ts";
+import { recordLeftOut } from "./left-out.ts";
 import type { Outpost } from "./outpost.ts";
 import { moveObjects } from "./packs.ts";
 
@@ -32,6 +35,7 @@ const capture: z.ZodType<Capture | null> = z
     oddity: z.string().max(1000).nullable(),
     tips: list(objectId),
     stranded: z.array(z.string()),
+    installed: z.array(z.string()),
     ignored: objectId.nullable(),
   })
   .nullable();
@@ -48,6 +52,7 @@ export async function fetchWork(outpost: Outpost, options: Fetching = {}): Promi
   const { workspace, remote } = outpost;
   const troubles: string[] = [];
   const stranded: string[] = [];
+  const installed: Array<[string, string]> = [];
   for (const located of await locatedWorktrees(workspace, outpost.task)) {
     const { name } = located.repo;
     if (!outpost.sharedState(name)) continue;
@@ -66,14 +71,17 @@ export async function fetchWork(outpost: Outpost, options: Fetching = {}): Promi
       );
     if (!found) continue;
     stranded.push(...found.stranded.map((path) => displayPath(`${name}:${path}`)));
+    for (const path of found.installed) installed.push([name, path]);
     troubles.push(...(await take(outpost, located, found, options)));
   }
+  await recordLeftOut(outpost, installed);
   outpost.save({ stranded, ...(!options.inPassing && { standing: "fetched" }) });
   return troubles;
 }
 
+/** Files that are left out of commits travel too, so that they can be reviewed here and are not lost there. */
 export async function stateOfWorktree(worktree: Worktree, head: Head): Promise<CheckoutState> {
-  return captureState(worktree, head, await selectWork(worktree, head));
+  return captureState(worktree, head, await selectWork(worktree, head, (_, as) => mayBeWork(as)));
 }
 
 async function take(
@@ -149,7 +157,7 @@ async function mergeStates(
   const at = (head: string): CheckoutState => ({ head, tree, merging: null, unmerged: [] });
   if (ours.head === shared.head || (await isAncestor(folder, ours.head, theirs.head))) return at(theirs.head);
   if (theirs.head === shared.head || (await isAncestor(folder, theirs.head, ours.head))) return at(ours.head);
-  return at(await commitTree(folder, tree, [ours.head, theirs.head], `Merge the work done in ${place}`));
+  return at(await lastingCommit(folder, tree, [ours.head, theirs.head], `Merge the work done in ${place}`));
 }
 
 async function commitOf(repo: GitFolder, { head, tree, merging }: CheckoutState): Promise<string> {

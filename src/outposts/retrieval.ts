@@ -1,6 +1,7 @@
 // What must be fetched before a task is started, approved or cleared away.
+
 import { AuwaiError } from "../base/errors.ts";
-import { someOf } from "../base/text.ts";
+import { displayPath, someOf } from "../base/text.ts";
 import { environmentsOf, withRemote } from "../environments/catalog.ts";
 import { Unreachable } from "../environments/environment.ts";
 import type { RemoteEnvironment } from "../environments/remote.ts";
@@ -8,6 +9,7 @@ import { hasAgent, type Task } from "../tasks/model.ts";
 import { locatedWorktrees } from "../tasks/repos.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { fetchWork } from "./fetching.ts";
+import { straysThere } from "./left-out.ts";
 import { Outpost } from "./outpost.ts";
 import { sendWork } from "./sending.ts";
 import { forgetOutpost, type OutpostRecord, outpostsOf, placeOf, saveOutpost } from "./store.ts";
@@ -123,7 +125,7 @@ export function emptyOutpost(
 ): Promise<string | undefined> {
   return visit(workspace, task, record, async (outpost) => {
     await collect(outpost, true);
-    const { stranded } = outpost.record;
+    const stranded = [...outpost.record.stranded, ...(await straysThere(outpost)).map(displayPath)];
     if (stranded.length > 0) return `${outpost.folder} in ${placeOf(record)} has work in ${someOf(stranded, 20)}`;
     const names = (await locatedWorktrees(workspace, task)).map(({ repo }) => repo.name);
     const unfetched = outpost.record.shared.flatMap(([repo]) => (names.includes(repo) ? [] : repo));

@@ -1,5 +1,6 @@
 // Bringing an outpost's clones to the state of the task's worktrees. The caller holds the task's lock, and has
 // fetched whatever work was there.
+
 import { createReadStream, existsSync, readlinkSync } from "node:fs";
 import { join, posix } from "node:path";
 import { readText, statsOf } from "../base/files.ts";
@@ -10,6 +11,8 @@ import { askGit, type GitFolder, git, splitLines, splitNul } from "../git/run.ts
 import { checkedOutSubmodules, inside } from "../git/submodules.ts";
 import { headOf, worktreeHead } from "../git/worktrees.ts";
 import type { CheckCheckout } from "../tasks/check-checkouts.ts";
+import { mayBeWork } from "../tasks/left-out.ts";
+import { selectWork } from "../tasks/leftovers.ts";
 import { type Located, locatedWorktrees } from "../tasks/repos.ts";
 import { isPresent } from "../tasks/worktree-store.ts";
 import { remoteCheckoutOf } from "../workspace/remote-checkout.ts";
@@ -28,6 +31,8 @@ interface Parcel {
   state: CheckoutState;
   shared: CheckoutState | undefined;
   seed: string | null;
+  /** The files of `state` that are left out of commits. */
+  unstaged: string[];
 }
 
 /** What a worktree's setup depends on. It changes when inputs are merged in. */
@@ -48,7 +53,17 @@ export async function sendWork(outpost: Outpost): Promise<Located[]> {
     if (!head) continue;
     const [state, clone] = [await stateOfWorktree(worktree, head), outpost.cloneOf(repo.name)];
     const shared = outpost.sharedState(repo.name);
-    const parcel = { folder: worktree, origin: repo.commonDir, clone, branch: task.branch, state, shared, seed };
+    const unstaged = [...(await selectWork(worktree, head, (_, as) => !mayBeWork(as))).unfit.keys()];
+    const parcel = {
+      folder: worktree,
+      origin: repo.commonDir,
+      clone,
+      branch: task.branch,
+      state,
+      shared,
+      seed,
+      unstaged,
+    };
     const setUpFor = await deliver(outpost, repo.name, parcel);
     outpost.share(repo.name, state);
     if (setUpFor === setupKey(each)) continue;
@@ -82,12 +97,21 @@ async function deliverHead(
 ): Promise<void> {
   const [head = "", tree = ""] = splitLines(await git(folder, ["rev-parse", "HEAD", "HEAD^{tree}"]));
   const state = { head, tree, merging: null, unmerged: [] };
-  await deliver(outpost, name, { folder, origin, clone, state, branch: null, shared: undefined, seed: null });
+  await deliver(outpost, name, {
+    folder,
+    origin,
+    clone,
+    state,
+    branch: null,
+    shared: undefined,
+    seed: null,
+    unstaged: [],
+  });
 }
 
 async function deliver(outpost: Outpost, name: string, parcel: Parcel): Promise<string | null> {
   const { workspace, remote } = outpost;
-  const { folder, origin, clone: path, branch, state, shared, seed } = parcel;
+  const { folder, origin, clone: path, branch, state, shared, seed, unstaged } = parcel;
   const store = outpost.storeOf(name, origin);
   const shallowFile = join(origin, "shallow");
   const identity = splitNul((await askGit(folder, ["config", "-z", "--get-regexp", "^user\\.(name|email)$"])) ?? "");
@@ -116,7 +140,13 @@ async function deliver(outpost: Outpost, name: string, parcel: Parcel): Promise<
     isEmpty && state.tree === (await git(folder, ["rev-parse", `${state.head}^{tree}`])) && !state.merging;
   const had = [...stored, ...(isEmpty ? [state.head] : from ? [from.head] : [])];
   if (!isStored) await moveObjects("send", folder, remote, path, { wanted: objectsOf(state), had });
-  await remote.link.call("restore", { path, branch, state, from: from?.tree ?? (isEmpty || branch ? null : "HEAD") });
+  await remote.link.call("restore", {
+    path,
+    branch,
+    state,
+    unstaged,
+    from: from?.tree ?? (isEmpty || branch ? null : "HEAD"),
+  });
   return setUpFor;
 }
 

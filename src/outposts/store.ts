@@ -1,8 +1,10 @@
 // An outpost is a task's folder in a remote environment. Its worktrees here stay the place where its work is
 // reviewed and merged; the clones there follow them, and are followed by them.
+
 import { randomBytes } from "node:crypto";
 import type { CheckoutState } from "../git/checkout-state.ts";
 import type { Task } from "../tasks/model.ts";
+import { saveLeftOutAfar } from "../tasks/strays.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -70,6 +72,8 @@ export function saveOutpost(
   stateOf(workspace).update("outposts", { task, env, worker }, change);
 }
 
-export function forgetOutpost(workspace: Workspace, { task, env, worker }: OutpostRecord): void {
+export function forgetOutpost(workspace: Workspace, record: OutpostRecord): void {
+  const { task, env, worker } = record;
+  saveLeftOutAfar(workspace, { number: task }, placeOf(record), []);
   stateOf(workspace).run(`DELETE FROM outposts WHERE ${KEY}`, task, env, worker);
 }

@@ -2,7 +2,7 @@
 
 import type { Attempt } from "../attempts/history.ts";
 import { sum } from "../base/collections.ts";
-import { displayPath, indent, plural, shellWord } from "../base/text.ts";
+import { displayPath, formatNumber, indent, plural, shellWord } from "../base/text.ts";
 import type { FileChange } from "../git/diffs.ts";
 import type { MovedBase } from "../tasks/base-moves.ts";
 import type { RepoDiff } from "../tasks/changes.ts";
@@ -11,18 +11,43 @@ import type { Cleaning } from "../tasks/cleaning.ts";
 import type { Collision } from "../tasks/collisions.ts";
 import type { Feedback } from "../tasks/feedback.ts";
 import type { Landing } from "../tasks/landing.ts";
+import { describeLeftOut, type LeftOut, remediesFor } from "../tasks/left-out.ts";
 import type { Rescue } from "../tasks/removal.ts";
 import type { Revert } from "../tasks/reverting.ts";
 import { fields, lines, paragraphs, table } from "./layout.ts";
 import { printUsage } from "./session-text.ts";
 
 const OUTPUT_LINES = 12;
+const NAMED_FILES = 20;
 
 export function shortCommit(commit: string): string {
   return commit.slice(0, 8);
 }
 
-export function printDiff(repos: readonly RepoDiff[]): string {
+export function printLeftOut(id: string, files: readonly LeftOut[]): string {
+  const more = files.length - NAMED_FILES;
+  return lines(
+    files.slice(0, NAMED_FILES).map(describeLeftOut),
+    more > 0 && `and ${formatNumber(more)} more, which --json lists`,
+    remediesFor(id, files).map((remedy) => `(${remedy})`),
+  );
+}
+
+/** What is left out comes first: a long patch would hide it, and git apply skips what precedes one. */
+export function printDiff({
+  id,
+  repos,
+  leftOut,
+}: {
+  id: string;
+  repos: readonly RepoDiff[];
+  leftOut: readonly LeftOut[];
+}): string {
+  const note = leftOut.length > 0 ? `Left out of the commits:\n${indent(printLeftOut(id, leftOut))}\n\n` : "";
+  return note + printChanges(repos);
+}
+
+function printChanges(repos: readonly RepoDiff[]): string {
   const changed = repos.filter(({ files }) => files.length > 0);
   if (changed.length === 0) return "No changes.";
   if (changed.every(({ patch }) => patch !== undefined)) {

@@ -6,7 +6,7 @@ import { wayForward } from "../tasks/lifecycle.ts";
 import { describeStatus } from "../tasks/model.ts";
 import { quotedBlock, quotedComment, quotedLabels } from "../tasks/quoting.ts";
 import { fields, lines, table } from "./layout.ts";
-import { printCheck, printFeedback, shortCommit } from "./review-text.ts";
+import { printCheck, printFeedback, printLeftOut, shortCommit } from "./review-text.ts";
 import { printRequest, printUsage } from "./session-text.ts";
 
 function describeMerge({ merging, reverting, mergedAt, earlierMerged, revertedAt }: TaskView): string | false {
@@ -91,6 +91,7 @@ export function printTask(task: TaskDetail, next = nextStep(task)): string {
       Used: lastAttempt && printUsage(task.usage),
       "Asks to": task.permission && printRequest(task.permission),
       Check: lastCheck ? printCheck(lastCheck) : task.check,
+      "Left out": printLeftOut(id, task.leftOut),
       "Pull requests": lines(task.pullRequests.map(({ url }) => url)),
       Next: next,
     }),

@@ -123,9 +123,12 @@ function kubernetesSecrets(text: string): Span[] {
   });
 }
 
+export function isEncryptingFilter(filter = ""): boolean {
+  return ENCRYPTING_FILTERS.some((word) => filter.includes(word));
+}
+
 /** The files that the repository keeps encrypted. In an unlocked checkout nothing in their text tells. */
 export async function encryptedFiles(listing: FileListing): Promise<Set<string>> {
   const attributes = await listing.attributes(listing.paths, ["filter"], ENCRYPTING_FILTERS);
-  const encrypts = (filter = ""): boolean => ENCRYPTING_FILTERS.some((word) => filter.includes(word));
-  return new Set([...attributes].flatMap(([path, { filter }]) => (encrypts(filter) ? path : [])));
+  return new Set([...attributes].flatMap(([path, { filter }]) => (isEncryptingFilter(filter) ? path : [])));
 }

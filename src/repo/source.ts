@@ -18,7 +18,7 @@ export type Loaded = Source | { skipped: string };
 
 const MAX_FILE_BYTES = 32 * 2 ** 20;
 /** Git looks as far for a NUL. */
-const SNIFFED_BYTES = 8000;
+export const SNIFFED_BYTES = 8000;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY|^PuTTY-User-Key-File/;
 const AGE_KEY = /^AGE-SECRET-KEY-1[A-Z\d]{58}\r?$/m;
 
@@ -49,11 +49,16 @@ function isBehindLink(root: string, path: string): boolean {
   return folder !== "." && (lstatSync(`${root}/${folder}`).isSymbolicLink() || isBehindLink(root, folder));
 }
 
+/** `head` is the start of its text. */
+export function isKeyFile(path: string, head: string): boolean {
+  const isPem = /\.(?:pem|key|ppk)$/i.test(path) ? PRIVATE_KEY.test(head) : head.search(PRIVATE_KEY) === 0;
+  return isPem || (/^(?:# created: |AGE-)/.test(head) && AGE_KEY.test(head));
+}
+
 function fromBytes(path: string, bytes: Buffer): Loaded {
   const head = decode(bytes.subarray(0, SNIFFED_BYTES));
   if (head.includes("\0")) return { skipped: "binary" };
-  const isKeyFile = /\.(?:pem|key|ppk)$/i.test(path) ? PRIVATE_KEY.test(head) : head.search(PRIVATE_KEY) === 0;
-  if (isKeyFile || (/^(?:# created: |AGE-)/.test(head) && AGE_KEY.test(head))) return { skipped: "private key" };
+  if (isKeyFile(path, head)) return { skipped: "private key" };
   if (isSecretStore(path, head)) return { skipped: "secrets" };
 
   const decoded = bytes.length <= SNIFFED_BYTES ? head : decode(bytes);

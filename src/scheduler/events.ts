@@ -70,7 +70,10 @@ function stateOfTask(graph: TaskGraph, task: Task, refusal: AuwaiError | undefin
   const { id, title, status, reason, retryAt, updatedAt } = task;
   const last = lastSession(workspace, task);
   const check = latestCheck(stateOf(workspace), task.number);
-  const hasWords = status === "failed" ? last?.outcome === "failed" : reason === "question" || reason === "limit";
+  const hasWords =
+    status === "failed"
+      ? last?.outcome === "failed"
+      : reason === "question" || reason === "limit" || reason === "signing";
   const failure = hasWords ? { message: last?.summary ?? "" } : null;
   const outdated = status === "complete" && task.outdatedBy.length > 0 && describeOutdated(graph, task);
   const blame = reason === "review" &&

@@ -166,7 +166,8 @@ class Run {
     const workspace = this.#workspace;
     const circumstances = circumstancesOf(new TaskGraph(workspace), task);
     const work = async (): Promise<unknown> => {
-      if (action === "complete") return completeTask(workspace, task, { asFound: true }, () => this.#stop);
+      if (action === "complete")
+        return completeTask(workspace, task, { asFound: true, unattended: true }, () => this.#stop);
       if (trialOf) markTrial(workspace, trialOf, true);
       if (action === "resume") return resumeAttempt(workspace, task, { asFound: true });
       return startAttempt(workspace, task, { asFound: true, persona: this.#policy.persona, env });

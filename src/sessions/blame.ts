@@ -1,6 +1,7 @@
 // When a task's check fails: whether it failed before the task changed anything.
 
 import { AuwaiError } from "../base/errors.ts";
+import { commitTree } from "../git/commits.ts";
 import { combine } from "../git/merging.ts";
 import { foundationOf } from "../tasks/changes.ts";
 import type { RepoCommit } from "../tasks/check-checkouts.ts";
@@ -69,7 +70,7 @@ async function inputsAlone(
   const commits: RepoCommit[] = [];
   for (const each of before) {
     const [first, ...others] = await approvedWork(graph.workspace, allInputs(graph, task), each.repo);
-    const combined = first && (await combine(each.repo, first.commit, others));
+    const combined = first && (await combine(each.repo, first.commit, others, commitTree));
     if (combined && combined.conflicts.length > 0) return undefined;
     commits.push({ repo: each.repo, commit: combined?.commit ?? each.commit });
   }

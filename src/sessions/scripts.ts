@@ -4,11 +4,14 @@
 import { join } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
 import { displayPath, someOf } from "../base/text.ts";
+import { entriesThere } from "../outposts/left-out.ts";
+import { placeOf } from "../outposts/store.ts";
 import { withByproducts } from "../tasks/byproducts.ts";
 import { addCheck, type Check, NO_BLAME } from "../tasks/checks.ts";
 import { furnish } from "../tasks/furnishing.ts";
 import { recordResult, treesKey } from "../tasks/passed-trees.ts";
 import { type Located, locatedWorktrees } from "../tasks/repos.ts";
+import { entriesHere, HERE, withByproductsBeside } from "../tasks/strays.ts";
 import type { Workplace } from "../tasks/workplace.ts";
 import { isPresent, saveWorktree, type Worktree, worktreesOf } from "../tasks/worktree-store.ts";
 import { setupCommandOf } from "../workspace/manifest.ts";
@@ -47,12 +50,18 @@ async function runSetup(site: TaskSite, { repo, worktree }: Located, first?: str
 }
 
 function asByproducts<T>(
-  { workspace, outpost }: TaskSite,
+  { workspace, task, outpost }: TaskSite,
   worktrees: readonly Worktree[],
   work: () => Promise<T>,
 ): Promise<T> {
   const repos = worktrees.map(({ repo }) => repo);
-  return outpost ? withRemoteByproducts(outpost, repos, work) : withByproducts(workspace, worktrees, work);
+  return withByproductsBeside(
+    workspace,
+    task,
+    outpost ? placeOf(outpost.record) : HERE,
+    () => (outpost ? entriesThere(outpost) : entriesHere(workspace, task)),
+    () => (outpost ? withRemoteByproducts(outpost, repos, work) : withByproducts(workspace, worktrees, work)),
+  );
 }
 
 /** Runs the check where the agent started, and stores the result with the commits that it ran on. */

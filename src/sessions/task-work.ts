@@ -49,7 +49,12 @@ export async function workOnTask(
     const turn = await withCheckpoints(site, () => conversation.turn(prompt, followUp)).catch(endingOf);
     if (site.link?.lost) throw site.link.lost;
     await fetchFrom(site);
-    let tips = await keepWork(site, orders);
+    let tips = await keepWork(site, orders).catch((error) => {
+      // Why the turn was cut short matters more, and the work is safe in its worktree.
+      if (turn.outcome === "review" || endingOf(error).outcome !== "signing") throw error;
+      workspace.host.warn(endingOf(error).summary);
+      return orders.workplace.tips;
+    });
     const lost = orders.workplace.tips.find(({ repo }) => !tips.some((tip) => tip.repo === repo));
     if (lost)
       return { outcome: "failed", summary: `its worktree of ${lost.repo} was deleted; the next start makes it again` };

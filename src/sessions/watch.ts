@@ -26,8 +26,9 @@ export class Halt extends Error {
 /** What a thrown value means for the session. */
 export function endingOf(error: unknown): Ending {
   if (error instanceof Halt) return error.ending;
-  const { message, hint } = toAuwaiError(error);
-  return { outcome: error instanceof Unreachable ? "interrupted" : "failed", summary: `${message}\n${hint}` };
+  const { message, hint, reason } = toAuwaiError(error);
+  const outcome = reason === "signing_failed" ? "signing" : "failed";
+  return { outcome: error instanceof Unreachable ? "interrupted" : outcome, summary: `${message}\n${hint}` };
 }
 
 export class Watch {

@@ -10,7 +10,7 @@ import { worktreeHead } from "../git/worktrees.ts";
 import { obtainRepo } from "../workspace/members.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { baseRef } from "./base.ts";
-import { selectWork, snapshotOf, warnOfSurprises } from "./leftovers.ts";
+import { reportSurprises, selectWork, snapshotOf } from "./leftovers.ts";
 import { wayForward } from "./lifecycle.ts";
 import { lacksWork, missingWork, warnOfWorkLeftOut } from "./missing-work.ts";
 import type { Task } from "./model.ts";
@@ -72,7 +72,7 @@ export async function diffTask(workspace: Workspace, task: Task, withPatch: bool
     const head = isPresent(worktree) ? await worktreeHead(worktree) : undefined;
     if (head) {
       await warnIfStranded(workspace, task, located);
-      if (!worktree.approvedCommit) warnOfSurprises(workspace, worktree, await selectWork(worktree, head));
+      if (!worktree.approvedCommit) reportSurprises(workspace, worktree, await selectWork(worktree, head));
     }
     const to = await currentWork(task, located);
     if (to === undefined) continue;

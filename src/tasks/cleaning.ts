@@ -7,7 +7,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { baseRef } from "./base.ts";
 import { wayForward, withTask } from "./lifecycle.ts";
 import type { Task } from "./model.ts";
-import { describeHoldings, type Gather, holdingsOf, type Rescue, removeWorktrees } from "./removal.ts";
+import { describeHoldings, describeStrays, type Gather, holdingsOf, type Rescue, removeWorktrees } from "./removal.ts";
 import { type GitRepo, gitRepos, locatedWorktrees } from "./repos.ts";
 import { saveNames, TaskGraph } from "./store.ts";
 
@@ -36,7 +36,7 @@ export async function cleanTasks(
       if (!(await isMerged(workspace, task, repos))) return;
       const afar = await gather(task);
       const holdings = await holdingsOf(workspace, task, repos);
-      const holds = [...afar, ...describeHoldings(holdings)];
+      const holds = [...afar, ...describeHoldings(holdings), ...describeStrays(workspace, task)];
       if (holds.length > 0 && !force) {
         result.kept.push({ id: task.id, holds });
         return;

@@ -7,7 +7,7 @@ import { withTask } from "./lifecycle.ts";
 import { describeStatus, describeTask, hasAgent, type Task } from "./model.ts";
 import { fateOfWork } from "./note-fate.ts";
 import { forgetFormerInputs } from "./outdated.ts";
-import { describeHoldings, type Gather, holdingsOf, type Rescue, removeWorktrees } from "./removal.ts";
+import { describeHoldings, describeStrays, type Gather, holdingsOf, type Rescue, removeWorktrees } from "./removal.ts";
 import { gitRepos } from "./repos.ts";
 import { changeTasks, removeTask, type TaskGraph } from "./store.ts";
 
@@ -22,7 +22,7 @@ export function deleteTask(workspace: Workspace, found: Task, force: boolean, ga
     refuseIfNeeded(graph, task, force);
     const afar = await gather(task);
     const holdings = task.branch === null ? [] : await holdingsOf(workspace, task, await gitRepos(workspace));
-    const holds = [...afar, ...describeHoldings(holdings)];
+    const holds = [...afar, ...describeHoldings(holdings), ...describeStrays(workspace, task)];
     if (holds.length > 0 && !force) {
       const hint = `merge or discard it, or delete the task and keep a rescue copy: auwai task delete ${task.id} --force`;
       throw new AuwaiError("refused", `${task.id} holds work that is nowhere else: ${holds.join("; ")}`, hint);

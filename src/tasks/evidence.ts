@@ -1,4 +1,5 @@
 // What a task has to show for itself.
+
 import { lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { changedPaths } from "../git/diffs.ts";
@@ -10,12 +11,13 @@ import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { foundationOf } from "./changes.ts";
 import type { Tips } from "./checks.ts";
+import { leftOutOf, mayBeWork } from "./left-out.ts";
 import type { Task } from "./model.ts";
 import { locatedWorktrees, reposOf } from "./repos.ts";
 import { TaskGraph } from "./store.ts";
 
-/** Work is a changed file or a child. */
-export type Evidence = "work" | "notes" | "nothing";
+/** Work is a changed file, committed or not, or a child. Traces are notes, or packages that it installed. */
+export type Evidence = "work" | "traces" | "nothing";
 
 interface Place {
   inPlace: boolean;
@@ -27,7 +29,10 @@ interface Place {
 export async function evidenceOf(workspace: Workspace, task: Task, place: Place): Promise<Evidence> {
   if (new TaskGraph(workspace).children(task).length > 0 || (await hasChangedFile(workspace, task, place)))
     return "work";
-  return stateOf(workspace).get("SELECT 1 FROM notes WHERE author = ?", task.id) ? "notes" : "nothing";
+  const leftOut = leftOutOf(workspace, task);
+  if (leftOut.some(mayBeWork)) return "work";
+  const hasNotes = stateOf(workspace).get("SELECT 1 FROM notes WHERE author = ?", task.id) !== undefined;
+  return hasNotes || leftOut.length > 0 ? "traces" : "nothing";
 }
 
 async function hasChangedFile(workspace: Workspace, task: Task, { inPlace, tips, since }: Place): Promise<boolean> {

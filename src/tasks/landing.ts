@@ -25,6 +25,7 @@ import { describeStatus, type Task } from "./model.ts";
 import { refuseIfOutdated } from "./outdated.ts";
 import { type GitRepo, gitRepos, repoForWorktree } from "./repos.ts";
 import { warnOfLaterEdits } from "./review.ts";
+import { refuseSecrets } from "./secrets.ts";
 import { changeTasks, saveTask, type TaskGraph } from "./store.ts";
 import { stowawaysIn } from "./stowaways.ts";
 import { approvedCommits, saveWorktree, worktreesOf } from "./worktree-store.ts";
@@ -86,6 +87,7 @@ async function planMerge(
   const moving = steps.filter(({ from, to }) => from !== to);
   if (!force) refuseStowaways(task, moving);
   refuseConflicts(task, moving);
+  for (const move of moving) await refuseSecrets(graph.workspace, task, "merge", move);
   const flags = [squash && "--squash", force && "--force", !isChecked && "--no-check"].filter(Boolean);
   return {
     change: "merge",

@@ -1,6 +1,7 @@
 // Getting what is in a worktree onto the task's branch, in whatever state an agent or a reviewer left it.
 
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { allEnded } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
 import { fingerprint } from "../base/files.ts";
@@ -18,33 +19,51 @@ import { copiesIn } from "./copies.ts";
 import type { Task } from "./model.ts";
 import { hasMarkers, remainingConflicts } from "./resolving.ts";
 import { TaskGraph } from "./store.ts";
-import { isPresent, saveWorktree, type Worktree, worktreesOf } from "./worktree-store.ts";
+import { unfitAmong } from "./unfit-files.ts";
+import { isPresent, saveWorktree, type UnfitFile, type Worktree, worktreesOf } from "./worktree-store.ts";
 
 /**
  * Commits what is uncommitted in each worktree, except where conflicts remain: there the files are
  * recorded as its conflicts. Trouble in one worktree is thrown only after the others are safe.
+ * `wanted` are files, as `repo:path`, to be taken though they are unfit.
  */
-export async function commitLeftovers(workspace: Workspace, { number }: Task, message: string): Promise<Tips> {
+export async function commitLeftovers(
+  workspace: Workspace,
+  { number }: Task,
+  message: string,
+  wanted: ReadonlySet<string> = new Set(),
+): Promise<Tips> {
   // Read anew: the branch is renamed when the task is allowed children, even while it works.
   const task = new TaskGraph(workspace).get(number);
+  // The commit that could not be signed was the agent's whole turn.
+  const text = task.reason === "signing" ? `${task.title}\n\nAuwai-Task: ${task.id}\n` : message;
   const commits = worktreesOf(workspace, task)
     .filter(isPresent)
-    .map(async (worktree) => ({ repo: worktree.repo, commit: await commitIn(workspace, task, worktree, message) }));
+    .map(async (worktree) => ({
+      repo: worktree.repo,
+      commit: await commitIn(workspace, task, worktree, text, wanted),
+    }));
   return allEnded(commits);
 }
 
-async function commitIn(workspace: Workspace, task: Task, worktree: Worktree, message: string): Promise<string> {
+async function commitIn(
+  workspace: Workspace,
+  task: Task,
+  worktree: Worktree,
+  message: string,
+  wanted: ReadonlySet<string>,
+): Promise<string> {
   const head = await headOnBranch(task, worktree);
   await settleKilledRun(workspace, worktree);
-  const selection = await selectWork(worktree, head);
-  warnOfSurprises(workspace, worktree, selection);
+  const selection = await selectWork(worktree, head, (path) => wanted.has(`${worktree.repo}:${path}`));
+  reportSurprises(workspace, worktree, selection);
   const conflicts = remainingConflicts(worktree, selection.taken);
   if (conflicts.length + worktree.conflicts.length > 0) {
     saveWorktree(workspace, worktree, { conflicts, ...(conflicts.length === 0 && { unmerged: [] }) });
   }
-  if (conflicts.length > 0 || (selection.taken.length === 0 && !(await unfinishedOperation(worktree, head))))
-    return head.commit;
+  if (conflicts.length > 0) return head.commit;
   await stage(worktree, selection);
+  if (selection.taken.length === 0 && !(await unfinishedOperation(worktree, head))) return head.commit;
   await commitStaged(worktree, message);
   return git(worktree, ["rev-parse", "HEAD"]);
 }
@@ -58,19 +77,26 @@ export async function snapshotOf(task: Task, worktree: Worktree): Promise<string
 interface Work extends Selection {
   /** The new files that are withheld for their content alone. */
   lookalikes: string[];
+  /** By path, those that are withheld as unfit for a commit. */
+  unfit: Map<string, UnfitFile>;
 }
 
-export async function selectWork(worktree: Worktree, head: Head): Promise<Work> {
+export async function selectWork(
+  worktree: Worktree,
+  head: Head,
+  isWanted: (path: string, as: UnfitFile) => boolean = () => false,
+): Promise<Work> {
   // Until it is furnished, a submodule may be behind its recorded commit through nobody's doing.
   const changes = await pendingChanges(worktree, worktree.stage === "bare" ? "none" : "moved");
   const [byproducts, copyAt] = [byproductsOf(worktree), copiesIn(worktree)];
   // What a merge brings is in a commit already, and leaving it out would undo the work of others.
   const incoming = new Set(
-    worktree.copies.length > 0 && (await unfinishedOperation(worktree, head)) === "merge"
+    changes.some(isAdded) && (await unfinishedOperation(worktree, head)) === "merge"
       ? splitNul(await git(worktree, ["ls-tree", "-r", "-z", "--name-only", "MERGE_HEAD"]))
       : [],
   );
   const [taken, withheld, lookalikes]: [Change[], Change[], string[]] = [[], [], []];
+  const fresh: string[] = [];
   for (const change of changes) {
     const { path } = change;
     const isByproduct = isUntracked(change) && byproducts.covers(path);
@@ -78,12 +104,22 @@ export async function selectWork(worktree: Worktree, head: Head): Promise<Work> 
     const copy = isNew && !isByproduct ? copyAt(path) : undefined;
     (isByproduct || copy ? withheld : taken).push(change);
     if (copy && copy !== path) lookalikes.push(path);
+    if (isNew && !isByproduct && !copy) fresh.push(path);
   }
-  return { taken, withheld, lookalikes };
+  const unfit = new Map([...(await unfitAmong(worktree, fresh))].filter(([path, as]) => !isWanted(path, as)));
+  return {
+    taken: taken.filter(({ path }) => !unfit.has(path)),
+    withheld: withheld.concat(taken.filter(({ path }) => unfit.has(path))),
+    lookalikes,
+    unfit,
+  };
 }
 
 /** Names what a reviewer would expect in the commit and will not find there, and the reverse. */
-export function warnOfSurprises({ host }: Workspace, worktree: Worktree, { taken, lookalikes }: Work): void {
+export function reportSurprises(workspace: Workspace, worktree: Worktree, { taken, lookalikes, unfit }: Work): void {
+  const { host } = workspace;
+  const leftOut = [...new Map([...unfit.values()].map((file) => [file.path, file])).values()];
+  if (!isDeepStrictEqual(leftOut, worktree.leftOut)) saveWorktree(workspace, worktree, { leftOut });
   const warn = (what: string, paths: readonly string[]): void => {
     const names = paths.map((path) => displayPath(`${worktree.repo}:${path}`));
     if (names.length > 0) host.warn(`${what}: ${someOf(names, 20)}`);

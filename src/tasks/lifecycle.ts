@@ -33,6 +33,7 @@ const TRANSITIONS: Record<TaskEvent, Transition> = {
   stopped: { from: IN_SESSION, to: "paused", reason: "stopped" },
   budget: { from: IN_SESSION, to: "paused", reason: "budget" },
   stalled: { from: IN_SESSION, to: "paused", reason: "stalled" },
+  signing: { from: IN_SESSION, to: "paused", reason: "signing" },
   interrupted: { from: IN_SESSION, to: "paused", reason: "interrupted" },
   failed: { from: IN_SESSION, to: "failed" },
   complete: { from: ["not_started", "paused", "failed", "complete"], to: "complete" },
@@ -71,6 +72,7 @@ export function wayForward({ id, status, reason }: Pick<Task, "id" | "status" | 
   if (status === "not_started") return `auwai task start ${id}`;
   if (reason === "review") return `auwai task diff ${id}, then auwai task complete ${id}`;
   if (reason === "question") return `auwai task send ${id} ANSWER`;
+  if (reason === "signing") return `unlock your signing key, then auwai task diff ${id} and auwai task complete ${id}`;
   if (reason === "limit") return `once the limit has ended: auwai task resume ${id}`;
   if (reason === "permission") return `auwai task allow ${id}, or auwai task deny ${id}`;
   return `auwai task logs ${id}, then auwai task ${status === "paused" ? "resume" : "start"} ${id}`;

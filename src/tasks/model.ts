@@ -9,6 +9,7 @@ export const PAUSE_REASONS = [
   "stopped",
   "budget",
   "stalled",
+  "signing",
   "interrupted",
 ] as const;
 export type PauseReason = (typeof PAUSE_REASONS)[number];
@@ -73,6 +74,7 @@ export function isMerged({ status, mergedAt }: Pick<Task, "status" | "mergedAt">
 
 export function describeStatus({ status, reason }: Pick<Task, "status" | "reason">): string {
   if (reason === null) return status.replace("_", " ");
+  if (reason === "signing") return "paused: cannot sign";
   if (reason === "question") return "paused with a question";
   return reason === "review" || reason === "permission" ? `paused for ${reason}` : `paused: ${reason}`;
 }

@@ -1,8 +1,8 @@
 // Taking a task's worktrees and branches away, and finding first what would be lost with them.
 
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { isFolder, makeIgnoredFolder, removeIfEmpty } from "../base/files.ts";
+import { basename, dirname, join } from "node:path";
+import { isFolder, makeIgnoredFolder } from "../base/files.ts";
 import { displayPath, someOf } from "../base/text.ts";
 import { hiddenEdits } from "../git/index-entries.ts";
 import { branchTip, resolveCommit } from "../git/refs.ts";
@@ -11,12 +11,14 @@ import { workMissingFrom } from "../git/squashes.ts";
 import { isUntracked, unsavedChanges } from "../git/status.ts";
 import { checkedOutSubmodules, hasOwnCommits, inside } from "../git/submodules.ts";
 import { abandonedCommits, removeWorktree, worktreeHead } from "../git/worktrees.ts";
+import { dependencyFoldersOf } from "../repo/dependency-folders.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { baseName, baseRef } from "./base.ts";
 import { replaceByproducts } from "./byproduct-store.ts";
 import { byproductsOf } from "./byproducts.ts";
 import type { Task } from "./model.ts";
 import type { GitRepo } from "./repos.ts";
+import { folderOf, straysHere } from "./strays.ts";
 import { isPresent, NO_CONTENTS, saveWorktree, type Worktree, worktreesOf } from "./worktree-store.ts";
 
 /** What one worktree and its branch hold that is nowhere else. */
@@ -34,6 +36,7 @@ export interface Holding {
 export type Gather = (task: Task) => Promise<string[]>;
 
 export interface Rescue {
+  /** The task's id, for files that lay beside its repositories. */
   repo: string;
   /** The worktree's files as they were, if any of them was in no commit. */
   path: string | null;
@@ -74,9 +77,15 @@ async function holdingOf({ branch }: Task, worktree: Worktree, repo: GitRepo | u
   const byproducts = byproductsOf(worktree);
   for (const path of ["", ...(await checkedOutSubmodules(worktree))]) {
     const folder = inside(worktree, path);
-    const unsaved = (await unsavedChanges(folder)).flatMap((change) =>
-      isUntracked(change) ? byproducts.workAt(join(path, change.path)) : join(path, change.path),
+    const changes = await unsavedChanges(folder, "files");
+    const dependencyFolder = await dependencyFoldersOf(
+      folder,
+      changes.filter(isUntracked).map((each) => each.path),
     );
+    const unsaved = changes.flatMap((change) => {
+      if (!isUntracked(change)) return join(path, change.path);
+      return dependencyFolder(change.path) === undefined ? byproducts.workAt(join(path, change.path)) : [];
+    });
     const hidden = (await hiddenEdits(folder)).map((file) => join(path, file));
     holding.files = holding.files.concat([...new Set([...unsaved, ...hidden])].map(displayPath));
     if (path && (await hasOwnCommits(folder, inside(repo, path)))) holding.submodules.push(path);
@@ -96,6 +105,11 @@ export function describeHoldings(holdings: readonly Holding[]): string[] {
   });
 }
 
+export function describeStrays(workspace: Workspace, task: Task): string[] {
+  const strays = straysHere(workspace, task).map(displayPath);
+  return strays.length > 0 ? [`${folderOf(workspace, task)} has ${someOf(strays, 20)}`] : [];
+}
+
 /** Saves what the worktrees hold, then removes them with their branches. */
 export async function removeWorktrees(
   workspace: Workspace,
@@ -112,10 +126,28 @@ export async function removeWorktrees(
     if (existsSync(worktree.path)) rmSync(worktree.path, { recursive: true });
     saveWorktree(workspace, worktree, { stage: "removed", ...NO_CONTENTS });
     replaceByproducts(worktree);
-    // What an agent put beside its worktrees stays.
-    removeIfEmpty(dirname(worktree.path));
   }
-  return rescues;
+  const path = removeFolder(workspace, task);
+  return path ? [...rescues, { repo: task.id, path, branches: [] }] : rescues;
+}
+
+/** For a task's folder without its worktrees. Gives where it went, if an agent had put anything there. */
+function removeFolder(workspace: Workspace, task: Task): string | undefined {
+  const folder = folderOf(workspace, task);
+  if (folder === undefined) return undefined;
+  // A worktree that was recorded as removed, and is back, is not known to be empty.
+  const hasFiles = worktreesOf(workspace, task).some(({ path }) => existsSync(path));
+  if (!hasFiles && straysHere(workspace, task).length === 0) return void rmSync(folder, { recursive: true });
+  const path = join(shelterFor(task, folder), basename(folder));
+  renameSync(folder, path);
+  return path;
+}
+
+/** A new folder beside the worktrees, on their disk. */
+function shelterFor({ id }: Task, taskFolder: string): string {
+  const shelter = join(taskFolder, "../../rescued");
+  makeIgnoredFolder(shelter);
+  return mkdtempSync(join(shelter, `${id}-`));
 }
 
 async function rescueCommits(task: Task, { repo, commits }: Holding): Promise<string[]> {
@@ -131,12 +163,10 @@ export async function rescueCommit(repo: GitRepo, { id }: Task, commit: string):
   return branch;
 }
 
-/** The whole folder is moved, which is quick and cannot miss a file. It goes beside the worktrees, on their disk. */
-async function rescueFiles({ id }: Task, { worktree, files, submodules }: Holding): Promise<string | null> {
+/** The whole folder is moved, which is quick and cannot miss a file. */
+async function rescueFiles(task: Task, { worktree, files, submodules }: Holding): Promise<string | null> {
   if (files.length + submodules.length === 0) return null;
-  const shelter = join(worktree.path, "../../../rescued");
-  makeIgnoredFolder(shelter);
-  const folder = mkdtempSync(join(shelter, `${id}-`));
+  const folder = shelterFor(task, dirname(worktree.path));
   // A submodule's commits may lie in the worktree's git folder, which is about to go.
   for (const path of submodules) {
     const bundle = join(folder, `${worktree.repo}.submodules`, `${path}.bundle`);

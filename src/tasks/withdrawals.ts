@@ -1,5 +1,5 @@
 // Commits that were approved and then rejected. Other branches may hold them, whatever the graph says by now.
-import { commitTree } from "../git/commits.ts";
+import { lastingCommit } from "../git/commits.ts";
 import { advanceCheckout } from "../git/merging.ts";
 import { isAncestor, isOnAnyBranch } from "../git/refs.ts";
 import { stateOf } from "../workspace/state.ts";
@@ -32,7 +32,7 @@ export async function supersedeWithdrawn(workspace: Workspace, worktree: Worktre
     if (await isOnAnyBranch(worktree, commit)) dropped.push(commit);
   }
   if (dropped.length === 0) return tip;
-  const commit = await commitTree(worktree, `${tip}^{tree}`, [tip, ...dropped], "Replace the rejected version");
+  const commit = await lastingCommit(worktree, `${tip}^{tree}`, [tip, ...dropped], "Replace the rejected version");
   await advanceCheckout(worktree, commit);
   return commit;
 }

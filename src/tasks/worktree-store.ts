@@ -23,6 +23,14 @@ export interface Copy {
   digest: string | null;
 }
 
+export const UNFIT_REASONS = ["secret", "large", "dependencies"] as const;
+
+export interface UnfitFile {
+  /** A folder ends in a slash. */
+  path: string;
+  why: (typeof UNFIT_REASONS)[number];
+}
+
 export interface WorktreeRecord {
   task: number;
   repo: string;
@@ -42,6 +50,8 @@ export interface WorktreeRecord {
   copies: Copy[];
   /** The tracked files that the latest setup or check changed. */
   rewritten: Fingerprints;
+  /** The new files that the automatic commit does not take. */
+  leftOut: UnfitFile[];
   /** The commit that was reviewed, while the task is complete. */
   approvedCommit: string | null;
   /** What the task itself changed, up to that commit. */
@@ -60,10 +70,10 @@ export type Place = Key & Pick<WorktreeRecord, "path">;
 
 const RECORD = `'task', task, 'repo', repo, 'path', path, 'stage', stage, 'baseCommit', base_commit,
   'startCommit', start_commit, 'laterInputs', json(later_inputs), 'conflicts', json(conflicts), 'copies', json(copies),
-  'unmerged', json(unmerged), 'rewritten', json(rewritten),
+  'unmerged', json(unmerged), 'rewritten', json(rewritten), 'leftOut', json(left_out),
   'approvedCommit', approved_commit, 'approvedFiles', json(approved_files), 'landedOn', landed_on`;
 
-export const NO_CONTENTS = { conflicts: [], unmerged: [], copies: [], rewritten: [] };
+export const NO_CONTENTS = { conflicts: [], unmerged: [], copies: [], rewritten: [], leftOut: [] };
 export const UNAPPROVED = { approvedCommit: null, approvedFiles: [], landedOn: null };
 
 export function worktreesOf(workspace: Workspace, { number }: Pick<Task, "number">): Worktree[] {

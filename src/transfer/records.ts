@@ -1,5 +1,6 @@
 // The format of an export: each kind of record, and the table that it stands for. A field is its column in camelCase.
 // Fields that reach git, a shell or a path are checked strictly, since the file may come from anyone.
+
 import { join } from "node:path";
 import * as z from "zod";
 import { isFolder } from "../base/files.ts";
@@ -8,6 +9,7 @@ import type { Fields } from "../base/sqlite.ts";
 import { planSchema } from "../fullread/plan.ts";
 import { parseNoteId } from "../notes/store.ts";
 import { hasAgent, PAUSE_REASONS, parseTaskId, STATUSES } from "../tasks/model.ts";
+import { UNFIT_REASONS } from "../tasks/worktree-store.ts";
 import { taskFolder } from "../tasks/worktrees.ts";
 import { repoName } from "../workspace/manifest.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -179,6 +181,7 @@ export const KINDS: Record<string, Kind> = {
       commits: z.array(record({ repo: repoName, commit })),
       passed: z.boolean(),
       output: text,
+      hooks: z.boolean().default(false),
       failedOnInputs: z.array(line).default([]),
       inputsAtFault: z.boolean().default(false),
       endedAt: time,
@@ -204,6 +207,7 @@ export const KINDS: Record<string, Kind> = {
       copies: z.array(record({ path: inRepo, size: whole, digest: text.nullable() })),
       unmerged: fingerprints.nullable(),
       rewritten: fingerprints,
+      leftOut: z.array(record({ path: inRepo, why: z.enum(UNFIT_REASONS) })).default([]),
       approvedCommit: commit.nullable(),
       approvedFiles: texts,
       landedOn: commit.nullable(),
@@ -407,6 +411,8 @@ export const LOCAL_TABLES = [
   "landings",
   "passed_trees",
   "outposts",
+  "task_folders",
+  "allowed_secrets",
   "github_downloads",
   "receipt_key",
   "agent_limits",

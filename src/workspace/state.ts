@@ -272,6 +272,17 @@ const MIGRATIONS: Migrations = [
      PRIMARY KEY (task, repo, approved_commit)
    ) STRICT;
    CREATE TABLE passed_trees (key TEXT PRIMARY KEY) STRICT;`,
+
+  `ALTER TABLE worktrees ADD COLUMN left_out TEXT NOT NULL DEFAULT '[]';
+   ALTER TABLE checks ADD COLUMN hooks INTEGER NOT NULL DEFAULT 0;
+   CREATE TABLE task_folders (
+     task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+     place TEXT NOT NULL,
+     byproducts TEXT NOT NULL DEFAULT '[]',
+     left_out TEXT NOT NULL DEFAULT '[]',
+     PRIMARY KEY (task, place)
+   ) STRICT;
+   CREATE TABLE allowed_secrets (repo TEXT NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (repo, digest)) STRICT;`,
 ];
 
 export function stateOf(scope: Scope): Database {

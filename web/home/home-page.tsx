@@ -131,6 +131,11 @@ function Waiting({ items }: { items: readonly Item[] }): ReactElement {
               </div>
               <div className="row">
                 {item.verdict === "failed" && <Badge tone="danger">Check failed</Badge>}
+                {item.leftOut.length > 0 && (
+                  <Badge tone="warning" title={item.leftOut.join("\n")}>
+                    Files left out
+                  </Badge>
+                )}
                 <Badge tone={tone} icon={icon}>
                   {label}
                 </Badge>

@@ -6,6 +6,7 @@ import { listOf, plural } from "../ui/format.ts";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { CheckResult } from "./check-result.tsx";
 import { Counts, FileChanges } from "./file-changes.tsx";
+import { LeftOutFiles } from "./left-out.tsx";
 import { filesOf } from "./patch.ts";
 
 /** Files past this many changed lines start folded, which keeps a huge change quick to open. */
@@ -17,12 +18,20 @@ export function Changes({ task }: { task: TaskDetail }): ReactElement {
   const everyMs = task.status === "working" ? WHILE_WORKING_MS : 0;
   return (
     <Loaded query={useOperation("task.diff", { id: task.id, workspace: task.workspace }, { everyMs })}>
-      {({ repos }) => <Files task={task} repos={repos} />}
+      {({ repos, leftOut }) => <Files task={task} repos={repos} leftOut={leftOut} />}
     </Loaded>
   );
 }
 
-function Files({ task, repos }: { task: TaskDetail; repos: readonly RepoDiff[] }): ReactElement {
+function Files({
+  task,
+  repos,
+  leftOut,
+}: {
+  task: TaskDetail;
+  repos: readonly RepoDiff[];
+  leftOut: TaskDetail["leftOut"];
+}): ReactElement {
   const files = useMemo(() => repos.flatMap(filesOf), [repos]);
   const total = (field: "added" | "removed"): number => files.reduce((sum, file) => sum + (file[field] ?? 0), 0);
   let room = OPEN_LINES;
@@ -39,6 +48,7 @@ function Files({ task, repos }: { task: TaskDetail; repos: readonly RepoDiff[] }
             <CheckResult check={task.lastCheck} task={task} />
           </div>
         )}
+        <LeftOutFiles task={task} files={leftOut} />
         {files.length === 0 ? (
           <Empty icon={FileDiffIcon} title="No changes of its own">
             The work of its dependencies and subtasks shows on their pages.

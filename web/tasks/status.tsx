@@ -23,6 +23,7 @@ export const REASONS: Record<NonNullable<Task["reason"]>, string> = {
   stopped: "Stopped",
   budget: "Out of budget",
   stalled: "Stalled",
+  signing: "Cannot sign",
   interrupted: "Interrupted",
 };
 

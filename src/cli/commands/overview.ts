@@ -1,5 +1,5 @@
 import { groupBy, sum } from "../../base/collections.ts";
-import { formatNumber, percent, plural } from "../../base/text.ts";
+import { displayPath, formatNumber, percent, plural, someOf } from "../../base/text.ts";
 import type { FileCoverage, FileView, ReadState } from "../../fullread/picture.ts";
 import { attention, workspaceCoverage, workspaceCriticalPath, workspaceView } from "../../ops/overview.ts";
 import { lines, table } from "../../printing/layout.ts";
@@ -12,7 +12,14 @@ export const attentionCommands = [
   command({
     operation: attention,
     examples: [""],
-    print: ({ items }) => table(items.map(({ need, id, title }) => [need, id, title])) || "Nothing waits for you.",
+    print: ({ items }) =>
+      table(
+        items.map(({ need, id, title, leftOut }) => [
+          need,
+          id,
+          leftOut.length > 0 ? `${title}  (left out: ${someOf(leftOut.map(displayPath))})` : title,
+        ]),
+      ) || "Nothing waits for you.",
   }),
 ];
 

@@ -48,7 +48,7 @@ export const commands = [
     operation: review.taskDiff,
     positional: ["id"],
     examples: ["shop-2", "shop-2 --stat"],
-    print: ({ repos }) => printDiff(repos),
+    print: printDiff,
     colours: DIFF,
   }),
   command({
@@ -61,6 +61,12 @@ export const commands = [
     operation: review.taskComment,
     positional: ["id", "place", "text"],
     examples: ['shop-2 api:src/sessions.js:12 "Name this number"'],
+    print: printTask,
+  }),
+  command({
+    operation: review.taskInclude,
+    positional: ["id", "files"],
+    examples: ["shop-2 api:assets/intro.mp4"],
     print: printTask,
   }),
   command({

@@ -1,4 +1,5 @@
 // Finds all the work that a clone holds, so that the other end can fetch it.
+
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { AuwaiError } from "../../base/errors.ts";
@@ -7,11 +8,12 @@ import { shellWord } from "../../base/text.ts";
 import { type CheckoutState, captureState } from "../../git/checkout-state.ts";
 import { withSpareIndex } from "../../git/commits.ts";
 import { unfinishedOperation } from "../../git/operations.ts";
-import { branchTip, isAncestor } from "../../git/refs.ts";
+import { branchTip, isAncestor, resolveCommit } from "../../git/refs.ts";
 import { askGit, type GitFolder, git, splitLines } from "../../git/run.ts";
 import { type Change, isAdded, isUntracked, overlapWith, pendingChanges } from "../../git/status.ts";
 import { checkedOutSubmodules, inside, nestedRepositories } from "../../git/submodules.ts";
 import { headOf } from "../../git/worktrees.ts";
+import { dependencyFoldersOf } from "../../repo/dependency-folders.ts";
 import { byproductsIn, hasRecord, readRecord, untrackedFiles } from "./record.ts";
 
 export interface Capture {
@@ -22,6 +24,8 @@ export interface Capture {
   tips: string[];
   /** The nested repositories that hold work, which no tree can carry. */
   stranded: string[];
+  /** The dependency folders that git does not ignore. They stay here. */
+  installed: string[];
   /** A tree of the ignored files that are not byproducts. */
   ignored: string | null;
 }
@@ -46,10 +50,20 @@ export async function capture(clone: GitFolder, everything: boolean): Promise<Ca
     );
 
   const isByproduct = byproductsIn(clone);
+  const changes = await pendingChanges(clone, "moved");
+  const fresh = changes
+    .filter((change) => (isUntracked(change) ? !isByproduct(change.path) : isAdded(change)))
+    .map(({ path }) => path);
+  // What a merge brings is in a commit already.
+  const isMerging = (await resolveCommit(clone, "MERGE_HEAD")) !== undefined;
+  const dependencyFolder = await dependencyFoldersOf(clone, fresh);
+  const isInstalled = (change: Change): boolean =>
+    (isUntracked(change) || (isAdded(change) && !isMerging)) && dependencyFolder(change.path) !== undefined;
+  const installed = [...new Set(fresh.flatMap((path) => dependencyFolder(path) ?? []))].map((path) => `${path}/`);
   const isWithheld = (change: Change): boolean =>
     (isUntracked(change) && isByproduct(change.path)) ||
-    ((isUntracked(change) || isAdded(change)) && copies.includes(change.path));
-  const changes = await pendingChanges(clone, "moved");
+    ((isUntracked(change) || isAdded(change)) && copies.includes(change.path)) ||
+    isInstalled(change);
   const taken = changes.filter((change) => !isWithheld(change));
   const state = await captureState(clone, head, { taken, withheld: changes.filter(isWithheld) });
 
@@ -62,7 +76,7 @@ export async function capture(clone: GitFolder, everything: boolean): Promise<Ca
         ? `was left on ${head.branch ?? "a detached HEAD"}, which lacks commits of ${branch}`
         : null;
   const stranded = await strandedIn(clone);
-  if (!everything) return { state, oddity, stranded, tips: oddity && tip ? [tip] : [], ignored: null };
+  if (!everything) return { state, oddity, stranded, installed, tips: oddity && tip ? [tip] : [], ignored: null };
 
   const branches = await git(clone, [
     "for-each-ref",
@@ -73,9 +87,11 @@ export async function capture(clone: GitFolder, everything: boolean): Promise<Ca
   const stashes = (await askGit(clone, ["log", "--walk-reflogs", "--format=%H", "refs/stash", "--"])) ?? "";
   const inTree = new Set(taken.map(({ path }) => path));
   const isNested = overlapWith(stranded);
-  const files = (await untrackedFiles(clone)).filter(
+  const others = (await untrackedFiles(clone)).filter(
     (path) => !inTree.has(path) && !isByproduct(path) && !isNested(path),
   );
+  const ignoredFolder = await dependencyFoldersOf(clone, others);
+  const files = others.filter((path) => ignoredFolder(path) === undefined);
   const ignored =
     files.length === 0
       ? null
@@ -83,7 +99,7 @@ export async function capture(clone: GitFolder, everything: boolean): Promise<Ca
           await git(aside, ["update-index", "--add", "-z", "--stdin"], files.map((path) => `${path}\0`).join(""));
           return git(aside, ["write-tree"]);
         });
-  return { state, oddity, stranded, ignored, tips: splitLines(`${branches}\n${stashes}`) };
+  return { state, oddity, stranded, installed, ignored, tips: splitLines(`${branches}\n${stashes}`) };
 }
 
 /** A submodule holds work when it has edits, or is not at the commit that it was given. */

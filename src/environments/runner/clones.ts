@@ -7,9 +7,11 @@ import { AuwaiError } from "../../base/errors.ts";
 import { fingerprint, isFolder, removeIfEmpty, statsOf } from "../../base/files.ts";
 import type { Variables } from "../../base/host.ts";
 import { type CheckoutState, restoreFiles } from "../../git/checkout-state.ts";
+import { stage } from "../../git/commits.ts";
 import { changedPaths } from "../../git/diffs.ts";
 import { type GitFolder, git, splitLines, tryGit } from "../../git/run.ts";
 import { overlapWith } from "../../git/status.ts";
+import { entriesBeside } from "../../repo/loose-files.ts";
 import { type Capture, capture } from "./capture.ts";
 import {
   beginScript,
@@ -43,12 +45,16 @@ interface CloneCalls {
   capture(input: At & { everything: boolean }): Promise<Capture | null>;
   /** Returns once a HEAD has moved since `seen`, or the time is up. Gives the next `seen`. */
   awaitCommit(input: { paths: string[]; seen: string; timeoutMs: number }): Promise<string>;
-  restore(input: At & { branch: string | null; from: string | null; state: CheckoutState }): Promise<void>;
+  /** `unstaged` are files of the state that are to stay out of the index. */
+  restore(
+    input: At & { branch: string | null; from: string | null; state: CheckoutState; unstaged: string[] },
+  ): Promise<void>;
   copyIn(
     input: At & { file: string; mode: number; base64: string; offset: number; link: string | null },
   ): Promise<boolean>;
   beginScript(input: At): Promise<void>;
   endScript(input: At & { setUpFor?: string }): Promise<void>;
+  entriesBeside(input: { folder: string; names: string[] }): Promise<Array<[string, string]>>;
   hasClones(input: { folder: string }): Promise<boolean>;
   /** Removes the clones, and the task's folder if nothing else is in it. */
   removeClones(input: { folder: string; names: string[] }): Promise<void>;
@@ -77,7 +83,10 @@ export function cloneCalls(env: Variables): CloneCalls {
       for (const started = Date.now(); now() === seen && Date.now() - started < timeoutMs; ) await sleep(LOOK_MS);
       return now();
     },
-    restore: ({ path, branch, from, state }) => restore(at(path), branch, from, state),
+    async restore({ path, branch, from, state, unstaged }) {
+      await restore(at(path), branch, from, state);
+      await stage(at(path), { taken: [], withheld: unstaged.map((file) => ({ path: file, code: "A " })) });
+    },
     async copyIn({ path, file, mode, base64, offset, link }) {
       const destination = join(path, file);
       if (offset === 0) {
@@ -94,6 +103,7 @@ export function cloneCalls(env: Variables): CloneCalls {
       await endScript(at(path));
       if (setUpFor !== undefined) changeRecord(at(path), { setUpFor });
     },
+    entriesBeside: async ({ folder, names }) => entriesBeside(folder, names),
     hasClones: async ({ folder }) => isFolder(folder),
 
     async removeClones({ folder, names }) {

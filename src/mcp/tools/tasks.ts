@@ -102,7 +102,7 @@ export const tools = [
     effect: "reads",
     fields: { id: "", stat: "Files only" },
     own: { cursor: "" },
-    print: ({ repos }, { own, bounds }) => pageOfText(printDiff(repos), own.cursor ?? 0, bounds),
+    print: (diff, { own, bounds }) => pageOfText(printDiff(diff), own.cursor ?? 0, bounds),
   }),
   tool({
     ...acting,
