@@ -3,7 +3,7 @@
 FROM node:22-bookworm
 
 RUN apt-get update \
-  && apt-get install --yes --no-install-recommends git ripgrep \
+  && apt-get install --yes --no-install-recommends git git-lfs ripgrep \
   && rm -rf /var/lib/apt/lists/*
 
 RUN npm install --global \

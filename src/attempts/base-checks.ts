@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { AuwaiError } from "../base/errors.ts";
 import { forgetOutpost } from "../outposts/store.ts";
 import { type CommitCheck, failureOn } from "../sessions/commit-checks.ts";
-import { withSite } from "../sessions/site.ts";
+import { type TaskSite, withSite } from "../sessions/site.ts";
 import { lastSession } from "../sessions/store.ts";
 import { baseTip } from "../tasks/base.ts";
 import type { Plan, Verify } from "../tasks/base-moves.ts";
@@ -15,6 +15,7 @@ import { hasPassed, treesKey } from "../tasks/passed-trees.ts";
 import { gitRepos } from "../tasks/repos.ts";
 import { worktreesOf } from "../tasks/worktree-store.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { refuseIfHooksObject } from "./base-hooks.ts";
 import { chooseEnvironment } from "./choice.ts";
 import type { Interruption } from "./completion.ts";
 
@@ -40,6 +41,7 @@ export function checkingBases(workspace: Workspace, interruption: Interruption):
       if (!baseFails || !due.ifBasePasses) throw checkFailed(plan, failure, baseFails);
       workspace.host.warn(`the workspace's check fails with and without this ${plan.change}: ${due.command}`);
     }
+    await refuseIfHooksObject(workspace, plan, (work) => atSiteOf(workspace, plan, plan.task, interruption(), work));
   };
 }
 
@@ -79,18 +81,28 @@ async function commitsOf(
   return commits;
 }
 
-async function runAt(
+function runAt(
   workspace: Workspace,
   plan: Plan,
   { task, command }: DueCheck,
   commits: readonly RepoCommit[],
   stop: AbortSignal,
 ): Promise<CommitCheck | undefined> {
+  return atSiteOf(workspace, plan, task, stop, (site) => failureOn(site, command, commits));
+}
+
+async function atSiteOf<T>(
+  workspace: Workspace,
+  plan: Plan,
+  task: Task,
+  stop: AbortSignal,
+  work: (site: TaskSite) => Promise<T>,
+): Promise<T> {
   const environment = chooseEnvironment(workspace, task, lastSession(workspace, task)?.env);
   const options = { workspace, task, orders: undefined, environment, stop, marker: randomUUID(), record: () => {} };
   try {
     return await withSite(options, (site) =>
-      failureOn({ ...site, task }, command, commits).finally(() => {
+      work({ ...site, task }).finally(() => {
         // The task has no clones there, so there is nothing to clean later.
         if (site.outpost?.record.shared.length === 0) forgetOutpost(workspace, site.outpost.record);
       }),

@@ -8,6 +8,7 @@ import { withSite } from "../sessions/site.ts";
 import { lastSession } from "../sessions/store.ts";
 import { type Check, checkCommandOf, latestCheck, ranOn, refuseIfFailed, stillApplies } from "../tasks/checks.ts";
 import { reachableFrom } from "../tasks/graph.ts";
+import { type DueInWorktree, hooksDueOnWork } from "../tasks/hook-runs.ts";
 import { refuseIfLeftOut } from "../tasks/left-out.ts";
 import { refuseIfUnresolved } from "../tasks/leftovers.ts";
 import { refuseIfChanged, transition, wayForward, withTask } from "../tasks/lifecycle.ts";
@@ -49,10 +50,13 @@ export function completeTask(
     if (workplace && !force) await refuseIfStranded(workspace, task);
     if (unattended && !force) refuseIfLeftOut(workspace, task);
     const command = checkCommandOf(workspace, task);
-    if (command && !force) {
+    const hooks = workplace && !force ? await hooksDueOnWork(workspace, task, workplace.tips) : [];
+    if ((command || hooks.length > 0) && !force) {
       let check = latestCheck(stateOf(workspace), task.number);
-      if (workplace && !(check && stillApplies(graph, task, check) && ranOn(check, workplace.tips))) {
-        check = await checkNow(workspace, task, command, workplace, stop());
+      const isCurrent = workplace && check && stillApplies(graph, task, check) && ranOn(check, workplace.tips);
+      // Hooks that are due though the check passed have changed since.
+      if (workplace && (!isCurrent || (check?.passed && hooks.length > 0))) {
+        check = await checkNow(workspace, task, command, hooks, workplace, stop());
       }
       if (check) refuseIfFailed(task, check);
     }
@@ -68,9 +72,11 @@ export function checkTask(workspace: Workspace, found: Task, stop: Interruption)
       throw new AuwaiError("refused", `cannot check ${id}: it is ${describeStatus(task)}`, wayForward(task));
     }
     const command = checkCommandOf(workspace, task);
-    if (!command) throw new AuwaiError("not_found", `${id} has no check`, `auwai task update ${id} --check COMMAND`);
     await retrieveWork(workspace, task, () => false);
-    return checkNow(workspace, task, command, await gatherWork(graph, task), stop());
+    const workplace = await gatherWork(graph, task);
+    const hooks = await hooksDueOnWork(workspace, task, workplace.tips, true);
+    if (command || hooks.length > 0) return checkNow(workspace, task, command, hooks, workplace, stop());
+    throw new AuwaiError("not_found", `${id} has no check`, `auwai task update ${id} --check COMMAND`);
   });
 }
 
@@ -91,14 +97,15 @@ async function gatherWork(graph: TaskGraph, task: Task): Promise<Workplace> {
 async function checkNow(
   workspace: Workspace,
   task: Task,
-  command: string,
+  command: string | undefined,
+  hooks: readonly DueInWorktree[],
   workplace: Workplace,
   stop: AbortSignal,
 ): Promise<Check> {
   const environment = chooseEnvironment(workspace, task, lastSession(workspace, task)?.env);
   const options = { workspace, task, orders: undefined, environment, stop, marker: randomUUID(), record: () => {} };
   try {
-    return await withSite(options, (site) => runCheck({ ...site, task }, command, workplace));
+    return await withSite(options, (site) => runCheck({ ...site, task }, command, hooks, workplace));
   } catch (error) {
     if (!stop.aborted) throw error;
     throw new AuwaiError("failed", `the check of ${task.id} was interrupted`, `auwai task check ${task.id}`);

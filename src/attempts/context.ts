@@ -127,7 +127,7 @@ function workingSection({ workspace }: TaskGraph, task: Task, { runtime }: Perso
     repos.length > 0 &&
       (worksInPlace(workspace, task)
         ? "You work in the user's own checkout. Do not commit or switch branches."
-        : "You work on this task's own git branch. Stay on it. What you leave uncommitted is committed when you finish."),
+        : "You work on this task's own git branch. Stay on it. What you leave uncommitted is committed when you finish, under the task's title. Where commit messages have rules, commit it yourself."),
     check && `When you finish, this command checks your work: ${shorten(check, MAX_SUMMARY_LENGTH)}`,
     "Other tasks run beside you. For servers, use the ten ports from $AUWAI_PORT on.",
     ...(runtime === "command"

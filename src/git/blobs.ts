@@ -7,9 +7,7 @@ import { askGit, type GitFolder, git, splitLines, splitNul, withoutGitLocation }
 export interface Version {
   commit: string;
   path: string;
-  /** For a submodule, its commit. */
   object: string;
-  isSubmodule: boolean;
 }
 
 const BATCH_BYTES = 2 ** 25;
@@ -18,7 +16,7 @@ const BATCH_BYTES = 2 ** 25;
 export async function versionsIn(folder: GitFolder, range: readonly string[]): Promise<Version[]> {
   const commits = await git(folder, ["rev-list", "--stdin"], `${range.join("\n")}\n`);
   if (commits === "") return [];
-  const options = ["--stdin", "-r", "-c", "--root", "--raw", "--no-abbrev", "--ignore-submodules=none", "-z"];
+  const options = ["--stdin", "-r", "-c", "--root", "--raw", "--no-abbrev", "-z"];
   const fields = splitNul(await git(folder, ["diff-tree", ...options], `${commits}\n`));
   const versions = new Map<string, Version>();
   for (let at = 0, commit = ""; at < fields.length; at++) {
@@ -28,8 +26,8 @@ export async function versionsIn(folder: GitFolder, range: readonly string[]): P
       // The modes of each parent and the result, then their objects, then a status.
       const words = field.split(" ");
       const [mode, object = "", path = ""] = [words[(words.length - 3) / 2], words.at(-2), fields[++at]];
-      if (mode === "000000") continue;
-      versions.set(`${object} ${path}`, { commit, path, object, isSubmodule: mode === "160000" });
+      if (mode === "000000" || mode === "160000") continue;
+      versions.set(`${object} ${path}`, { commit, path, object });
     }
   }
   return [...versions.values()];

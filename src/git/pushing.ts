@@ -32,11 +32,13 @@ export async function readPushSettings(folder: GitFolder, branch: string): Promi
   };
 }
 
+const OIDS_AT_ONCE = 500;
 const SIGN_IN =
   /authentication failed|could not read (?:username|password)|permission denied \(|permission to \S+ denied|repository not found|returned error: 40[13]|authorization error|credentials for \S+ not found/i;
 
 function remedyFor(said: string): string {
   if (/\[(?:remote )?rejected\]/.test(said)) return "the remote refused it for the reason above; put that right";
+  if (said.includes("'lfs' is not a git command")) return "install git-lfs";
   if (SIGN_IN.test(said)) return "check that git can sign in without a prompt (gh auth setup-git), and has access";
   return "check the remote's address, your connection, and what it says above";
 }
@@ -63,6 +65,14 @@ export async function remoteTip(folder: GitFolder, remote: string, branch: strin
     await overNetwork(folder, `fetch from ${remote}`, ["fetch", ...options, "--refmap=", "--", remote, ref]);
   }
   return tip;
+}
+
+/** Pushes run no hook, so the content goes first, by itself. */
+export async function pushLfsContent(folder: GitFolder, remote: string, oids: readonly string[]): Promise<void> {
+  for (let at = 0; at < oids.length; at += OIDS_AT_ONCE) {
+    const args = ["lfs", "push", "--object-id", "--", remote, ...oids.slice(at, at + OIDS_AT_ONCE)];
+    await overNetwork(folder, `push Git LFS content to ${remote}`, args);
+  }
 }
 
 /** The remote refuses unless that is a fast-forward. No tag goes along, whatever the user's settings say. */

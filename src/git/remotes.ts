@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
 import { maskSecrets } from "../base/secrets.ts";
+import { installLfsHooks } from "./lfs.ts";
 import { askGit, type GitFolder, git, gitComplaint, splitLines, tryGit } from "./run.ts";
 
 /** `scheme://…`, or scp's `user@host:path`. */
@@ -22,6 +23,7 @@ export async function clone(url: string, destination: GitFolder, branch: string 
     const message = maskSecrets(`could not clone ${url}: ${gitComplaint(result)}`);
     throw new AuwaiError("failed", message, "check the URL and your access to it, then run auwai workspace sync");
   }
+  await installLfsHooks({ ...destination, path: partial });
   renameSync(partial, destination.path);
 }
 

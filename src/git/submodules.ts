@@ -20,7 +20,7 @@ export function inside(folder: GitFolder, path: string): GitFolder {
   return { path: join(folder.path, path), env: folder.env };
 }
 
-function isCheckedOut({ path }: GitFolder): boolean {
+export function isCheckedOut({ path }: GitFolder): boolean {
   return existsSync(join(path, ".git"));
 }
 
@@ -59,6 +59,18 @@ export async function checkedOutSubmodules(checkout: GitFolder): Promise<string[
     if (isCheckedOut(own)) found.push(path, ...(await checkedOutSubmodules(own)).map((nested) => join(path, nested)));
   }
   return found;
+}
+
+/** Those that `to` adds or has at another commit than `from`. */
+export async function movedSubmodules(
+  folder: GitFolder,
+  from: string,
+  to: string,
+): Promise<Array<{ path: string; commit: string }>> {
+  const output = await git(folder, ["diff-tree", "-r", "--raw", "--ignore-submodules=none", "-z", from, to]);
+  return [...output.matchAll(/:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g)].flatMap(([, mode, commit = "", path = ""]) =>
+    `${mode} ` === GITLINK ? { path, commit } : [],
+  );
 }
 
 export async function lacksSubmodules(checkout: GitFolder): Promise<boolean> {

@@ -5,6 +5,7 @@ import { plural, shellWord } from "../base/text.ts";
 import { remoteTip } from "../git/pushing.ts";
 import { commitsBetween, isAncestor } from "../git/refs.ts";
 import { allInputs } from "../tasks/inputs.ts";
+import { lfsContentOf, refuseMissingContent } from "../tasks/linked-content.ts";
 import type { Task } from "../tasks/model.ts";
 import { refuseSecrets } from "../tasks/secrets.ts";
 import type { TaskGraph } from "../tasks/store.ts";
@@ -24,6 +25,8 @@ export interface Proposal extends Outgoing {
   /** The one that is open, or else the one that has merged this very work. */
   pull: Pull | undefined;
   needsPush: boolean;
+  /** The ids of the Git LFS content that goes with the push. */
+  lfs: string[];
 }
 
 export interface Planning {
@@ -46,7 +49,7 @@ export async function planProposal(
   const open = pulls.find(({ state }) => state === "open");
   const hasMerged = ({ merged_at, head, html_url }: Pull): boolean =>
     Boolean(merged_at) && (head.sha === commit || (html_url === sent?.url && commit === sent.commit));
-  const proposal = { ...outgoing, remote, host, route, pull: open ?? pulls.find(hasMerged), needsPush: false };
+  const proposal = { ...outgoing, remote, host, route, pull: open ?? pulls.find(hasMerged), needsPush: false, lfs: [] };
   if (proposal.pull && !open) return proposal;
 
   const baseTip = await remoteTip(repo, baseRemote, base);
@@ -61,7 +64,10 @@ export async function planProposal(
   if (tip && !(await isAncestor(repo, tip, commit))) throw diverged(planning, proposal);
   await refuseSecrets(planning.graph.workspace, planning.task, "propose", { repo, from: outgoing.fork, to: commit });
   if (!planning.force) await refuseUnreviewed(planning, outgoing, destination, baseTip);
-  return { ...proposal, needsPush: true };
+  const { graph, task, force } = planning;
+  const range = { repo, from: baseTip, to: commit };
+  if (!force) await refuseMissingContent(graph.workspace, [task, ...allInputs(graph, task)], "propose", range);
+  return { ...proposal, needsPush: true, lfs: (await lfsContentOf(range)).present.map(({ oid }) => oid) };
 }
 
 /** With the names that the repositories have now. */

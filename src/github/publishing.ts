@@ -1,7 +1,7 @@
 // Sending a task to GitHub. Every repository is checked before any is pushed, and each step first looks whether
 // it has been done, so the same command finishes what a failure left.
 import { AuwaiError } from "../base/errors.ts";
-import { pushCommit } from "../git/pushing.ts";
+import { pushCommit, pushLfsContent } from "../git/pushing.ts";
 import { withTask } from "../tasks/lifecycle.ts";
 import type { Task } from "../tasks/model.ts";
 import type { TaskGraph } from "../tasks/store.ts";
@@ -48,6 +48,7 @@ export function publishTask(workspace: Workspace, found: Task, request: PublishR
     const record = (proposal: Proposal): void => saveSent(stateOf(workspace), sentOf(task, proposal, write(proposal)));
 
     if (!request.dryRun) {
+      for (const { repo, remote, lfs } of live) await pushLfsContent(repo, remote, lfs);
       for (const proposal of live) {
         if (proposal.needsPush) await pushCommit(proposal.repo, proposal.remote, proposal.commit, proposal.branch);
         record(proposal);

@@ -20,6 +20,7 @@ import { rescueCommit } from "../tasks/removal.ts";
 import { type Located, locatedWorktrees } from "../tasks/repos.ts";
 import { isPresent, saveWorktree, type Worktree } from "../tasks/worktree-store.ts";
 import { recordLeftOut } from "./left-out.ts";
+import { fetchLfs } from "./lfs.ts";
 import type { Outpost } from "./outpost.ts";
 import { moveObjects } from "./packs.ts";
 
@@ -98,7 +99,9 @@ async function take(
   const subject = `the clone of ${repo.name} in ${remote.link.name}`;
   if (inPassing && found.oddity) return [`${subject} ${found.oddity}`];
   const wanted = [...objectsOf(state), ...tips, ...(ignored ? [ignored] : [])];
-  await moveObjects("fetch", repo, remote, outpost.cloneOf(repo.name), { wanted, had: shared ? [shared.head] : [] });
+  const objects = { wanted, had: shared ? [shared.head] : [] };
+  await moveObjects("fetch", repo, remote, outpost.cloneOf(repo.name), objects);
+  await fetchLfs(remote.link, repo, outpost.cloneOf(repo.name), objects);
 
   const head = isPresent(worktree) ? await worktreeHead(worktree) : undefined;
   const own = head?.branch === task.branch ? head : undefined;

@@ -3,12 +3,14 @@
 
 import { createReadStream, existsSync, readlinkSync } from "node:fs";
 import { join, posix } from "node:path";
+import { AuwaiError } from "../base/errors.ts";
 import { readText, statsOf } from "../base/files.ts";
 import { withLock } from "../base/lock.ts";
 import { digest } from "../base/text.ts";
 import { type CheckoutState, isSameState, objectsOf } from "../git/checkout-state.ts";
 import { askGit, type GitFolder, git, splitLines, splitNul } from "../git/run.ts";
 import { checkedOutSubmodules, inside } from "../git/submodules.ts";
+import { gitCryptKeys } from "../git/worktree-settings.ts";
 import { headOf, worktreeHead } from "../git/worktrees.ts";
 import type { CheckCheckout } from "../tasks/check-checkouts.ts";
 import { mayBeWork } from "../tasks/left-out.ts";
@@ -17,6 +19,7 @@ import { type Located, locatedWorktrees } from "../tasks/repos.ts";
 import { isPresent } from "../tasks/worktree-store.ts";
 import { remoteCheckoutOf } from "../workspace/remote-checkout.ts";
 import { stateOfWorktree } from "./fetching.ts";
+import { sendLfs } from "./lfs.ts";
 import type { Outpost } from "./outpost.ts";
 import { moveObjects } from "./packs.ts";
 
@@ -49,6 +52,10 @@ export async function sendWork(outpost: Outpost): Promise<Located[]> {
   const unready: Located[] = [];
   for (const each of located) {
     const { repo, worktree } = each;
+    if (gitCryptKeys(repo)) {
+      const message = `${repo.name} is unlocked with git-crypt, whose keys do not leave this machine`;
+      throw new AuwaiError("refused", message, `auwai task start ${task.id} --env local`);
+    }
     const head = await worktreeHead(worktree);
     if (!head) continue;
     const [state, clone] = [await stateOfWorktree(worktree, head), outpost.cloneOf(repo.name)];
@@ -136,6 +143,7 @@ async function deliver(outpost: Outpost, name: string, parcel: Parcel): Promise<
 
   const from = isEmpty ? undefined : shared;
   if (isSameState(state, from)) return setUpFor;
+  await sendLfs(remote.link, { ...folder, name }, state.tree, { path, store });
   const isStored =
     isEmpty && state.tree === (await git(folder, ["rev-parse", `${state.head}^{tree}`])) && !state.merging;
   const had = [...stored, ...(isEmpty ? [state.head] : from ? [from.head] : [])];

@@ -1,5 +1,5 @@
 // The user's commands around an agent's turn: setup before it, and the check after it. Both come from the
-// manifest or the task, never from a repository's files.
+// manifest or the task. A repository's commit hooks run as part of the check.
 
 import { join } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
@@ -9,6 +9,8 @@ import { placeOf } from "../outposts/store.ts";
 import { withByproducts } from "../tasks/byproducts.ts";
 import { addCheck, type Check, NO_BLAME } from "../tasks/checks.ts";
 import { furnish } from "../tasks/furnishing.ts";
+import type { DueInWorktree } from "../tasks/hook-runs.ts";
+import { leftOutOf, mayBeWork } from "../tasks/left-out.ts";
 import { recordResult, treesKey } from "../tasks/passed-trees.ts";
 import { type Located, locatedWorktrees } from "../tasks/repos.ts";
 import { entriesHere, HERE, withByproductsBeside } from "../tasks/strays.ts";
@@ -17,6 +19,7 @@ import { isPresent, saveWorktree, type Worktree, worktreesOf } from "../tasks/wo
 import { setupCommandOf } from "../workspace/manifest.ts";
 import { stateOf } from "../workspace/state.ts";
 import { blameFor } from "./blame.ts";
+import { runHooks } from "./hooks.ts";
 import { fetchFrom, setUpOutpost, withRemoteByproducts } from "./remote-scripts.ts";
 import { runScript, type TaskSite } from "./site.ts";
 
@@ -64,12 +67,26 @@ function asByproducts<T>(
   );
 }
 
-/** Runs the check where the agent started, and stores the result with the commits that it ran on. */
-export async function runCheck(site: TaskSite, command: string, { cwd, tips }: Workplace): Promise<Check> {
+/**
+ * Runs the check where the agent started and then the commit hooks, and stores the result with the commits that they
+ * ran on. The caller has at least one of the two.
+ */
+export async function runCheck(
+  site: TaskSite,
+  command: string | undefined,
+  due: readonly DueInWorktree[],
+  { cwd, tips }: Workplace,
+): Promise<Check> {
   const { workspace, task } = site;
   await setUpWorktrees(site);
   const worktrees = worktreesOf(workspace, task).filter(isPresent);
-  const { passed, exit, output } = await asByproducts(site, worktrees, () => runScript(site, "check", command, cwd));
+  const { own, result } = await asByproducts(site, worktrees, async () => {
+    const own = command ? { command, hooks: false, ...(await runScript(site, "check", command, cwd)) } : undefined;
+    if (own && !own.passed) return { own, result: own };
+    const hooks = { hooks: true, ...(await runHooks(site, due)) };
+    return { own, result: own && hooks.passed ? own : hooks };
+  });
+  const { passed, exit, output } = result;
   await fetchFrom(site);
   const rewritten = worktrees.flatMap(({ repo, rewritten }) =>
     rewritten.map(([path]) => displayPath(`${repo}:${path}`)),
@@ -79,9 +96,17 @@ export async function runCheck(site: TaskSite, command: string, { cwd, tips }: W
   const commits = (await locatedWorktrees(workspace, task)).flatMap(({ repo }) =>
     tips.filter((tip) => tip.repo === repo.name).map(({ commit }) => ({ repo, commit })),
   );
-  if (commits.length > 0) recordResult(workspace, await treesKey(workspace, command, commits), passed);
-  const blame = passed ? NO_BLAME : await blameFor(site, command, tips);
+  // It may have passed only thanks to a file that the commits lack.
+  const isOfCommits = commits.length > 0 && !leftOutOf(workspace, task).some(mayBeWork);
+  if (own && isOfCommits) recordResult(workspace, await treesKey(workspace, own.command, commits), own.passed);
+  const blame = own && !own.passed ? await blameFor(site, own.command, tips) : NO_BLAME;
   site.record({ type: "check", passed });
-  const result = { command, commits: tips, passed, output: passed ? output : `${output}\n(it ${exit})`.trim() };
-  return addCheck(stateOf(workspace), task.number, { ...result, ...blame });
+  const check = {
+    command: result.command,
+    hooks: result.hooks,
+    commits: tips,
+    passed,
+    output: passed ? output : `${output}\n(it ${exit})`.trim(),
+  };
+  return addCheck(stateOf(workspace), task.number, { ...check, ...blame });
 }

@@ -116,9 +116,15 @@ export interface ScriptResult {
 }
 
 /** Runs one of the user's shell lines, in what stands for the folder `here`. Past its time limit it has failed. */
-export function runScript(site: Site, step: "setup" | "check", command: string, here: string): Promise<ScriptResult> {
+export function runScript(
+  site: Site,
+  step: "setup" | "check",
+  command: string,
+  here: string,
+  shownAs = command,
+): Promise<ScriptResult> {
   const cwd = site.there(here);
-  site.record({ type: "step", step, command, cwd });
+  site.record({ type: "step", step, command: shownAs, cwd });
   const shell = { program: "/bin/sh", args: ["-c", 'exec /bin/sh -c "$1" 2>&1', step, command] };
   // Read anew: a session is long, and the limit may have been raised meanwhile.
   const seconds = timeLimitOf(readManifest(site.workspace.root), step);

@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { checkCommandOf, type Tips } from "../tasks/checks.ts";
 import { evidenceOf } from "../tasks/evidence.ts";
+import { hooksDueOnWork } from "../tasks/hook-runs.ts";
 import { takeInChildren } from "../tasks/integration.ts";
 import { commitLeftovers, refuseIfUnresolved, unresolvedIn } from "../tasks/leftovers.ts";
 import { withTask } from "../tasks/lifecycle.ts";
@@ -78,7 +79,8 @@ export async function workOnTask(
     // Read anew: a turn is long, and the check may have been corrected meanwhile.
     const current = openWorkspace(workspace.host, workspace.root);
     const command = checkCommandOf(current, new TaskGraph(current).get(task.number));
-    if (command) await runCheck(site, command, { ...orders.workplace, tips });
+    const hooks = await hooksDueOnWork(workspace, task, tips);
+    if (command || hooks.length > 0) await runCheck(site, command, hooks, { ...orders.workplace, tips });
     return { ...turn, changedNothing };
   }
 }
@@ -101,6 +103,6 @@ async function awaitNews(site: TaskSite, hasNews: () => boolean): Promise<void> 
 /** However the turn ended, what the agent left goes onto the task's branch. */
 function keepWork({ workspace, task: found }: TaskSite, { session }: Orders): Promise<Tips> {
   return withTask(workspace, found, (task) =>
-    commitLeftovers(workspace, task, `${task.title}\n\nAuwai-Task: ${task.id}\nAuwai-Attempt: ${session.attempt}\n`),
+    commitLeftovers(workspace, task, `Auwai-Task: ${task.id}\nAuwai-Attempt: ${session.attempt}`),
   );
 }

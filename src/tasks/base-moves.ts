@@ -5,7 +5,7 @@
 import { join } from "node:path";
 import { AuwaiError, toAuwaiError } from "../base/errors.ts";
 import { withLock } from "../base/lock.ts";
-import { shellWord, someOf } from "../base/text.ts";
+import { someOf } from "../base/text.ts";
 import type { Advance } from "../git/advance-journal.ts";
 import { advanceBranch, obstacleTo, recoverAdvance } from "../git/advancing.ts";
 import { branchTip, isAncestor } from "../git/refs.ts";
@@ -15,6 +15,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { baseRef } from "./base.ts";
 import { type Change, type Intent, markMoved, readIntent, recordIntent } from "./landing-store.ts";
 import { withTask } from "./lifecycle.ts";
+import { pushCommand } from "./linked-content.ts";
 import type { Task } from "./model.ts";
 import { type GitRepo, gitRepos } from "./repos.ts";
 import { changeTasks, TaskGraph } from "./store.ts";
@@ -171,6 +172,6 @@ function sayingWhatMoved({ id }: Task, moved: readonly Intent[], error: AuwaiErr
 
 export async function describeMove({ repo, branch, from, to }: BaseMove): Promise<MovedBase> {
   const remote = await remoteOf(repo, branch);
-  const push = remote ? ["git", "-C", repo.path, "push", remote, branch].map(shellWord).join(" ") : null;
+  const push = remote ? await pushCommand({ repo, from, to }, remote, branch) : null;
   return { repo: repo.name, path: repo.path, branch, from, to, push };
 }

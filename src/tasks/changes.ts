@@ -4,6 +4,7 @@ import { sum } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
 import { formatNumber, shellWord } from "../base/text.ts";
 import { type FileChange, fileChanges, patchOf } from "../git/diffs.ts";
+import { isAtHooks } from "../git/hooks.ts";
 import { branchTip, mergeBase } from "../git/refs.ts";
 import { replayMerges } from "../git/replay.ts";
 import { worktreeHead } from "../git/worktrees.ts";
@@ -70,7 +71,7 @@ export async function diffTask(workspace: Workspace, task: Task, withPatch: bool
   for (const located of await reviewableWork(workspace, task)) {
     const { repo, worktree } = located;
     const head = isPresent(worktree) ? await worktreeHead(worktree) : undefined;
-    if (head) {
+    if (head && !isAtHooks(head.gitDir)) {
       await warnIfStranded(workspace, task, located);
       if (!worktree.approvedCommit) reportSurprises(workspace, worktree, await selectWork(worktree, head));
     }

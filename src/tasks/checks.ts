@@ -22,7 +22,10 @@ export const NO_BLAME: Blame = { failedOnInputs: [], inputsAtFault: false };
 
 export interface Check extends Blame {
   attempt: number;
+  /** For the commit hooks, their name in words. */
   command: string;
+  /** It is the result of the commit hooks: they failed, or the task has no check of its own. */
+  hooks: boolean;
   commits: Tips;
   passed: boolean;
   /** The end of what it printed. */
@@ -52,7 +55,7 @@ export function addCheck(db: Database, task: number, result: Omit<Check, "attemp
 /** Oldest first. */
 export function readChecks(db: Database, task: number): Check[] {
   const fields = `'attempt', attempt, 'command', command, 'commits', json(commits), 'passed', ${asBoolean("passed")},
-    'output', output, 'failedOnInputs', json(failed_on_inputs), 'inputsAtFault', ${asBoolean("inputs_at_fault")},
+    'hooks', ${asBoolean("hooks")}, 'output', output, 'failedOnInputs', json(failed_on_inputs), 'inputsAtFault', ${asBoolean("inputs_at_fault")},
     'endedAt', ended_at`;
   return db.objects(fields, "FROM checks WHERE task = ? ORDER BY id", task);
 }
@@ -64,9 +67,10 @@ export function latestCheck(db: Database, task: number): Check | undefined {
 }
 
 /** Whether `check` ran the task's present command, and no input has been approved since. */
-export function stillApplies(graph: TaskGraph, task: Task, { command, endedAt }: Check): boolean {
+export function stillApplies(graph: TaskGraph, task: Task, { command, hooks, passed, endedAt }: Check): boolean {
   const isOlder = ({ updatedAt }: Task): boolean => updatedAt <= endedAt;
-  return command === checkCommandOf(graph.workspace, task) && prerequisitesOf(graph, task).every(isOlder);
+  const present = checkCommandOf(graph.workspace, task);
+  return (hooks ? !passed || !present : command === present) && prerequisitesOf(graph, task).every(isOlder);
 }
 
 export function ranOn({ commits }: Check, tips: Tips): boolean {
@@ -106,6 +110,9 @@ export function refuseIfFailed({ id, status }: Task, check: Check): void {
 
 /** For an agent. */
 export function describeFailure(check: Check): string {
-  const { command, output } = check;
-  return `## The check failed\nThe command:\n${indent(command, "    ")}\nThe end of its output:\n${indent(output, "    ")}\n${describeBlame(check)}`.trimEnd();
+  const { command, hooks, output } = check;
+  const what = hooks
+    ? `## Your work was refused by ${command}`
+    : `## The check failed\nThe command:\n${indent(command, "    ")}`;
+  return `${what}\nThe end of its output:\n${indent(output, "    ")}\n${describeBlame(check)}`.trimEnd();
 }

@@ -1,9 +1,11 @@
-// What a new worktree lacks and the user's checkout has: submodules, and the files that .worktreeinclude lists.
+// What a new worktree lacks and the user's checkout has: submodules, hooks, and what .worktreeinclude lists.
+
 import { constants, cpSync, lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
 import { canonical, isInside, readTextUpTo } from "../base/files.ts";
 import { formatNumber } from "../base/text.ts";
+import { hookFolderOf } from "../git/hooks.ts";
 import { type GitFolder, git, splitNul } from "../git/run.ts";
 import { updateSubmodules } from "../git/submodules.ts";
 import { STATE_FOLDER } from "../repo/repo.ts";
@@ -38,7 +40,7 @@ export async function furnishCheckout(
   options: { offline: boolean },
 ): Promise<string[]> {
   await updateSubmodules(repo, checkout, repo, options);
-  const copies = (await listedFiles(workspace, repo)).filter((path) => hasRoomFor(checkout.path, path));
+  const copies = (await filesToCopy(workspace, repo)).filter((path) => hasRoomFor(checkout.path, path));
   copyFiles(repo, checkout, copies);
   return copies;
 }
@@ -49,7 +51,7 @@ function copyFiles(from: GitFolder, to: GitFolder, paths: readonly string[]): vo
 }
 
 async function copyListed(workspace: Workspace, { repo, worktree }: Located): Promise<void> {
-  const copies = (await listedFiles(workspace, repo)).filter((path) => hasRoomFor(worktree.path, path));
+  const copies = (await filesToCopy(workspace, repo)).filter((path) => hasRoomFor(worktree.path, path));
   if (copies.length > 0) {
     // Recorded first, so that no crash leaves a copy that could be committed.
     const all = [...worktree.copies, ...copies.map((path) => describeCopy(repo.path, path))];
@@ -57,6 +59,15 @@ async function copyListed(workspace: Workspace, { repo, worktree }: Located): Pr
     saveWorktree(workspace, worktree, { copies: [...distinct.values()] });
     await withByproducts(workspace, [worktree], () => copyFiles(repo, worktree, copies));
   }
+}
+
+async function filesToCopy(workspace: Workspace, repo: GitRepo): Promise<string[]> {
+  // Tools such as husky keep part of their hooks in an ignored folder of the checkout.
+  const { relative } = await hookFolderOf(repo);
+  const hooks = relative ? await git(repo, ["--literal-pathspecs", "ls-files", "-z", "--others", "--", relative]) : "";
+  return [
+    ...new Set([...(await listedFiles(workspace, repo)), ...splitNul(hooks).filter((path) => !path.endsWith("/"))]),
+  ];
 }
 
 /** The untracked files that the list matches, by git's own rules for ignore files. */

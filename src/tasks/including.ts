@@ -39,7 +39,7 @@ export function includeFiles(workspace: Workspace, found: Task, names: readonly 
 
     for (const { repo, leaks } of inclusions) allowLeaks(stateOf(workspace), repo, leaks);
     const wanted = new Set(inclusions.flatMap(({ repo, paths }) => paths.map((path) => `${repo}:${path}`)));
-    if (commits) await commitLeftovers(workspace, task, `${task.title}\n\nAuwai-Task: ${task.id}\n`, wanted);
+    if (commits) await commitLeftovers(workspace, task, `Auwai-Task: ${task.id}`, wanted);
   });
 }
 

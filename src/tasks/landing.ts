@@ -21,6 +21,7 @@ import {
 import { allInputs, approvedWork, describeConflicts } from "./inputs.ts";
 import { dropIntent, type Intent, readIntent, unfinishedChanges } from "./landing-store.ts";
 import { transition, wayForward } from "./lifecycle.ts";
+import { refuseMissingContent } from "./linked-content.ts";
 import { describeStatus, type Task } from "./model.ts";
 import { refuseIfOutdated } from "./outdated.ts";
 import { type GitRepo, gitRepos, repoForWorktree } from "./repos.ts";
@@ -88,6 +89,7 @@ async function planMerge(
   if (!force) refuseStowaways(task, moving);
   refuseConflicts(task, moving);
   for (const move of moving) await refuseSecrets(graph.workspace, task, "merge", move);
+  for (const move of force ? [] : moving) await refuseMissingContent(graph.workspace, tasks, "merge", move);
   const flags = [squash && "--squash", force && "--force", !isChecked && "--no-check"].filter(Boolean);
   return {
     change: "merge",

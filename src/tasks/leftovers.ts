@@ -7,6 +7,7 @@ import { AuwaiError } from "../base/errors.ts";
 import { fingerprint } from "../base/files.ts";
 import { displayPath, shellWord, someOf } from "../base/text.ts";
 import { commitStaged, type Selection, snapshot, stage } from "../git/commits.ts";
+import { isAtHooks, returnFromHooks } from "../git/hooks.ts";
 import { unfinishedOperation } from "../git/operations.ts";
 import { branchTip, isAncestor } from "../git/refs.ts";
 import { git, splitNul } from "../git/run.ts";
@@ -30,18 +31,18 @@ import { isPresent, saveWorktree, type UnfitFile, type Worktree, worktreesOf } f
 export async function commitLeftovers(
   workspace: Workspace,
   { number }: Task,
-  message: string,
+  body: string,
   wanted: ReadonlySet<string> = new Set(),
 ): Promise<Tips> {
   // Read anew: the branch is renamed when the task is allowed children, even while it works.
   const task = new TaskGraph(workspace).get(number);
-  // The commit that could not be signed was the agent's whole turn.
-  const text = task.reason === "signing" ? `${task.title}\n\nAuwai-Task: ${task.id}\n` : message;
+  // A commit-msg hook may have rules for the subject, and the title is the one that a user can choose.
+  const message = `${task.title}\n\n${body}\n`;
   const commits = worktreesOf(workspace, task)
     .filter(isPresent)
     .map(async (worktree) => ({
       repo: worktree.repo,
-      commit: await commitIn(workspace, task, worktree, text, wanted),
+      commit: await commitIn(workspace, task, worktree, message, wanted),
     }));
   return allEnded(commits);
 }
@@ -155,11 +156,16 @@ export function refuseIfUnresolved(workspace: Workspace, task: Task): void {
 }
 
 /** Work that went on from the branch's tip under another name is brought back. Anything else needs a person. */
-async function headOnBranch({ id, branch }: Task, worktree: Worktree): Promise<Head> {
+async function headOnBranch(task: Task, worktree: Worktree): Promise<Head> {
+  const { id, branch } = task;
   const head = await worktreeHead(worktree);
   if (!head || branch === null) {
     const hint = `move aside what is left of it; auwai task start ${id} makes it again from its branch`;
     throw new AuwaiError("refused", `${worktree.path} is no longer a git worktree`, hint);
+  }
+  if (isAtHooks(head.gitDir)) {
+    await returnFromHooks(worktree, head.gitDir, branch);
+    return headOnBranch(task, worktree);
   }
   const gitThere = `git -C ${shellWord(worktree.path)}`;
   const operation = await unfinishedOperation(worktree, head);

@@ -6,6 +6,7 @@ import { destinationOf } from "../../src/github/destinations.ts";
 import { gitRepos } from "../../src/tasks/repos.ts";
 import { TaskGraph } from "../../src/tasks/store.ts";
 import { openWorkspace } from "../../src/workspace/workspace.ts";
+import { COMMIT } from "../support/tasks.ts";
 import { GitHubSandbox, SECRET, TOKEN } from "./sandbox.ts";
 
 const SITE = "https://github.test";
@@ -111,7 +112,10 @@ test("a fork is named once, and sending again keeps what people wrote and pushed
   const hook = box.write("hub/me/api.git/hooks/pre-receive", "#!/bin/sh\necho Pushes are frozen; exit 1\n");
   chmodSync(hook, 0o755);
   box.git("hub/me/api.git", "config", "core.hooksPath", "hooks");
-  expect((await refusal(way)).message).toContain("Pushes are frozen");
+  expect(await refusal(way)).toMatchObject({
+    message: expect.stringContaining("Pushes are frozen"),
+    hint: expect.stringMatching(/^the remote refused it/),
+  });
   rmSync(hook);
   expect([fork.tip(BRANCH), box.api.pulls]).toEqual([undefined, []]);
 
@@ -194,4 +198,14 @@ test("git's settings choose the way, or where the remotes are only paths, the ne
   configure(`[branch "main"]\npushRemote = Up`);
   expect(await way()).toMatchObject({ remote: "Up", head: on("shop/core") });
   host.databases.closeAll();
+});
+
+test("a secret in any of the commits stops the push, until a person says that it is none", async () => {
+  const { box, hubs, work, send, refusal } = await sandbox(["api"]);
+  const id = await box.task("Expire tokens");
+  await work(`echo ${SECRET} > old; ${COMMIT}; rm old; touch new`);
+  expect((await refusal({ force: true })).message).toContain("looks like a secret, in api:old");
+  expect(hubs[0].tip(BRANCH)).toBeUndefined();
+  await box.call("task.include", { id, files: ["api:old"] });
+  expect(await send()).toMatchObject([{ action: "opened" }]);
 });

@@ -131,10 +131,10 @@ test("tracked files that a check rewrote are named when they are shown or commit
   expect(box.warnings).toEqual([warning, warning]);
 });
 
-test("a repository's own hooks never run, from start to merge", async () => {
+test("Auwai's own git calls run no hooks, from start to merge", async () => {
   const box = await TaskSandbox.create();
   chmodSync(box.write("api/hooks/any", "#!/bin/sh\ntouch ~/hooked\n"), 0o755);
-  for (const hook of ["post-checkout", "pre-commit", "post-commit", "post-merge", "reference-transaction"]) {
+  for (const hook of ["post-checkout", "post-commit", "post-merge", "reference-transaction"]) {
     symlinkSync("any", box.path("api/hooks", hook));
   }
   box.commit("api");

@@ -4,6 +4,8 @@ import { Sandbox } from "./sandbox.ts";
 
 /** For an agent's script. */
 export const COMMIT = "git add -A; git -c user.name=Agent -c user.email=agent@example.invalid commit -qm Work";
+/** Writes a new private key to the file that follows. */
+export const NEW_KEY = `node -p 'crypto.generateKeyPairSync("ec", { namedCurve: "P-256" }).privateKey.export({ type: "pkcs8", format: "pem" })' >`;
 export const SAVE_CONTEXT = 'cp "$AUWAI_CONTEXT_FILE" ~/context';
 export const AWAIT_GO = "until [ -e ~/go ]; do sleep 0.02; done";
 
@@ -65,6 +67,10 @@ export class TaskSandbox extends Sandbox {
       case "$(pwd) $*" in */${folder}" "*"${words}"*) ln -sf ${git} "$0"; kill -9 $PPID; exit 1;; esac
       exec ${git} "$@"`;
     chmodSync(this.write("bin/git", script), 0o755);
+  }
+
+  hook(path: string, script: string) {
+    chmodSync(this.write(path, `#!/bin/sh\n${script}\n`), 0o755);
   }
 
   branches(repo = "api") {

@@ -7,12 +7,13 @@ import { isFolder } from "../../base/files.ts";
 import { shellWord } from "../../base/text.ts";
 import { type CheckoutState, captureState } from "../../git/checkout-state.ts";
 import { withSpareIndex } from "../../git/commits.ts";
+import { isAtHooks } from "../../git/hooks.ts";
 import { unfinishedOperation } from "../../git/operations.ts";
 import { branchTip, isAncestor, resolveCommit } from "../../git/refs.ts";
 import { askGit, type GitFolder, git, splitLines } from "../../git/run.ts";
 import { type Change, isAdded, isUntracked, overlapWith, pendingChanges } from "../../git/status.ts";
 import { checkedOutSubmodules, inside, nestedRepositories } from "../../git/submodules.ts";
-import { headOf } from "../../git/worktrees.ts";
+import { type Head, headOf } from "../../git/worktrees.ts";
 import { dependencyFoldersOf } from "../../repo/dependency-folders.ts";
 import { byproductsIn, hasRecord, readRecord, untrackedFiles } from "./record.ts";
 
@@ -32,7 +33,8 @@ export interface Capture {
 
 export async function capture(clone: GitFolder, everything: boolean): Promise<Capture | null> {
   if (!isFolder(clone.path)) return null;
-  const [head, { branch, copies }] = [await headOf(clone), readRecord(clone)];
+  const { branch, copies } = readRecord(clone);
+  const head = await headApartFromHooks(clone, branch);
   // Whatever passes for no clone at all is overwritten by the next start, and removed by a clean-up.
   const isOurs = hasRecord(clone);
   if (isOurs ? branch === null : !head && readdirSync(clone.path).every((name) => name === ".git")) return null;
@@ -100,6 +102,13 @@ export async function capture(clone: GitFolder, everything: boolean): Promise<Ca
           return git(aside, ["write-tree"]);
         });
   return { state, oddity, stranded, installed, ignored, tips: splitLines(`${branches}\n${stashes}`) };
+}
+
+/** While commit hooks run, HEAD is off its branch through no doing of the agent's. */
+async function headApartFromHooks(clone: GitFolder, branch: string | null): Promise<Head | undefined> {
+  const head = await headOf(clone);
+  const commit = head && branch && isAtHooks(head.gitDir) && (await branchTip(clone, branch));
+  return head && branch && commit ? { ...head, branch, commit } : head;
 }
 
 /** A submodule holds work when it has edits, or is not at the commit that it was given. */

@@ -1,6 +1,7 @@
 // A task's private clones. They borrow objects from one store for each repository, so its history travels once.
 
-import { appendFileSync, existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { rename } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { AuwaiError } from "../../base/errors.ts";
@@ -9,6 +10,7 @@ import type { Variables } from "../../base/host.ts";
 import { type CheckoutState, restoreFiles } from "../../git/checkout-state.ts";
 import { stage } from "../../git/commits.ts";
 import { changedPaths } from "../../git/diffs.ts";
+import { returnFromHooks } from "../../git/hooks.ts";
 import { type GitFolder, git, splitLines, tryGit } from "../../git/run.ts";
 import { overlapWith } from "../../git/status.ts";
 import { entriesBeside } from "../../repo/loose-files.ts";
@@ -52,6 +54,8 @@ interface CloneCalls {
   copyIn(
     input: At & { file: string; mode: number; base64: string; offset: number; link: string | null },
   ): Promise<boolean>;
+  /** The folder is named for its content, so one that exists is right. */
+  placeHooks(input: At & { files: Array<{ file: string; mode: number; base64: string }> }): Promise<void>;
   beginScript(input: At): Promise<void>;
   endScript(input: At & { setUpFor?: string }): Promise<void>;
   entriesBeside(input: { folder: string; names: string[] }): Promise<Array<[string, string]>>;
@@ -70,6 +74,7 @@ export function cloneCalls(env: Variables): CloneCalls {
       const [clone, store] = [at(input.path), at(input.store)];
       if (!existsSync(join(store.path, "HEAD"))) await makeStore(store, input);
       if (!hasRecord(clone)) await makeClone(clone, input);
+      await returnToBranch(clone);
       for (const gitDir of input.shallow ? [store.path, join(clone.path, ".git")] : [])
         writeFileSync(join(gitDir, "shallow"), input.shallow);
       const newest = ["for-each-ref", "--sort=-creatordate", `--count=${STORED_TIPS}`, "--format=%(objectname)"];
@@ -98,8 +103,21 @@ export function cloneCalls(env: Variables): CloneCalls {
       else symlinkSync(link, destination);
       return true;
     },
+    async placeHooks({ path, files }) {
+      if (isFolder(path)) return;
+      const partial = mkdtempSync(`${path}.`);
+      for (const { file, mode, base64 } of files) {
+        mkdirSync(dirname(join(partial, file)), { recursive: true });
+        writeFileSync(join(partial, file), Buffer.from(base64, "base64"), { mode });
+      }
+      await rename(partial, path).catch((error) => {
+        if (!isFolder(path)) throw error;
+        rmSync(partial, { recursive: true });
+      });
+    },
     beginScript: ({ path }) => beginScript(at(path)),
     async endScript({ path, setUpFor }) {
+      await returnToBranch(at(path));
       await endScript(at(path));
       if (setUpFor !== undefined) changeRecord(at(path), { setUpFor });
     },
@@ -112,6 +130,11 @@ export function cloneCalls(env: Variables): CloneCalls {
       removeIfEmpty(folder);
     },
   };
+}
+
+async function returnToBranch(clone: GitFolder): Promise<void> {
+  const { branch } = readRecord(clone);
+  if (branch) await returnFromHooks(clone, join(clone.path, ".git"), branch);
 }
 
 async function makeStore(store: GitFolder, { objectFormat, seed }: NewClone): Promise<void> {

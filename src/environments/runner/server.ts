@@ -1,4 +1,5 @@
 // The far end of a link. It needs only Node and git, and lives as long as its input is open.
+
 import { createServer, type ServerHttp2Stream } from "node:http2";
 import type { Readable, Writable } from "node:stream";
 import { toAuwaiError } from "../../base/errors.ts";
@@ -6,12 +7,13 @@ import type { Variables } from "../../base/host.ts";
 import { openWire, WIRE_SETTINGS } from "../wire.ts";
 import { cloneCalls } from "./clones.ts";
 import { Desk } from "./desk.ts";
+import { lfsCalls } from "./lfs.ts";
 import { Processes } from "./processes.ts";
 
 /** Longer than the other end's, so that it is the first to give up. */
 const PATIENCE_MS = 20_000;
 
-export type Calls = ReturnType<typeof cloneCalls> & Processes["calls"] & Desk["calls"];
+export type Calls = ReturnType<typeof cloneCalls> & ReturnType<typeof lfsCalls> & Processes["calls"] & Desk["calls"];
 
 export interface Boot {
   /** The runner's own text. */
@@ -29,7 +31,7 @@ export async function serveLink(
   stop: AbortSignal,
 ): Promise<void> {
   const [processes, desk] = [new Processes(env), new Desk(env, source)];
-  const calls: Calls = { ...cloneCalls(env), ...processes.calls, ...desk.calls };
+  const calls: Calls = { ...cloneCalls(env), ...lfsCalls(env), ...processes.calls, ...desk.calls };
 
   const serve = async (stream: ServerHttp2Stream, route = "", name = ""): Promise<void> => {
     if (route === "caller") return desk.awaitCaller(stream);

@@ -1,0 +1,50 @@
+// The commit hooks' say on what a merge would make of the base branches.
+import { relative } from "node:path";
+import { AuwaiError } from "../base/errors.ts";
+import { shellWord } from "../base/text.ts";
+import { failureOn } from "../sessions/commit-checks.ts";
+import { scriptFor } from "../sessions/hooks.ts";
+import type { TaskSite } from "../sessions/site.ts";
+import type { Plan } from "../tasks/base-moves.ts";
+import { quoteOutput } from "../tasks/checks.ts";
+import { type DueHooks, describeHooks, hooksDueOnMove, recordHooks } from "../tasks/hook-runs.ts";
+import { startSubfolder } from "../tasks/repos.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** A revert asks no hook, as git's own does not. `atSite` opens the environment of the plan's task. */
+export async function refuseIfHooksObject(
+  workspace: Workspace,
+  plan: Plan,
+  atSite: (work: (site: TaskSite) => Promise<void>) => Promise<void>,
+): Promise<void> {
+  for (const move of plan.change === "merge" ? plan.moves : []) {
+    const due = move.from === move.to ? undefined : await hooksDueOnMove(workspace, move);
+    if (due) await atSite((site) => ask(site, plan, due));
+  }
+}
+
+async function ask(site: TaskSite, { task: { id }, moves, squash, command }: Plan, due: DueHooks): Promise<void> {
+  const { workspace } = site;
+  const commits = moves.map(({ repo, to }) => ({ repo, commit: to }));
+  const start = startSubfolder(
+    workspace,
+    moves.map(({ repo }) => repo.member),
+  );
+  const way = moves.length > 1 ? relative(`/${start}`, `/${due.repo.name}`) : "";
+  const failure = await failureOn(site, `cd ${shellWord(`./${way}`)} || exit\n${await scriptFor(site, due)}`, commits);
+  recordHooks(workspace, due, !failure);
+  if (!failure) return;
+  const what =
+    failure.step === "setup" ? `the setup for ${describeHooks([due])} fails` : `${describeHooks([due])} fail`;
+  const remedies = [
+    `let its agent fix it: auwai task reject ${id} --notes WHY, then auwai task start ${id} --resolve`,
+    squash && `a squash has the task's title as its message: auwai task update ${id} --title TITLE`,
+    `or merge it unchecked: ${command} --no-check`,
+  ];
+  throw new AuwaiError(
+    "refused",
+    `cannot merge ${id}: ${what} on the merged result\n${quoteOutput(`${failure.output}\n(it ${failure.exit})`.trim())}`,
+    remedies.filter(Boolean).join("; "),
+    { reason: "check_failed" },
+  );
+}
