@@ -77,7 +77,7 @@ export const taskPr = operation({
     force: z
       .boolean()
       .optional()
-      .describe("Also when the branch holds unpushed commits of the base, or rejected ones; it never forces a push"),
+      .describe("Also with unpushed commits of the base, rejected ones, or missing content; it never forces a push"),
     dryRun: z.boolean().optional().describe("Print the pull requests, and send nothing"),
     apiUrl,
     ...onTask,

@@ -16,7 +16,7 @@ import { inWorkspace, onTask, taskOf, workspaceOf } from "./subjects.ts";
 
 const check = z.boolean().optional().meta({
   description: "Run the checks on the result before any base moves (the default)",
-  off: "Move the bases without checking the result",
+  off: "Move the bases without asking the checks or the commit hooks",
 });
 
 export const taskMerge = operation({
@@ -27,7 +27,7 @@ export const taskMerge = operation({
     force: z
       .boolean()
       .optional()
-      .describe("Also when the branch holds rejected commits, or some that the base has dropped"),
+      .describe("Also with rejected or dropped commits, or without the LFS content or submodule commits that it needs"),
     check,
     ...onTask,
   }),

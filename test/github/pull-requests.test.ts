@@ -201,7 +201,7 @@ test("git's settings choose the way, or where the remotes are only paths, the ne
 });
 
 test("a secret in any of the commits stops the push, until a person says that it is none", async () => {
-  const { box, hubs, work, send, refusal } = await sandbox(["api"]);
+  const { box, hubs, work, send, refusal } = await sandbox(["api"], SITE);
   const id = await box.task("Expire tokens");
   await work(`echo ${SECRET} > old; ${COMMIT}; rm old; touch new`);
   expect((await refusal({ force: true })).message).toContain("looks like a secret, in api:old");

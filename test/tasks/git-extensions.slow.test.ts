@@ -46,7 +46,7 @@ describe("Git LFS content", () => {
     box.api.tip = (branch) =>
       box.git("hub/acme/api.git", "for-each-ref", "--format=%(objectname)", `refs/heads/${branch}`) || undefined;
     const id = await box.done("echo content > a.bin");
-    const [{ branch }] = (await box.call("task.pr", { id, apiUrl: box.github.url })).pullRequests;
+    const [{ branch }] = (await box.call("task.pr", { id, apiUrl: box.github.url, into: ["acme/api"] })).pullRequests;
     expect(cloned(branch)).toBe("content\n");
   });
 

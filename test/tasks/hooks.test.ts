@@ -84,6 +84,7 @@ test("a hook has the check's time limit, and the worktree is back on its branch 
   box.write("go", "");
   await box.appears("ended");
   expect(await box.changed(id)).toEqual(["api:a"]);
+  expect((await box.call("task.check", { id })).passed).toBe(true);
   await box.call("task.merge", { id: (await box.call("task.complete", { id })).id });
   expect([status(), existsSync(box.path("api/a"))]).toEqual([`## ${branch}`, true]);
 });
