@@ -39,6 +39,18 @@ describe("a file beside the repositories", () => {
     expect([box.read(path, "PLAN.md"), existsSync(folder)]).toEqual(["plan\nplan\n", false]);
   });
 
+  test("keeps a parent's agent from completing the child", async () => {
+    const box = await TaskSandbox.create(TWO);
+    const child = 'auwai task create "touch PLAN.md" --parent demo-1; auwai task start demo-2 --wait';
+    const parent = await box.run(
+      await box.task(`${child}; auwai task complete demo-2 2> ~/said`, { canDecompose: true }),
+    );
+    expect([parent.children, box.read("said")]).toEqual([
+      ["demo-2"],
+      expect.stringContaining("no commit holds PLAN.md"),
+    ]);
+  });
+
   test("that a check made is nobody's work", async () => {
     const box = await TaskSandbox.create(TWO, { check: "date +%N > report.txt" });
     const id = await box.task("touch api/a");
