@@ -35,7 +35,7 @@ export function LeftOutFiles({ task, files }: { task: TaskDetail; files: readonl
                 aria-label={`Commit ${name}`}
                 onClick={() => act("task.include", { id, workspace, files: [name] }).catch(toastFailure)}
               >
-                Commit it
+                Commit
               </Button>
             )}
           </p>
