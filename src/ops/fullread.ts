@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { commaList, count, line, list, path, prose } from "../base/schemas.ts";
+import { type Owners, ownersOf } from "../brief/owners.ts";
 import { lcovReport } from "../fullread/lcov.ts";
 import { DEFAULT_LEASE_SECONDS, nextSegment } from "../fullread/leases.ts";
 import { closeSegment, readRefs, readSegment, uncoveredIn } from "../fullread/loop.ts";
@@ -164,9 +165,11 @@ export const fullreadStatus = operation({
       .describe("With lcov, editors and genhtml show which lines were read"),
     ...inWorkspace,
   }),
-  async run(context, input): Promise<ReadingStatus & { lcov?: string }> {
-    const sources = await openAvailableSources(await scopeOf(context, input));
-    return { ...(await readingStatus(sources)), ...(input.format === "lcov" && { lcov: await lcovReport(sources) }) };
+  async run(context, input): Promise<ReadingStatus & Owners & { lcov?: string }> {
+    const scope = await scopeOf(context, input);
+    const sources = await openAvailableSources(scope);
+    const status = { ...(await readingStatus(sources)), ...ownersOf(scope) };
+    return input.format === "lcov" ? { ...status, lcov: await lcovReport(sources) } : status;
   },
 });
 
@@ -175,5 +178,8 @@ export const fullreadVerify = operation({
   summary: "Check that every file, as it is now, has been read; exit status 1 if not",
   access: "reader",
   input: z.strictObject(inWorkspace),
-  run: async (context, input) => readingStatus(await openAvailableSources(await scopeOf(context, input))),
+  async run(context, input): Promise<ReadingStatus & Owners> {
+    const scope = await scopeOf(context, input);
+    return { ...(await readingStatus(await openAvailableSources(scope))), ...ownersOf(scope) };
+  },
 });

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { AuwaiError } from "../base/errors.ts";
 import { commaList, count, simpleName } from "../base/schemas.ts";
 import { makeBrief } from "../brief/brief.ts";
+import { type Owners, ownersOf } from "../brief/owners.ts";
 import { type ReadingStatus, readingStatus } from "../fullread/status.ts";
 import { personasOf } from "../personas/catalog.ts";
 import { Pool } from "../scheduler/pool.ts";
@@ -21,7 +22,7 @@ export interface ReadResult extends ReadOutcome {
   /** The read is verified, or this was a dry run. */
   ok: boolean;
   /** Both are null after a dry run. */
-  verify: ReadingStatus | null;
+  verify: (ReadingStatus & Owners) | null;
   brief: string | null;
 }
 
@@ -74,7 +75,7 @@ export const workspaceRun = operation({
 async function readAll(context: Context, workspace: Workspace, policy: ReadPolicy): Promise<ReadResult> {
   const outcome = await runReaders(workspace, policy, context.interruption(), context.emit);
   if (policy.dryRun) return { ok: true, ...outcome, verify: null, brief: null };
-  const verify = await readingStatus(await openAvailableSources(workspace));
+  const verify = { ...(await readingStatus(await openAvailableSources(workspace))), ...ownersOf(workspace) };
   const brief = await makeBrief(workspace, { graph: new TaskGraph(workspace) });
   return { ok: verify.ok, ...outcome, verify, brief: brief.text };
 }

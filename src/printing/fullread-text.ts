@@ -1,5 +1,6 @@
 // A plan, the next segment and the state of a read as text.
 import { displayPath, formatNumber, plural } from "../base/text.ts";
+import { describeLedger, isShared, type Owners } from "../brief/owners.ts";
 import { describeSelection } from "../fullread/inventory.ts";
 import type { Next } from "../fullread/leases.ts";
 import { describeCoverage } from "../fullread/overview.ts";
@@ -24,11 +25,12 @@ function segmentRow({ id, kind, status, claimedBy, coverage, stale }: SegmentSta
   return [`  ${id}`, status, remarks.filter(Boolean).join(", ")];
 }
 
-function printStanding(status: ReadingStatus, segmentTable = ""): string {
+function printStanding(status: ReadingStatus & Owners, segmentTable = ""): string {
   const closed = status.segments.filter((segment) => segment.status === "closed").length;
   return paragraphs(
     fields({
       Coverage: describeCoverage(status),
+      Ledger: isShared(status) && describeLedger(status),
       Segments: status.plan
         ? `${formatNumber(closed)} of ${formatNumber(status.segments.length)} closed`
         : "no plan yet",
@@ -43,7 +45,7 @@ function printStanding(status: ReadingStatus, segmentTable = ""): string {
   );
 }
 
-export function printStatus(status: ReadingStatus): string {
+export function printStatus(status: ReadingStatus & Owners): string {
   const listed = status.segments.filter(
     (each) => status.segments.length <= LISTED_SEGMENTS || each.status !== "closed" || each.stale > 0,
   );
@@ -60,7 +62,7 @@ export function printVerdict({ ok, problems }: ReadingStatus): string {
     : `Not verified: ${problems.join("; ")}.`;
 }
 
-export function printVerify(status: ReadingStatus): string {
+export function printVerify(status: ReadingStatus & Owners): string {
   return paragraphs(printVerdict(status), printStanding(status));
 }
 

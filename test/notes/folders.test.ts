@@ -47,6 +47,8 @@ test("in a workspace's repository, every command has the workspace's notes, and 
   expect(alone.text).toContain("Ledger: the repository api alone; for that of the workspace demo:");
   expect((await box.call("workspace.brief", {})).text).toMatch(/0 of 4 chunks covered.*\nLedger: the workspace demo\n/);
   expect((await box.cli(["status"], { cwd: "api" })).stdout).toMatch(/Ledger +the repository api alone/);
+  for (const verb of ["status", "verify"])
+    expect((await box.cli(["fullread", verb], { cwd: "api" })).stdout).toMatch(/Ledger +the repository api alone/);
   expect((await box.cli(["workspace", "status"])).stdout).toMatch(/Ledger +the workspace demo\n/);
 });
 
