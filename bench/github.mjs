@@ -14,7 +14,12 @@ const ISSUES = 5000;
 const TARGET = { seconds: 15, megabytes: 200 };
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), "auwai-bench-")));
-const env = { PATH: join(root, "bin"), HOME: root, AUWAI_HOME: join(root, "home"), GITHUB_TOKEN: "a-made-up-token" };
+const env = {
+  PATH: join(root, "bin"),
+  HOME: root,
+  AUWAI_HOME: join(root, "home"),
+  GH_ENTERPRISE_TOKEN: "a-made-up-token",
+};
 const outfile = join(root, "mock.mjs");
 buildSync({
   entryPoints: [join(import.meta.dirname, "../test/github/mock.ts")],

@@ -1,5 +1,5 @@
-import { resolve } from "node:path";
-import envPaths from "env-paths";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
 import { DatabasePool } from "./sqlite.ts";
 
 export type Variables = Readonly<Record<string, string | undefined>>;
@@ -26,8 +26,17 @@ export interface Host {
 
 export function createHost(options: Pick<Host, "cwd" | "env"> & Partial<Pick<Host, "warn" | "progress">>): Host {
   const { cwd, env, warn = () => {}, progress = () => {} } = options;
-  const home = resolve(cwd, env.AUWAI_HOME || envPaths("auwai", { suffix: "" }).data);
+  const home = resolve(cwd, env.AUWAI_HOME || join(dataFolder(env), "auwai"));
   return { home, cwd, env, warn, progress, databases: new DatabasePool() };
+}
+
+export function userFolder(env: Variables): string {
+  return env.HOME || homedir();
+}
+
+function dataFolder(env: Variables): string {
+  if (process.platform === "darwin") return join(userFolder(env), "Library/Application Support");
+  return env.XDG_DATA_HOME || join(userFolder(env), ".local/share");
 }
 
 /** Those of `names` that are set. */

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { uptime } from "node:os";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { groupBy } from "./collections.ts";
@@ -22,12 +23,17 @@ export interface AgentProcess {
   stdout: Readable;
   stderr: Readable;
   exited: Promise<Exit>;
+  /** Its process group, if it is on this machine. */
+  group?: number | undefined;
   /** Ends the process and all that it started. */
   end(): Promise<void>;
 }
 
 const POLL_MS = 20;
 const GRACE_MS = 2000;
+/** Start times are known only to the second. */
+const CLOCK_SLACK_MS = 2000;
+const TICK_MS = 10;
 
 export function describeExit({ code, signal }: Exit): string {
   return signal ? `was ended by ${signal}` : `exited with status ${code}`;
@@ -54,12 +60,12 @@ export function sendSignal(id: number, signal: NodeJS.Signals): void {
 }
 
 /**
- * Ends `group`, the group of every process whose environment gives `variable` the value `marker`, and those of their
+ * Ends the `known` groups, the group of every process whose environment gives `variable` the value `marker`, and those of their
  * descendants. The marker survives setsid and the death of a parent, and a reused process id cannot have it. A
  * descendant with another value belongs to another session, and is left alone.
  */
-export async function endMarkedProcesses(variable: string, marker: string, group?: number): Promise<void> {
-  const groups = new Set(group === undefined ? [] : [group]);
+export async function endMarkedProcesses(variable: string, marker: string, ...known: number[]): Promise<void> {
+  const groups = new Set(known);
   const isMarked = ({ environment }: Running): boolean => environment.includes(`${variable}=${marker}`);
   const signalAll = (signal: NodeJS.Signals): boolean => {
     const running = listProcesses();
@@ -80,41 +86,54 @@ export async function endMarkedProcesses(variable: string, marker: string, group
   await waitUntil(() => signalAll("SIGKILL"), GRACE_MS);
 }
 
+/** Whether a group that was ours from `from` to `to` still runs. Its id may have been reused since, but only by later processes. */
+export function isSameGroup(id: number, from: number, to: number): boolean {
+  return listProcesses().some(
+    ({ group, startedAt }) => group === id && startedAt >= from - CLOCK_SLACK_MS && startedAt <= to + CLOCK_SLACK_MS,
+  );
+}
+
 interface Running {
   id: number;
   parent: number;
   group: number;
+  startedAt: number;
+  /** macOS hides that of most programs. */
   environment: string;
 }
 
 /** The processes that we may inspect, less those that have ended and wait to be reaped. */
 function listProcesses(): Running[] {
   if (process.platform !== "linux") {
-    const table = execFileSync("ps", ["-xEww", "-o", "state=,pid=,ppid=,pgid=,command="], {
+    const table = execFileSync("ps", ["-xEww", "-o", "state=,pid=,ppid=,pgid=,lstart=,command="], {
+      env: { ...process.env, LC_ALL: "C" },
       encoding: "utf8",
       maxBuffer: 2 ** 28,
     });
-    return [...table.matchAll(/^\s*[^Z\s]\S*\s+(\d+)\s+(\d+)\s+(\d+)\s.*$/gm)].map(
-      ([environment, id, parent, group]) => ({
+    return [...table.matchAll(/^\s*[^Z\s]\S*\s+(\d+)\s+(\d+)\s+(\d+)\s+(.{24}).*$/gm)].map(
+      ([environment, id, parent, group, started = ""]) => ({
         id: Number(id),
         parent: Number(parent),
         group: Number(group),
+        startedAt: Date.parse(started),
         environment,
       }),
     );
   }
+  const bootedAt = Date.now() - uptime() * 1000;
   return readdirSync("/proc")
     .filter((name) => /^\d+$/.test(name))
     .flatMap((pid) => {
       try {
         const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
-        const [state, parent, group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+        const { 0: state, 1: parent, 2: group, 19: ticks } = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
         return state === "Z"
           ? []
           : {
               id: Number(pid),
               parent: Number(parent),
               group: Number(group),
+              startedAt: bootedAt + Number(ticks) * TICK_MS,
               environment: readFileSync(`/proc/${pid}/environ`, "latin1"),
             };
       } catch {

@@ -26,6 +26,12 @@ const AWS_SIGN = /ccount|CCOUNT|ecret|ECRET|A3T|A(?:KI|GP|ID|RO|IP|NP|NV|SI)A/;
 const URL_PASSWORD = /(:\/\/[^\s:/@"'`]{0,256}:)([^\s/?\\"'`]{1,256})@(?=[\w[])/g;
 const PLACEHOLDER = /^\$|^%[sv(]|[{}<>]|^\*+$|^\[masked\]$/;
 const KEY_BLOCK = /-----BEGIN [A-Z\d ]*PRIVATE KEY[A-Z ]*-----((?:(?!-----).){1,20000})-----END [A-Z\d ]*-----/gs;
+/** As `head` prints it, or while the rest is still to come. */
+const UNFINISHED_KEY =
+  /-----BEGIN [A-Z\d ]*PRIVATE KEY[A-Z ]*-----\s+(?:[\w-]+: .*\s+){0,5}[A-Za-z\d+/=]{40,}(?:\r?\n[A-Za-z\d+/=]+$){0,400}/gm;
+/** How much of a stream is looked at again with its next piece: a label and its value, or a whole key. */
+const CONTEXT_LENGTH = 300;
+const KEY_LENGTH = 20_000;
 
 const reports: Report[] = [];
 const context = {
@@ -65,6 +71,7 @@ function* keyBlocks(text: string): Generator<Span> {
     const encoded = body.match(/[A-Za-z\d+/=]{40,}/g)?.join("") ?? "";
     if (encoded.length * 2 > body.replace(/\s/g, "").length) yield [index, index + block.length];
   }
+  for (const { 0: start, index } of text.matchAll(UNFINISHED_KEY)) yield [index, index + start.length];
 }
 
 /** Some rules report the secret's length from where its label starts, which would leave its end showing. */
@@ -98,4 +105,24 @@ export function secretsIn([start, end]: Span, secrets: readonly Span[]): Span[] 
 
 export function maskSecrets(text: string): string {
   return maskSpan(text, [0, text.length], findSecrets(text));
+}
+
+/** Masks a text that comes in pieces, so that a secret is known by what came before it. `values` are secrets too. */
+export function streamMasker(values: readonly string[]): (piece: string) => string {
+  const contextLength = Math.max(CONTEXT_LENGTH, ...values.map(({ length }) => length));
+  let before = "";
+  return (piece) => {
+    const text = before + piece;
+    const known = values.flatMap((value) => [...occurrences(text, value)]);
+    const masked = maskSpan(text, [before.length, text.length], findSecrets(text, undefined, known));
+    const keyStart = text.lastIndexOf("-----BEGIN ");
+    const isInKey = keyStart >= 0 && text.length - keyStart < KEY_LENGTH && !text.includes("-----END ", keyStart);
+    before = text.slice(Math.max(0, Math.min(text.length - contextLength, isInKey ? keyStart : text.length)));
+    return masked;
+  };
+}
+
+function* occurrences(text: string, value: string): Generator<Span> {
+  for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length))
+    yield [at, at + value.length];
 }

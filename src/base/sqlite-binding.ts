@@ -46,7 +46,7 @@ function loadBinding(): Binding {
 
 export function connect(path: string, timeout: number): Connection {
   binding ??= loadBinding();
-  mkdirSync(dirname(path), { recursive: true });
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   try {
     return new binding.DatabaseSync(path, { timeout });
   } catch (error) {

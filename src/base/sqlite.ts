@@ -11,6 +11,7 @@ import {
   type Value,
   withStorageCause,
 } from "./sqlite-binding.ts";
+import { keepPrivate } from "./storage.ts";
 
 export type Fields = Readonly<Record<string, Value | boolean | readonly unknown[]>>;
 
@@ -29,9 +30,13 @@ export class DamagedDatabase extends AuwaiError {
   }
 }
 
-/** The main file goes last, so that no log is ever left without it. */
+/** The main file comes last, so that a removal never leaves a log without it. */
+function filesOf(path: string): string[] {
+  return [`${path}-wal`, `${path}-shm`, path];
+}
+
 export function removeDatabase(path: string): void {
-  for (const suffix of ["-wal", "-shm", ""]) rmSync(path + suffix, { force: true });
+  for (const file of filesOf(path)) rmSync(file, { force: true });
 }
 
 export function snakeCase(field: string): string {
@@ -77,6 +82,7 @@ export class Database {
     this.#discard = discard;
     this.#connection = connect(path, BUSY_TIMEOUT_MS);
     try {
+      for (const file of filesOf(path)) keepPrivate(file);
       // A power cut may then lose the last transactions, but never leaves the file damaged.
       if (discard) this.#connection.exec("PRAGMA synchronous = NORMAL");
       this.#migrate(path, migrations);

@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import {
   accessSync,
   appendFileSync,
+  chmodSync,
   closeSync,
   constants,
   existsSync,
@@ -29,6 +30,16 @@ export function isWritable(path: string): boolean {
     return true;
   } catch (error) {
     return systemCode(error) === "ENOENT" && isWritable(dirname(path));
+  }
+}
+
+/** Takes away all that others may do with it. What is missing, another user's or on a read-only disk stays as it is. */
+export function keepPrivate(path: string): void {
+  try {
+    const { mode, uid } = statSync(path);
+    if (mode & 0o077 && uid === process.getuid?.()) chmodSync(path, mode & 0o700);
+  } catch (error) {
+    if (!/^E(?:NOENT|ROFS|PERM|NOTSUP)$/.test(systemCode(error) ?? "")) throw error;
   }
 }
 

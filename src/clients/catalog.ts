@@ -1,8 +1,7 @@
 // Where each MCP client keeps a user's servers, and in what shape.
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
-import type { Variables } from "../base/host.ts";
+import { userFolder, type Variables } from "../base/host.ts";
 import type { Settings } from "./syntax.ts";
 
 export interface Launch {
@@ -20,26 +19,25 @@ export interface Client {
   extras?: Settings;
 }
 
-const home = (env: Variables): string => env.HOME || homedir();
-const configHome = (env: Variables): string => env.XDG_CONFIG_HOME || join(home(env), ".config");
+const configHome = (env: Variables): string => env.XDG_CONFIG_HOME || join(userFolder(env), ".config");
 const plain = (launch: Launch): Settings => ({ ...launch });
 const typed = (launch: Launch): Settings => ({ type: "stdio", ...launch });
 
 export const CLIENTS = {
   "claude-code": {
-    file: (env) => join(env.CLAUDE_CONFIG_DIR || home(env), ".claude.json"),
+    file: (env) => join(env.CLAUDE_CONFIG_DIR || userFolder(env), ".claude.json"),
     section: "mcpServers",
     entry: typed,
   },
   codex: {
-    file: (env) => join(env.CODEX_HOME || join(home(env), ".codex"), "config.toml"),
+    file: (env) => join(env.CODEX_HOME || join(userFolder(env), ".codex"), "config.toml"),
     section: "mcp_servers",
     entry: plain,
     // Codex gives a server only the variables that are listed. Without these, a task's agent would pass for the user.
     extras: { env_vars: ["AUWAI_SESSION", "AUWAI_TASK", "AUWAI_WORKSPACE"] },
   },
   gemini: {
-    file: (env) => join(env.GEMINI_CLI_HOME || home(env), ".gemini/settings.json"),
+    file: (env) => join(env.GEMINI_CLI_HOME || userFolder(env), ".gemini/settings.json"),
     section: "mcpServers",
     entry: plain,
   },
@@ -51,11 +49,11 @@ export const CLIENTS = {
     section: "mcp",
     entry: ({ command, args, env }) => ({ type: "local", command: [command, ...args], environment: env }),
   },
-  cursor: { file: (env) => join(home(env), ".cursor/mcp.json"), section: "mcpServers", entry: typed },
+  cursor: { file: (env) => join(userFolder(env), ".cursor/mcp.json"), section: "mcpServers", entry: typed },
   vscode: {
     file: (env) =>
       join(
-        process.platform === "darwin" ? join(home(env), "Library/Application Support") : configHome(env),
+        process.platform === "darwin" ? join(userFolder(env), "Library/Application Support") : configHome(env),
         "Code/User/mcp.json",
       ),
     section: "servers",

@@ -25,13 +25,15 @@ export interface Shell {
   input: Writable;
   output: Readable;
   ended: Promise<unknown>;
+  /** It is a user's account, whose profile has the PATH that they mean. An image or a worker sets its own. */
+  isAccount?: boolean;
   /** The error for a shell that has gone or does not answer. `observed` is what the link knows of it, if anything. */
   failure(observed: string, wasOpen: boolean): Unreachable;
   abandon(): void;
 }
 
 /** It is read by `sh` from its input, so it passes through no login shell's quoting. */
-function bootScript(length: number, isWatchful: boolean): string {
+function bootScript(length: number, isWatchful: boolean, isAccount = false): string {
   const program = `process.stdin.on("readable", function take() {
     const source = process.stdin.read(${length});
     if (!source) return;
@@ -39,8 +41,10 @@ function bootScript(length: number, isWatchful: boolean): string {
     globalThis.runnerBoot = { source, isWatchful: ${isWatchful} };
     new Function("require", source)(require);
   }); console.log("${READY}")`;
-  // A shell without a terminal often lacks what the user's profile adds to the PATH.
-  return `{ command -v node >/dev/null || { found=$("\${SHELL:-sh}" -lc 'echo "PATH=$PATH"' </dev/null 2>/dev/null) && export PATH="\${found##*PATH=}"; }
+  // A shell without a terminal lacks what the profile adds to the PATH. A profile may also print, or fail.
+  const takeLoginPath = `found=$("\${SHELL:-sh}" -lc 'echo; echo "AUWAI_PATH=$PATH"' </dev/null 2>/dev/null | sed -n 's/^AUWAI_PATH=//p')
+  export PATH="\${found:+$found:}$PATH"`;
+  return `{ ${isAccount ? "false" : "command -v node >/dev/null"} || { ${takeLoginPath}; }
   command -v node >/dev/null || { echo "node is not on the PATH there" >&2; exit 127; }
   exec node -e '${program}'; }\n`;
 }
@@ -57,7 +61,7 @@ export class Link {
   /** With no `timeoutMs` somebody else watches the far side, and both ends bear any silence. */
   static async over(name: string, shell: Shell, timeoutMs: number | null): Promise<Link> {
     const source = readFileSync(packageFile("dist/runner.js"));
-    shell.input.on("error", () => {}).write(bootScript(source.length, timeoutMs !== null));
+    shell.input.on("error", () => {}).write(bootScript(source.length, timeoutMs !== null, shell.isAccount));
     let greeting = "";
     let timer: NodeJS.Timeout | undefined;
     try {

@@ -40,7 +40,8 @@ export function localEnvironment(env: Variables): Environment {
         stdout,
         stderr,
         exited,
-        end: () => (ending ??= endMarkedProcesses(MARKER_VARIABLE, marker, pid)),
+        group: pid,
+        end: () => (ending ??= endMarkedProcesses(MARKER_VARIABLE, marker, pid as number)),
       };
     },
   };

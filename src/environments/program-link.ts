@@ -16,7 +16,7 @@ export async function linkThrough(
   name: string,
   { program, args }: Command,
   env: Variables,
-  timeoutMs = CONNECT_MS,
+  { timeoutMs = CONNECT_MS, isAccount = false } = {},
 ): Promise<Link> {
   // In a group of its own, so that Ctrl-C lets its caller wind down first.
   const child = spawn(program, args, { env, detached: true });
@@ -27,6 +27,7 @@ export async function linkThrough(
   const shell: Shell = {
     input: child.stdin,
     output: child.stdout,
+    isAccount,
     ended: new Promise((ended) => {
       child.once("close", ended).once("error", (error) => {
         [exit, isMissing] = [messageOf(error), systemCode(error) === "ENOENT"];

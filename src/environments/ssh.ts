@@ -34,12 +34,10 @@ export async function linkOverSsh({ home, env }: Host, definition: SshDefinition
   try {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await linkThrough(
-          definition.name,
-          { program: "ssh", args: sshArguments(definition) },
-          env,
-          deadline - Date.now(),
-        );
+        return await linkThrough(definition.name, { program: "ssh", args: sshArguments(definition) }, env, {
+          timeoutMs: deadline - Date.now(),
+          isAccount: true,
+        });
       } catch (error) {
         if (!DROPPED.test(String(error)) || Date.now() + attempt * RETRY_MS > deadline - CONNECT_MS / 2) throw error;
         await sleep(attempt * RETRY_MS);

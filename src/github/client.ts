@@ -9,7 +9,7 @@ import type { Host } from "../base/host.ts";
 import { packageVersion } from "../base/package.ts";
 import { check } from "../base/schemas.ts";
 import { explain, isRefusal, markRateLimits } from "./refusals.ts";
-import { findToken, type Server } from "./server.ts";
+import { type Server, serverAt } from "./server.ts";
 import { transportTo } from "./transport.ts";
 
 export const PAGE_SIZE = 100;
@@ -19,7 +19,7 @@ const MAX_WAITS = 3;
 type Query = Record<string, string | undefined>;
 
 export async function connect(host: Host, url: string): Promise<Client> {
-  return new Client(host, { url, token: await findToken(host, url) });
+  return new Client(host, await serverAt(host, url));
 }
 
 export class Client {

@@ -14,7 +14,7 @@ import { type Planning, type Proposal, planProposal } from "./proposals.ts";
 import { type Sent, saveSent } from "./pull-store.ts";
 import { pullWriter, withOurPart } from "./pull-text.ts";
 import { editPull, openPull, type Wording } from "./pulls.ts";
-import { apiUrlFor, TOKEN_HINT } from "./server.ts";
+import { apiUrlFor, tokenHint } from "./server.ts";
 
 export interface PublishRequest extends Choices {
   apiUrl?: string | undefined;
@@ -128,7 +128,7 @@ async function plan(
   const sites = work.flatMap(({ destination: { head, target } }) => [head.host, target.host]);
   const client = await connect(workspace.host, apiUrlFor(request.apiUrl, sites));
   if (!client.server.token && !request.dryRun) {
-    throw new AuwaiError("refused", "opening a pull request needs a token", TOKEN_HINT);
+    throw new AuwaiError("refused", "opening a pull request needs a token", tokenHint(client.server.url));
   }
 
   const planning = { graph, task, client, force: request.force };

@@ -2,7 +2,7 @@
 import type { Octokit } from "@octokit/core";
 import { AuwaiError, messageOf } from "../base/errors.ts";
 import { plural, shorten } from "../base/text.ts";
-import { type Server, TOKEN_HINT } from "./server.ts";
+import { type Server, tokenHint } from "./server.ts";
 
 const DEFAULT_WAIT_SECONDS = 60;
 const MAX_MESSAGE_LENGTH = 500;
@@ -39,18 +39,18 @@ export function markRateLimits(octokit: Octokit): void {
   });
 }
 
-export function explain({ token }: Server, address: string, error: Refusal): AuwaiError {
+export function explain({ token, url }: Server, address: string, error: Refusal): AuwaiError {
   const { status } = error.response;
   const seconds = secondsToWait(error);
   if (seconds !== undefined) {
     const later = `run the same command again in ${plural(Math.ceil(seconds / 60) || 1, "minute")}; it goes on from here`;
-    const hint = token ? later : `${later}. A token raises the limit: ${TOKEN_HINT}`;
+    const hint = token ? later : `${later}. A token raises the limit: ${tokenHint(url)}`;
     return new AuwaiError("failed", "GitHub's rate limit is used up", hint);
   }
   const said = shorten(messageOf(error).replace(/\s+/g, " "), MAX_MESSAGE_LENGTH);
   const message = `${address} answered ${status}${said && `: ${said}`}`;
-  const access = token ? "check that the token may access it" : `a private repository needs a token: ${TOKEN_HINT}`;
-  if (status === 401) return new AuwaiError("refused", message, `the token is missing or not valid: ${TOKEN_HINT}`);
+  const access = token ? "check that the token may access it" : `a private repository needs a token: ${tokenHint(url)}`;
+  if (status === 401) return new AuwaiError("refused", message, `the token is missing or not valid: ${tokenHint(url)}`);
   if (status === 403) return new AuwaiError("refused", message, access);
   if (status === 404 || status === 410) return new AuwaiError("not_found", message, `check the name; ${access}`);
   return new AuwaiError("failed", message, "run the same command again, once that is mended; it goes on from here");

@@ -5,18 +5,22 @@ import { promisify } from "node:util";
 import { AuwaiError } from "../base/errors.ts";
 import type { Host } from "../base/host.ts";
 import { PUBLIC_HOST } from "./names.ts";
+import { proxyFor } from "./proxy.ts";
 
 export interface Server {
   /** With no slash at the end. */
   url: string;
   token: string | undefined;
+  /** The URL of the proxy that it is reached through. */
+  proxy: string | undefined;
 }
 
 const PUBLIC_API = "https://api.github.com";
 const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 const GH_TIMEOUT_MS = 30_000;
 
-export const TOKEN_HINT = "set GITHUB_TOKEN or GH_TOKEN, or run gh auth login";
+const PUBLIC_TOKENS = ["GH_TOKEN", "GITHUB_TOKEN"];
+const ENTERPRISE_TOKENS = ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
 
 /** `sites` are the hosts that the repositories are said to be on. */
 export function apiUrlFor(given: string | undefined, sites: ReadonlyArray<string | undefined> = []): string {
@@ -46,18 +50,38 @@ export function siteOf(apiUrl: string): string {
   return new URL(apiUrl).host.replace(/^api\.(?=github\.com$|.+\.ghe\.com$)/, "");
 }
 
-export async function findToken(host: Host, apiUrl: string): Promise<string | undefined> {
-  const variable = ["GITHUB_TOKEN", "GH_TOKEN"].find((name) => host.env[name]?.trim());
-  const token = (variable ? host.env[variable] : await askGh(host, siteOf(apiUrl)))?.trim();
+/** The GitHub CLI's rule. What is on this machine, and not under an Enterprise Server's path, may stand for either. */
+export function tokenVariables(apiUrl: string): string[] {
+  const { hostname, pathname } = new URL(apiUrl);
+  if (hostname === `api.${PUBLIC_HOST}` || hostname.endsWith(".ghe.com")) return PUBLIC_TOKENS;
+  const isEnterprise = !LOOPBACK.test(hostname) || pathname.endsWith("/api/v3");
+  return isEnterprise ? ENTERPRISE_TOKENS : [...ENTERPRISE_TOKENS, ...PUBLIC_TOKENS];
+}
+
+export function tokenHint(apiUrl: string): string {
+  return `set ${tokenVariables(apiUrl).slice(-2).join(" or ")}, or run gh auth login --hostname ${siteOf(apiUrl)}`;
+}
+
+export async function serverAt(host: Host, url: string): Promise<Server> {
+  const proxy = LOOPBACK.test(new URL(url).hostname) ? undefined : proxyFor(url, host.env);
+  return { url, token: await findToken(host, url), proxy };
+}
+
+async function findToken({ cwd, env }: Host, apiUrl: string): Promise<string | undefined> {
+  const variable = tokenVariables(apiUrl).find((name) => env[name]?.trim());
+  // So that gh gives what it has stored for this host, and no variable that is meant for another.
+  const unset = Object.fromEntries([...PUBLIC_TOKENS, ...ENTERPRISE_TOKENS].map((name) => [name, undefined]));
+  const token = (variable ? env[variable] : await askGh({ cwd, env: { ...env, ...unset } }, siteOf(apiUrl)))?.trim();
   // Left to fetch, this would fail with an error that quotes the header.
   if (token && !/^[!-~]+$/.test(token)) {
-    throw new AuwaiError("invalid", `${variable ?? "gh auth token"} gives something that is no token`, TOKEN_HINT);
+    const message = `${variable ?? "gh auth token"} gives something that is no token`;
+    throw new AuwaiError("invalid", message, tokenHint(apiUrl));
   }
   return token || undefined;
 }
 
 /** Undefined when gh is not installed, or not signed in there. */
-function askGh({ cwd, env }: Host, site: string): Promise<string | undefined> {
+function askGh({ cwd, env }: Pick<Host, "cwd" | "env">, site: string): Promise<string | undefined> {
   return promisify(execFile)("gh", ["auth", "token", "--hostname", site], { cwd, env, timeout: GH_TIMEOUT_MS }).then(
     ({ stdout }) => stdout,
     () => undefined,

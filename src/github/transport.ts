@@ -5,6 +5,7 @@ import https from "node:https";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
+import { HttpsProxyAgent } from "https-proxy-agent";
 import { AuwaiError, messageOf, systemCode } from "../base/errors.ts";
 import { type Server, withoutToken } from "./server.ts";
 
@@ -53,7 +54,7 @@ async function askPatiently(server: Server, url: URL, question: Question): Promi
       if (answer.status < 500 || pauses.length === 0) return answer;
     } catch (error) {
       if (pauses.length > 0) continue;
-      const hint = "check the network and --api-url, then run the same command again";
+      const hint = `check ${server.proxy ? "HTTPS_PROXY" : "the network"} and --api-url, then run the same command again`;
       throw new AuwaiError("failed", `no answer from ${url.origin}: ${messageOf(error) || systemCode(error)}`, hint);
     }
   }
@@ -66,7 +67,8 @@ async function askPatiently(server: Server, url: URL, question: Question): Promi
 async function ask(server: Server, url: URL, { method, headers, body }: Question): Promise<Answer> {
   const authorization = server.token && { authorization: `Bearer ${server.token}` };
   const options = { method, headers: { ...headers, ...authorization, "accept-encoding": "gzip" }, timeout: SILENCE_MS };
-  const request = (url.protocol === "https:" ? https : http).request(url, options);
+  const agent = server.proxy && new HttpsProxyAgent(server.proxy);
+  const request = (url.protocol === "https:" ? https : http).request(url, { ...options, ...(agent && { agent }) });
   request.on("timeout", () => request.destroy(new Error("it fell silent")));
   // Once the answer has begun, a failure shows as an error in reading it.
   request.on("error", () => {});

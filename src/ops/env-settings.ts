@@ -79,6 +79,10 @@ export const settings = z.strictObject({
   maxAgents: z.int().min(0).optional().describe("How many agents workspace run has there at once"),
 });
 
+export const unsetField = list(z.enum(Object.keys(settings.shape).map((field) => flagFor(field).slice(2))))
+  .optional()
+  .describe("Return this setting to its default, as in --unset tls");
+
 function flagOf(setting: string): string {
   return flagFor(Object.keys(PLURALS).find((singular) => PLURALS[singular] === setting) ?? setting);
 }
@@ -94,12 +98,23 @@ export function definitionFrom(
   context: Context,
   { name, kind, ...current }: { name: string; kind: Kind },
   input: z.output<typeof settings>,
+  unset: readonly string[] = [],
 ): EnvironmentDefinition {
+  const cleared = Object.keys(settings.shape).filter((field) => unset.includes(flagFor(field).slice(2)));
+  const both = cleared.find((field) => input[field as keyof typeof input] !== undefined);
+  if (both) throw new AuwaiError("usage", `${flagFor(both)} is both set and unset`, "give only one of the two");
+  const defaults = cleared.map((field) => (PLURALS[field] ? [PLURALS[field], []] : [field, null]));
   const changes = Object.entries(input).flatMap(([field, value]): Array<[string, unknown]> => {
     if (value === undefined) return [];
     if (Array.isArray(value)) return [[PLURALS[field] ?? field, value.filter(Boolean)]];
     if (value === "" || value === 0) return [[field, null]];
     return [[field, FILES.has(field) ? fileAt(context, String(value), flagOf(field)) : value]];
   });
-  return defineEnvironment(name, kind, { ...current, ...Object.fromEntries(changes) }, flagOf, context.help);
+  return defineEnvironment(
+    name,
+    kind,
+    { ...current, ...Object.fromEntries([...defaults, ...changes]) },
+    flagOf,
+    context.help,
+  );
 }

@@ -8,7 +8,7 @@ import { environmentsOf } from "../environments/catalog.ts";
 import type { EnvironmentDefinition } from "../environments/definition.ts";
 import { containerName } from "../environments/docker.ts";
 import { missingSdk } from "../environments/fleet/temporal.ts";
-import { definitionFrom, settings } from "./env-settings.ts";
+import { definitionFrom, settings, unsetField } from "./env-settings.ts";
 import { operation } from "./operation.ts";
 
 const KINDS = ["local", "docker", "ssh", "temporal"] as const;
@@ -48,9 +48,10 @@ export const envAdd = operation({
 export const envUpdate = operation({
   name: "env.update",
   summary: "Change an environment; empty text or 0 unsets a setting, and a list replaces the old one",
-  input: named.extend({ ...settings.shape, force }),
-  async run(context, { name: typed, force = false, ...input }) {
-    const changed = (current: EnvironmentDefinition): EnvironmentDefinition => definitionFrom(context, current, input);
+  input: named.extend({ ...settings.shape, unset: unsetField, force }),
+  async run(context, { name: typed, force = false, unset, ...input }) {
+    const changed = (current: EnvironmentDefinition): EnvironmentDefinition =>
+      definitionFrom(context, current, input, unset);
     const before = environmentsOf(context).get(typed);
     await secureWorkBeforeChange(context, before, changed(before), force);
     return environmentsOf(context).edit(typed, changed);

@@ -4,6 +4,7 @@ import { packageFile } from "../base/package.ts";
 import { CLIENTS, type ClientName } from "../clients/catalog.ts";
 import { printEntry, writeEntry } from "../clients/configuration.ts";
 import { ROOMY_LIMITS } from "../clients/limits.ts";
+import { lastingNode } from "../clients/node-path.ts";
 import { operation } from "./operation.ts";
 import { inWorkspace, workspaceOf } from "./subjects.ts";
 
@@ -33,9 +34,11 @@ export const mcpInstall = operation({
     const client = CLIENTS[input.client];
     const workspace = input.workspace === undefined ? undefined : await workspaceOf(context, input);
     // Clients start servers in any folder and with few variables, so every path is given in full.
+    const node = await lastingNode(process.execPath, context.env);
     const launch = {
-      command: process.execPath,
+      command: node.program,
       args: [
+        ...node.args,
         packageFile("dist/cli.js"),
         "mcp",
         ...(workspace ? ["--workspace", workspace.root] : []),

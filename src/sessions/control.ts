@@ -2,14 +2,14 @@
 
 import { AuwaiError } from "../base/errors.ts";
 import { isLocked } from "../base/lock.ts";
-import { endMarkedProcesses, sendSignal, waitUntil } from "../base/processes.ts";
-import { MARKER_VARIABLE } from "../environments/local.ts";
+import { sendSignal, waitUntil } from "../base/processes.ts";
 import { applyEvent, type TaskEvent, transition, wayForward } from "../tasks/lifecycle.ts";
 import { describeStatus, hasAgent, type Task } from "../tasks/model.ts";
 import { originalOf } from "../tasks/original.ts";
 import { changeTasks, TaskGraph } from "../tasks/store.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { withdrawOffer } from "./inheritance.ts";
+import { endLostProcesses } from "./process-groups.ts";
 import {
   endSession,
   findSession,
@@ -19,6 +19,7 @@ import {
   type NewSession,
   requireSession,
   type Session,
+  sessionFolder,
   sessionLock,
 } from "./store.ts";
 
@@ -30,7 +31,7 @@ export async function settleSessions(workspace: Workspace): Promise<void> {
     if (isSupervised(workspace, session)) continue;
     // In a copy of a workspace, the session goes on under the original's supervisor.
     if (originalOf(workspace) === undefined) {
-      await endMarkedProcesses(MARKER_VARIABLE, session.marker);
+      await endLostProcesses(sessionFolder(workspace, session.id), session.marker);
       withdrawOffer(session);
     }
     endSession(workspace, session, { outcome: "interrupted", summary: "its supervisor was lost" });

@@ -53,11 +53,11 @@ export async function launchSession(workspace: Workspace, orders: Orders, alongs
 
 export function writeSessionFiles(workspace: Workspace, { session, context }: Orders): void {
   writeOwnProgram(workspace, session);
-  writeFileSync(join(sessionFolder(workspace, session.id), CONTEXT_FILE), context);
+  writeFileSync(join(sessionFolder(workspace, session.id), CONTEXT_FILE), context, { mode: 0o600 });
 }
 
 function spawnSupervisor({ host, root }: Workspace, id: string, logPath: string): ChildProcess {
-  const log = openSync(logPath, "a");
+  const log = openSync(logPath, "a", 0o600);
   try {
     return spawn(process.execPath, [packageFile("dist/supervisor.js"), root, id], {
       cwd: root,

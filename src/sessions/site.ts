@@ -17,7 +17,8 @@ import { commandFor } from "../workspace/scope.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Ground, localGround, withRemoteGround } from "./ground.ts";
 import type { Orders } from "./orders.ts";
-import { findSession, lastSession } from "./store.ts";
+import { recordGroup } from "./process-groups.ts";
+import { findSession, lastSession, sessionFolder } from "./store.ts";
 import type { SessionEvent } from "./transcript.ts";
 
 const OUTPUT_LENGTH = 8000;
@@ -73,7 +74,7 @@ function approachOf({ workspace, task, orders, stop }: SiteOptions): Approach {
 }
 
 async function openSite(options: SiteOptions, environment: Environment, ground: Ground): Promise<Site> {
-  const { workspace, task, marker, stop } = options;
+  const { workspace, task, orders, marker, stop } = options;
   const port = task && String(await environment.reservePorts(`${workspace.root} ${task.id}`));
   const common = { ...ground.variables, ...(port && { AUWAI_PORT: port, PORT: port }) };
   return {
@@ -93,7 +94,9 @@ async function openSite(options: SiteOptions, environment: Environment, ground: 
       };
       if (stop.aborted) end();
       stop.addEventListener("abort", end);
+      let forget: (() => void) | undefined;
       try {
+        if (orders && process.group) forget = recordGroup(sessionFolder(workspace, orders.session.id), process.group);
         return await use(process).finally(() => {
           stop.throwIfAborted();
           if (ground.link?.lost) throw ground.link.lost;
@@ -102,6 +105,7 @@ async function openSite(options: SiteOptions, environment: Environment, ground: 
         stop.removeEventListener("abort", end);
         clearTimeout(timer);
         await process.end();
+        forget?.();
       }
     },
   };

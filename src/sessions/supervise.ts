@@ -2,7 +2,7 @@
 
 import { withLock } from "../base/lock.ts";
 import { maskSecrets } from "../base/secrets.ts";
-import { concealerFor } from "../environments/concealment.ts";
+import { concealerFor, secretValues } from "../environments/concealment.ts";
 import { Unreachable, WorkerLost } from "../environments/environment.ts";
 import { findAgent } from "../personas/agent.ts";
 import { TaskGraph } from "../tasks/store.ts";
@@ -46,7 +46,7 @@ async function runSession(
 ): Promise<Successor | undefined> {
   const { session, prompt, workplace, environment } = orders;
   const conceal = concealerFor(environment, found.host.env);
-  const transcript = new TranscriptWriter(sessionFolder(found, session.id), conceal);
+  const transcript = new TranscriptWriter(sessionFolder(found, session.id), secretValues(environment, found.host.env));
   const warn = (message: string): void => transcript.append({ type: "warning", message });
   const workspace = { ...found, host: { ...found.host, warn } };
   if (!orders.resumed)

@@ -1,10 +1,9 @@
-// Appends to a transcript. Writes are synchronous, so an agent that prints faster than the disk takes it is held
-// back rather than buffered.
+// Turns a session's events into its transcript: text is gathered into fewer events, and secrets are masked.
 
-import { appendFileSync, closeSync, fstatSync, openSync } from "node:fs";
 import { mapTexts } from "../base/collections.ts";
-import type { Conceal } from "../environments/concealment.ts";
-import { channelOf, type SessionEvent, type TextEvent, TRANSCRIPT_VERSION, transcriptPath } from "./transcript.ts";
+import { streamMasker } from "../base/secrets.ts";
+import { channelOf, type SessionEvent, type TextEvent } from "./transcript.ts";
+import { TranscriptFile } from "./transcript-file.ts";
 
 const FLUSH_MS = 100;
 const FLUSH_LENGTH = 16_384;
@@ -12,25 +11,25 @@ const FLUSH_LENGTH = 16_384;
 const PATIENCE = 3;
 
 export class TranscriptWriter {
-  readonly #file: number;
-  readonly #conceal: Conceal;
+  readonly #file: TranscriptFile;
+  readonly #secrets: readonly string[];
+  readonly #maskers = new Map<string | undefined, (piece: string) => string>();
   readonly #timer = setInterval(() => this.#flush(++this.#age > PATIENCE), FLUSH_MS).unref();
-  /** Text is gathered and written in whole words, so that someone who follows it never gets half of a secret. */
+  /** Text is written in whole words, so that the start of a secret is not written before it can be told for one. */
   #pending: TextEvent | undefined;
   #age = 0;
 
-  constructor(folder: string, conceal: Conceal) {
-    this.#conceal = conceal;
-    this.#file = openSync(transcriptPath(folder), "a");
-    // An earlier supervisor may have been killed in the middle of a line.
-    if (fstatSync(this.#file).size > 0) appendFileSync(this.#file, "\n");
+  /** `secrets` are masked as well as those that are known by their form. */
+  constructor(folder: string, secrets: readonly string[]) {
+    this.#secrets = secrets;
+    this.#file = new TranscriptFile(folder);
   }
 
   append(event: SessionEvent): void {
     const channel = channelOf(event);
     if (this.#pending && channelOf(this.#pending) !== channel) this.#flush(true);
     if (channel === undefined || !("text" in event) || event.type === "prompt") {
-      this.#write(event);
+      this.#file.write(mapTexts(event, (text) => streamMasker(this.#secrets)(text)));
       return;
     }
     this.#pending = { ...event, text: (this.#pending?.text ?? "") + event.text };
@@ -41,21 +40,21 @@ export class TranscriptWriter {
   close(): void {
     clearInterval(this.#timer);
     this.#flush(true);
-    closeSync(this.#file);
+    this.#file.close();
   }
 
   #flush(all: boolean): void {
     const pending = this.#pending;
     if (!pending) return;
-    const text = this.#conceal(pending.text);
-    const wordsEnd = Math.max(text.lastIndexOf(" "), text.lastIndexOf("\n")) + 1;
+    const { text } = pending;
+    const linesEnd = text.lastIndexOf("\n") + 1;
+    // A secret may hold spaces, so a line is divided only when it is all that there is.
+    const wordsEnd = linesEnd || text.lastIndexOf(" ") + 1;
     const length = all || text.length - wordsEnd >= FLUSH_LENGTH ? text.length : wordsEnd;
-    if (length > 0) this.#write({ ...pending, text: text.slice(0, length) });
+    if (length === 0) return;
+    const mask = this.#maskers.get(channelOf(pending)) ?? streamMasker(this.#secrets);
+    this.#maskers.set(channelOf(pending), mask);
+    this.#file.write({ ...pending, text: mask(text.slice(0, length)) });
     this.#pending = length < text.length ? { ...pending, text: text.slice(length) } : undefined;
-  }
-
-  #write(event: SessionEvent): void {
-    const stamp = { ...(event.type === "start" && { version: TRANSCRIPT_VERSION }), time: new Date().toISOString() };
-    appendFileSync(this.#file, `${JSON.stringify({ ...stamp, ...mapTexts(event, this.#conceal) })}\n`);
   }
 }

@@ -49,7 +49,7 @@ export function channelOf(event: SessionEvent): string | undefined {
   return event.type === "message" || event.type === "thought" ? event.type : undefined;
 }
 
-/** The events in `maxBytes` from the offset `after` on, or else in the last `maxBytes`. Secrets are masked. */
+/** The events in `maxBytes` from the offset `after` on, or else in the last `maxBytes`. Secrets are masked, in whatever was stored. */
 export async function readTranscript(
   folder: string,
   { maxBytes, after }: { maxBytes: number; after?: number | undefined },

@@ -27,7 +27,7 @@ interface Place {
 export async function evidenceOf(workspace: Workspace, task: Task, place: Place): Promise<Evidence> {
   if (new TaskGraph(workspace).children(task).length > 0 || (await hasChangedFile(workspace, task, place)))
     return "work";
-  return stateOf(workspace).get("SELECT 1 FROM notes WHERE author = ?", task.id) ? "notes" : "nothing";
+  return stateOf(workspace).get("SELECT 1 FROM notes WHERE task = ?", task.number) ? "notes" : "nothing";
 }
 
 async function hasChangedFile(workspace: Workspace, task: Task, { inPlace, tips, since }: Place): Promise<boolean> {

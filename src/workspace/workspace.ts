@@ -4,6 +4,7 @@ import { AuwaiError } from "../base/errors.ts";
 import { canonical, isInside, makeIgnoredFolder } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { withLock } from "../base/lock.ts";
+import { keepPrivate } from "../base/storage.ts";
 import { digest, shellWord, slugify } from "../base/text.ts";
 import { keptFolderOf, placeToKeep, realPath } from "../repo/kept-folder.ts";
 import { tracksStateFolder } from "../repo/own-folder.ts";
@@ -38,6 +39,7 @@ export function workspaceSlug(name: string): string {
 export function enterWorkspace(host: Host, root: string): Workspace {
   const kept = placeToKeep(root) && hasManifest(root) ? keepStateFolder(host, root) : undefined;
   const workspace = openWorkspace(host, root);
+  keepPrivate(workspace.folder);
   if (!kept || !isInside(kept.path, workspace.folder)) return workspace;
   keepWorktrees(workspace, kept);
   return { ...workspace, worktrees: worktreesFolderOf(root, workspace.target, kept) };

@@ -42,6 +42,10 @@ test("each kind of environment is added and edited with its own settings, and ch
   });
   await shows(card("fleet"), "Temporal · auwai at temporal.invalid:7233");
   expect(await box.call("env.show", { name: "fleet" })).toMatchObject({ tls: false, lostAfter: 120 });
+  await choose("fleet", "Edit…");
+  await dialog.getByLabel("Use TLS").selectOption("");
+  await submit("Save");
+  expect(await box.call("env.show", { name: "fleet" })).toMatchObject({ tls: null, lostAfter: 120 });
 
   await button("New environment").click();
   await dialog.getByLabel("Kind").selectOption("docker");

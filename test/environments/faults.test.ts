@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { renameSync } from "node:fs";
+import { chmodSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
 import { expect, inject, onTestFinished, test } from "vitest";
 import { AWAIT_GO, Place } from "./places.ts";
@@ -230,4 +230,15 @@ test("a jump host from the user's configuration works, and so does a profile tha
   const box = await Place.open("ssh", undefined, {}, { sshOption: ["ProxyJump=gateway"] });
   box.write("bin/ssh", box.read("bin/ssh").replace("exec", "printf 'Welcome'; exec"));
   expect((await box.run(await box.task("echo through"))).lastAttempt.summary).toBe("through");
+});
+
+test("over SSH, programs are found as after a login, also when Node is found without one", async ({
+  onTestFinished,
+}) => {
+  const box = await Place.open("ssh");
+  chmodSync(box.write("scratch/tools/greet", "#!/bin/sh\necho Hello\n"), 0o755);
+  const profile = `${inject("services").ssh.home}/.profile`;
+  writeFileSync(profile, `echo Welcome; PATH=${box.scratch}/tools:$PATH\n`);
+  onTestFinished(() => rmSync(profile));
+  expect((await box.run(await box.task("greet"))).lastAttempt.summary).toBe("Hello");
 });

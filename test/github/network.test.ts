@@ -1,27 +1,67 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { inspect } from "node:util";
 import { expect, test } from "vitest";
 import { readRepositoryName } from "../../src/github/names.ts";
-import { apiUrlFor, siteOf } from "../../src/github/server.ts";
+import { proxyFor } from "../../src/github/proxy.ts";
+import { apiUrlFor, siteOf, tokenVariables } from "../../src/github/server.ts";
 import { finished } from "../support/sandbox.ts";
 import { GitHubSandbox, startMock, TOKEN } from "./sandbox.ts";
 
 const COMMENTS = [{ by: "reader", body: "Hello" }];
 const isListing = ({ path }) => path.endsWith("/issues");
 
-test("the token comes from GITHUB_TOKEN, then GH_TOKEN, then gh, and a public repository needs none", async () => {
+test("an Enterprise server gets its own token, or gh's, and never the one for github.com", async () => {
   const box = await GitHubSandbox.create();
   const sent = async () =>
     (await box.import()) && [...new Set(box.github.calls.map(({ authorization }) => authorization))];
-  box.env.GH_TOKEN = "the-second-token\n";
-  box.gh('echo "$@" > gh-arguments; echo the-third-token');
+  box.env.GITHUB_ENTERPRISE_TOKEN = "the-second-token\n";
+  Object.assign(box.env, { GH_TOKEN: "for-github.com", GITHUB_TOKEN: "for-github.com" });
+  box.gh('echo "$@" > gh-arguments; echo "the-third-token$GH_TOKEN$GITHUB_TOKEN"');
   expect(await sent()).toEqual([`Bearer ${TOKEN}`]);
-  box.env.GITHUB_TOKEN = "";
+  box.env.GH_ENTERPRISE_TOKEN = "";
   expect(await sent()).toEqual(["Bearer the-second-token"]);
-  delete box.env.GH_TOKEN;
+  delete box.env.GITHUB_ENTERPRISE_TOKEN;
   expect(await sent()).toEqual(["Bearer the-third-token"]);
   expect(box.read("gh-arguments")).toBe(`auth token --hostname ${new URL(box.github.url).host}\n`);
   box.gh("exit 1");
   expect(await sent()).toEqual([undefined]);
+});
+
+test.each([
+  ["https://api.github.com", "GH_TOKEN GITHUB_TOKEN"],
+  ["https://api.acme.ghe.com", "GH_TOKEN GITHUB_TOKEN"],
+  ["https://api.github.com.example.test", "GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN"],
+  ["http://127.0.0.1:8000", "GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN GH_TOKEN GITHUB_TOKEN"],
+])("%s takes %s", (url, names) => expect(tokenVariables(url).join(" ")).toBe(names));
+
+test("requests go through HTTPS_PROXY, which does not see the token", async ({ onTestFinished }) => {
+  const box = await GitHubSandbox.create();
+  const seen = [];
+  const proxy = createServer().on("connect", ({ url, headers }, socket) => {
+    seen.push({ url, headers });
+    socket.end("HTTP/1.1 407 Proxy Authentication Required\r\ncontent-length: 0\r\n\r\n");
+  });
+  onTestFinished(() => void proxy.close());
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  box.env.HTTPS_PROXY = `127.0.0.1:${proxy.address().port}`;
+  await box.import();
+  expect(seen, "loopback needs no proxy").toEqual([]);
+  expect((await box.refusal(...box.importing({ apiUrl: "https://github.test/api/v3" }))).message).toContain("407");
+  expect(seen[0].url).toBe("github.test:443");
+  expect(JSON.stringify(seen)).not.toContain(TOKEN);
+});
+
+test.each([
+  ["*", true],
+  ["other.test, .GitHub.test", true],
+  ["*.github.test", true],
+  ["api.github.test:443", true],
+  ["api.github.test:8443", false],
+  ["hub.test,", false],
+])("NO_PROXY=%s exempts api.github.test: %s", (NO_PROXY, isExempt) => {
+  const proxy = proxyFor("https://api.github.test", { HTTPS_PROXY: "http://proxy.test:3128", NO_PROXY });
+  expect(proxy).toBe(isExempt ? undefined : "http://proxy.test:3128/");
 });
 
 test("the token is in no file and no error, even when the server repeats it", async () => {
@@ -42,7 +82,7 @@ test("the token is in no file and no error, even when the server repeats it", as
     await failure({ repository: `https://me:${TOKEN}@github.test/acme` }),
     await failure({ apiUrl: box.github.url.replace("//", `//me:${TOKEN}@`) }),
   ];
-  box.env.GITHUB_TOKEN = `${TOKEN}\nand more`;
+  box.env.GH_ENTERPRISE_TOKEN = `${TOKEN}\nand more`;
   for (const error of [...errors, await failure()]) {
     expect(error).toContain("AuwaiError");
     expect(error).not.toContain(TOKEN);

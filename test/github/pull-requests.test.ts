@@ -52,7 +52,7 @@ test("each changed repository gets one pull request, with the links, the summary
   expect((await refusal()).message).toContain("it is not started");
   await box.call("task.update", { id: "demo-1", check: `test -f api/new # ${SECRET}` });
   await work(
-    `echo 1 > api/new; echo 2 > web/new; echo "Done in $PWD/api for @acme/all, fixes #9, $GITHUB_TOKEN ${SECRET}"`,
+    `echo 1 > api/new; echo 2 > web/new; echo "Done in $PWD/api for @acme/all, fixes #9, $GH_ENTERPRISE_TOKEN ${SECRET}"`,
   );
   await box.call("workspace.decide", { batch: box.write("other.jsonl", '{"title": "Unrelated"}') });
   box.env.AUWAI_TASK = "demo-1";
@@ -104,9 +104,9 @@ test("a fork is named once, and sending again keeps what people wrote and pushed
   expect((await refusal({ remote: ["other"] })).hint).toContain("mine, origin");
   expect((await refusal({ remote: ["mine"] })).hint).toBe("add --into api=acme/api, or --into api=me/api");
   const way = { remote: ["api=mine"], into: ["acme/api"] };
-  box.env.GITHUB_TOKEN = "";
+  box.env.GH_ENTERPRISE_TOKEN = "";
   expect((await refusal(way)).message).toContain("needs a token");
-  box.env.GITHUB_TOKEN = TOKEN;
+  box.env.GH_ENTERPRISE_TOKEN = TOKEN;
 
   const hook = box.write("hub/me/api.git/hooks/pre-receive", "#!/bin/sh\necho Pushes are frozen; exit 1\n");
   chmodSync(hook, 0o755);

@@ -21,7 +21,7 @@ export class GitHubSandbox extends TaskSandbox {
 
   static async create(repos = {}, settings = {}) {
     const box = new GitHubSandbox();
-    Object.assign(box.env, { GITHUB_TOKEN: TOKEN, GIT_ALLOW_PROTOCOL: "file" });
+    Object.assign(box.env, { GH_ENTERPRISE_TOKEN: TOKEN, GIT_ALLOW_PROTOCOL: "file" });
     box.gh("exit 1");
     box.github = await startMock();
     box.api = box.github.repo("acme/api");

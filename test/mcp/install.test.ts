@@ -1,7 +1,10 @@
-import { chmodSync, existsSync, lstatSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { chmodSync, existsSync, lstatSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { dirname } from "node:path";
 import { parse as parseToml } from "@decimalturn/toml-patch";
 import { parse as parseJsonc } from "jsonc-parser";
 import { expect, test } from "vitest";
+import { lastingNode } from "../../src/clients/node-path.ts";
 import { mcpInstall } from "../../src/ops/mcp.ts";
 import { perform } from "../../src/ops/operation.ts";
 import { CLI, Sandbox } from "../support/sandbox.ts";
@@ -29,7 +32,8 @@ test("the configured command works from any folder, with no variables and no auw
 
 test("each client gets its own file and shape", async () => {
   const box = new Sandbox();
-  const launch = { command: process.execPath, args: [CLI, "mcp"], env: { AUWAI_HOME: box.path("home") } };
+  const node = await lastingNode(process.execPath, box.env);
+  const launch = { command: node.program, args: [...node.args, CLI, "mcp"], env: { AUWAI_HOME: box.path("home") } };
   const typed = { auwai: { type: "stdio", ...launch } };
   const local = { type: "local", command: [launch.command, ...launch.args], environment: launch.env };
   const settings = process.platform === "darwin" ? "Library/Application Support" : ".config";
@@ -91,9 +95,10 @@ test.each([
   await install(box, client, { maxBytes: 9000 });
   const after = box.read(file);
   expect(after).toContain("why");
+  const node = await lastingNode(process.execPath, box.env);
   expect(client === "codex" ? parseToml(after).mcp_servers.auwai : parseJsonc(after).mcpServers.auwai).toEqual({
-    command: process.execPath,
-    args: [CLI, "mcp", "--max-bytes", "9000"],
+    command: node.program,
+    args: [...node.args, CLI, "mcp", "--max-bytes", "9000"],
     env: { A: "1", AUWAI_HOME: box.path("home") },
     timeout: 5,
   });
@@ -133,4 +138,24 @@ test.each([
     message: expect.stringContaining(problem),
   });
   expect(readFileSync(path)).toEqual(Buffer.from(content));
+});
+
+test("Node is named so that an upgrade does not break the entry", async () => {
+  const box = new Sandbox();
+  const running = box.write("Cellar/node/24.1.0/bin/node", "#!/bin/sh\necho old $1\n");
+  chmodSync(running, 0o755);
+  const env = { PATH: dirname(running) };
+  const { program, args } = await lastingNode(running, env);
+  const start = () => execFileSync(program, [...args, "cli.js"], { env, encoding: "utf8" });
+  expect(start()).toBe("old cli.js\n");
+
+  const link = box.path("bin/node");
+  rmSync(link, { force: true });
+  symlinkSync(running, link);
+  env.PATH += `:${dirname(link)}`;
+  expect(await lastingNode(running, env)).toEqual({ program: link, args: [] });
+
+  for (const path of [running, link]) rmSync(path);
+  chmodSync(box.write("bin/node", "#!/bin/sh\necho new $1\n"), 0o755);
+  expect(start()).toBe("new cli.js\n");
 });

@@ -1,7 +1,9 @@
+import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { isSameGroup } from "../../src/base/processes.ts";
 import { isRunning } from "../support/sandbox.ts";
 import { TaskSandbox } from "../support/tasks.ts";
 
@@ -22,7 +24,7 @@ test("whenever the supervisor or the agent is killed, the task settles, its work
 
   for (const [round, { delay, victim, again }] of fc.sample(blow, 8).entries()) {
     const earlier = numbersIn("written").length;
-    const { session, worktrees } = await box.call(round === 0 ? "task.start" : again, { id });
+    const { session } = await box.call(round === 0 ? "task.start" : again, { id });
     if (victim === "agent") await expect.poll(() => numbersIn("written").length, { interval: 10 }).toBe(earlier + 1);
     await sleep(delay);
     process.kill(victim === "agent" ? numbersIn("written").at(-1) : session.supervisorPid, "SIGKILL");
@@ -54,4 +56,23 @@ test("a transcript whose writer died in the middle of a line goes on", async () 
   await box.call("task.send", { id, text: "echo two", wait: true });
   const { events } = await box.call("task.logs", { id });
   expect(events.map(({ type }) => type)).toEqual(["start", "output", "end", "prompt", "output", "end"]);
+});
+
+test("an agent whose variables tell nothing is found by its group once its supervisor is lost", async () => {
+  const box = await TaskSandbox.create();
+  await box.call("persona.edit", { name: "shell", command: "exec env -i sh -c 'echo $$ > $0; exec sleep 600' ~/pid" });
+  const { id, session, worktrees } = await box.call("task.start", { id: await box.task("Work") });
+  const pid = () => Number(box.read("pid"));
+  await expect.poll(pid).toBeGreaterThan(0);
+  process.kill(session.supervisorPid, "SIGKILL");
+  await expect.poll(async () => (await box.show(id)).reason).toBe("interrupted");
+  expect(isRunning(pid())).toBe(false);
+});
+
+test("a group whose id was reused later is not taken for the session's", ({ onTestFinished }) => {
+  const other = spawn("sleep", ["600"], { detached: true });
+  onTestFinished(() => void other.kill());
+  const now = Date.now();
+  expect(isSameGroup(other.pid, now - 10_000, now)).toBe(true);
+  expect(isSameGroup(other.pid, now - 60_000, now - 30_000)).toBe(false);
 });

@@ -28,6 +28,7 @@ function inputOf(kind: Kind, changes: Partial<Texts>): object {
   const entries = KINDS[kind].rows.flat().flatMap((name) => {
     const [text, { type }] = [changes[name], SETTINGS[name]];
     if (text === undefined) return [];
+    if (type === "yes or no" && text === "") return [];
     return [[name, type ? VALUES[type](text) : text.trim()]];
   });
   return Object.fromEntries(entries);
@@ -43,9 +44,10 @@ export function EnvironmentForm({ environment }: { environment?: Environment }):
   const forcing = useForce("Save anyway", "Work that cannot be fetched is left where it is.");
   const [name, kind] = [draft.values.name, draft.values.kind as Kind];
   const input = { ...inputOf(kind, draft.changes), name };
+  const unset = draft.changes.tls === "" ? ["tls"] : [];
   const send = (): Promise<unknown> =>
     environment
-      ? forcing.send((force) => act("env.update", { ...input, force }))
+      ? forcing.send((force) => act("env.update", { ...input, unset, force }))
       : act("env.add", { ...input, [kind]: true });
 
   const field = (setting: SettingName): ReactElement => {
@@ -53,11 +55,8 @@ export function EnvironmentForm({ environment }: { environment?: Environment }):
     const props = { ...words, ...draft.text(setting) };
     if (type === "lines") return <TextArea key={setting} mono rows={2} {...props} />;
     if (type === "yes or no") {
-      // Once it is answered, the operation has no way to unset it.
-      const unset: Option[] = saved[setting] ? [] : [["", words.placeholder ?? ""]];
-      return (
-        <SelectField key={setting} label={words.label} options={[...unset, ...ANSWERS]} {...draft.text(setting)} />
-      );
+      const options: Option[] = [["", words.placeholder ?? ""], ...ANSWERS];
+      return <SelectField key={setting} label={words.label} options={options} {...draft.text(setting)} />;
     }
     return <TextField key={setting} {...(type ? { type, min: 0, step: "any" } : { mono: true })} {...props} />;
   };

@@ -23,6 +23,7 @@ export function ReplyBox({ task: { id, workspace, status } }: { task: TaskDetail
       {error !== undefined && <FailureNotice error={error} />}
       <div className="reply">
         <textarea
+          id={`reply-${id}`}
           aria-label="Message to the agent"
           rows={2}
           required

@@ -5,6 +5,7 @@ import { failureOf } from "../api/client.ts";
 import { isRunning, useJobs } from "../api/jobs.ts";
 import { act } from "../api/queries.ts";
 import type { Task } from "../api/types.ts";
+import { taskUrl } from "../shell/addresses.ts";
 import { showDialog } from "../ui/dialog.tsx";
 import { createStore, useStore } from "../ui/store.ts";
 import { type Toast, toast, toastFailure } from "../ui/toasts.tsx";
@@ -66,6 +67,10 @@ export const actions = {
   start: (task: Task) => attempt("start", task),
   stop: (task: Task) => attempt("stop", task),
   resume: (task: Task) => attempt("resume", task),
+  answer(task: Task) {
+    navigate(taskUrl(task));
+    document.getElementById(`reply-${task.id}`)?.focus();
+  },
   approve: (task: Task) => attempt("complete", task),
   check: (task: Task) => attempt("check", task),
   startWith: (task: Task) => showDialog(<StartDialog task={task} />),

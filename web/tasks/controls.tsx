@@ -1,6 +1,7 @@
 // The buttons and the menu for one task: the likely next steps first.
 import {
   CheckIcon,
+  CommentIcon,
   GitMergeIcon,
   GitPullRequestIcon,
   type Icon,
@@ -30,6 +31,7 @@ const STEPS = {
   start: { label: "Start", icon: PlayIcon, run: actions.start },
   retry: { label: "Retry", icon: SyncIcon, run: actions.start },
   resume: { label: "Resume", icon: PlayIcon, run: actions.resume },
+  answer: { label: "Answer", icon: CommentIcon, run: actions.answer },
   stop: { label: "Stop", icon: SquareFillIcon, run: actions.stop },
   approve: { label: "Approve", icon: CheckIcon, run: actions.approve },
   complete: { label: "Mark complete", icon: CheckIcon, run: actions.approve },
@@ -62,6 +64,7 @@ function stepsByStatus({ status, reason, ready, branch, mergedAt, outdated }: Ta
   if (status === "failed") return { main: retry, more: [startWith, complete] };
   if (reason === "review" || outdated)
     return { main: approve, second: reject, more: status === "paused" ? [...sending, startWith] : [] };
+  if (reason === "question") return { main: STEPS.answer, more: [startWith, complete, reject] };
   if (status === "paused") return { main: resume, more: [startWith, approve, reject] };
   return branch !== null && mergedAt === null ? { main: merge, more: [publish, reject] } : { more: [reject] };
 }
