@@ -105,8 +105,8 @@ interface Running {
 /** The processes that we may inspect, less those that have ended and wait to be reaped. */
 function listProcesses(): Running[] {
   if (process.platform !== "linux") {
-    const table = execFileSync("ps", ["-xEww", "-o", "state=,pid=,ppid=,pgid=,lstart=,command="], {
-      env: { ...process.env, LC_ALL: "C" },
+    const table = execFileSync("/bin/ps", ["-xEww", "-o", "state=,pid=,ppid=,pgid=,lstart=,command="], {
+      env: { LC_ALL: "C" },
       encoding: "utf8",
       maxBuffer: 2 ** 28,
     });

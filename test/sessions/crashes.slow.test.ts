@@ -61,7 +61,7 @@ test("a transcript whose writer died in the middle of a line goes on", async () 
 test("an agent whose variables tell nothing is found by its group once its supervisor is lost", async () => {
   const box = await TaskSandbox.create();
   await box.call("persona.edit", { name: "shell", command: "exec env -i sh -c 'echo $$ > $0; exec sleep 600' ~/pid" });
-  const { id, session, worktrees } = await box.call("task.start", { id: await box.task("Work") });
+  const { id, session } = await box.call("task.start", { id: await box.task("Work") });
   const pid = () => Number(box.read("pid"));
   await expect.poll(pid).toBeGreaterThan(0);
   process.kill(session.supervisorPid, "SIGKILL");

@@ -3,7 +3,7 @@ import { ContainerIcon, DeviceDesktopIcon, type Icon, ServerIcon, StackIcon } fr
 import type { Environment, Input } from "../api/types.ts";
 
 export type Kind = Environment["kind"];
-export type SettingName = Exclude<keyof Input<"env.update">, "name" | "force">;
+export type SettingName = Exclude<keyof Input<"env.update">, "name" | "force" | "unset">;
 
 interface Setting {
   label: string;
