@@ -39,7 +39,6 @@ export function workspaceSlug(name: string): string {
 export function enterWorkspace(host: Host, root: string): Workspace {
   const kept = placeToKeep(root) && hasManifest(root) ? keepStateFolder(host, root) : undefined;
   const workspace = openWorkspace(host, root);
-  keepPrivate(workspace.folder);
   if (!kept || !isInside(kept.path, workspace.folder)) return workspace;
   keepWorktrees(workspace, kept);
   return { ...workspace, worktrees: worktreesFolderOf(root, workspace.target, kept) };
@@ -49,6 +48,7 @@ export function openWorkspace(host: Host, root: string): Workspace {
   const manifest = readManifest(root);
   const { name, slug, taskPrefix } = manifest;
   const folder = workspaceFolder(root);
+  keepPrivate(folder);
   const kept = folder === join(root, STATE_FOLDER, "workspace") ? undefined : keptFolderOf(root);
   const written = resolve(root, manifest.target);
   const chosen = kept && isInside(kept.link, written) ? written : canonical(written);

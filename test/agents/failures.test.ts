@@ -28,8 +28,8 @@ describe.each(NAMES)("%s", (name) => {
     expect(task.lastAttempt.outcome, task.lastAttempt.summary).toBe(outcome);
     expect(await box.changed(task.id)).toEqual(["api:made.txt"]);
     if (outcome !== "limit") return;
-    // With an API key, only Codex passes on when the quota is renewed.
-    const expected = name === "codex" && fail === "quota" ? RESET : 60;
+    // With an API key, only these pass on when the limit ends.
+    const expected = { "codex quota": RESET, "gemini rate limit": 1 }[`${name} ${fail}`] ?? 60;
     const waited = (Date.parse(task.retryAt) - Date.parse(task.lastAttempt.endedAt)) / 1000;
     expect(Math.abs(waited - expected)).toBeLessThan(expected === RESET ? 120 : 30);
   });

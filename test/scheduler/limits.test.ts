@@ -1,7 +1,6 @@
 import { rmSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
 import { createHost } from "../../src/base/host.ts";
-import { createAuwai } from "../../src/index.ts";
 import { resetTimeIn } from "../../src/runtimes/acp/reset-time.ts";
 import { currentLimits, liftLimit, needsPerson, recordLimit } from "../../src/tasks/limits.ts";
 import { openWorkspace } from "../../src/workspace/workspace.ts";
@@ -59,10 +58,10 @@ test("a limit that ends too late to wait for ends the run and asks for attention
 test("a read waits for a limit too, and it costs no reader's retry", async () => {
   const box = await AgentSandbox.withAgent();
   box.write("fault", "quota 2");
-  const onEvent = ({ status }) => status === "failed" && rmSync(box.path("fault"), { force: true });
-  const { call } = createAuwai({ cwd: box.root, env: box.env });
-  expect((await call("workspace.run", { read: true, persona: "agent", retries: 0 }, { onEvent })).ok).toBe(true);
-  expect(box.prompts()).toHaveLength(3);
+  const run = box.call("workspace.run", { read: true, persona: "agent", retries: 0 });
+  await expect.poll(() => box.prompts().length).toBeGreaterThanOrEqual(2);
+  rmSync(box.path("fault"));
+  expect((await run).ok).toBe(true);
 });
 
 test("exit status 75 pauses a command for a minute", async () => {

@@ -39,7 +39,7 @@ test.each([
   ["crash", "failed", null, /exited with status 7.*out of cheese/s],
   ["sign-in", "failed", null, /not signed in/],
   ["end refusal", "failed", null, /refusal/],
-  ["end max_tokens", "paused", "budget", /^$/],
+  ["end max_tokens", "paused", "budget", /limit on the length of one answer/],
 ])("a turn that goes %s leaves the task %s", async (title, status, reason, summary) => {
   const box = await AgentSandbox.withAgent();
   expect(await box.run(await box.task(title))).toMatchObject({
