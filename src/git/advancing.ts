@@ -5,7 +5,7 @@ import { sum } from "../base/collections.ts";
 import { messageOf } from "../base/errors.ts";
 import { freeBytes } from "../base/storage.ts";
 import { displayPath, someOf } from "../base/text.ts";
-import { type Advance, closeJournal, openJournal, recoverFromJournal } from "./advance-journal.ts";
+import { type Advance, closeJournal, LOCK_REMEDY, recoverFromJournal, withJournal } from "./advance-journal.ts";
 import { changedPaths } from "./diffs.ts";
 import { advanceCheckout } from "./merging.ts";
 import { unfinishedOperation } from "./operations.ts";
@@ -38,7 +38,7 @@ export async function obstacleTo(repository: Repository, { branch, from, to }: A
   const operation = checkout && (await unfinishedOperation(checkout, checkout));
   if (operation) return { problem: `${checkout.path} is in the middle of a ${operation}`, remedy: "finish it" };
   const lock = await lockInTheWay(repository, checkout, branch, from);
-  if (lock) return { problem: lock, remedy: "wait for git to end, or delete its lock file if it has" };
+  if (lock) return { problem: lock, remedy: LOCK_REMEDY };
   if (!checkout) return undefined;
 
   const unsaved = await unsavedChanges(checkout, "files");
@@ -77,9 +77,9 @@ async function lockInTheWay(
   const trial = `start\nverify ${checkout ? "HEAD" : `refs/heads/${branch}`} ${tip}\nprepare\nabort\n`;
   return withRepositoryLock(repository, async () => {
     await recoverFromJournal(repository);
-    openJournal(repository, { branch, from: tip, to: tip }, checkout?.path ?? null);
-    const result = await tryGit(checkout ?? repository, ["update-ref", "--stdin"], trial);
-    closeJournal(repository);
+    const result = await withJournal(repository, { branch, from: tip, to: tip, checkout: checkout?.path ?? null }, () =>
+      tryGit(checkout ?? repository, ["update-ref", "--stdin"], trial),
+    );
     return result.status === 0 ? undefined : `git cannot lock ${branch}: ${gitComplaint(result)}`;
   });
 }
@@ -104,11 +104,11 @@ export async function advanceBranch(repository: Repository, advance: Advance): P
   return withRepositoryLock(repository, async () => {
     await recoverFromJournal(repository);
     if ((await branchTip(repository, branch)) !== from) return false;
-    openJournal(repository, advance, checkout?.path ?? null);
     try {
-      if (checkout) await fastForward(checkout, advance);
-      else await git(repository, ["update-ref", "-m", "auwai", `refs/heads/${branch}`, to, from]);
-      closeJournal(repository);
+      await withJournal(repository, { ...advance, checkout: checkout?.path ?? null }, async () => {
+        if (checkout) await fastForward(checkout, advance);
+        else await git(repository, ["update-ref", "-m", "auwai", `refs/heads/${branch}`, to, from]);
+      });
     } catch (error) {
       if (REFUSALS.test(messageOf(error))) closeJournal(repository);
       // If this fails too, the journal stays for the next try.

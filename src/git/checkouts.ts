@@ -5,7 +5,7 @@ import { systemCode } from "../base/errors.ts";
 import { canonical, isInside, readText, statsOf } from "../base/files.ts";
 import type { Variables } from "../base/host.ts";
 import { gitLinkOf, isTracked } from "./files.ts";
-import { gitAgreesNow, offline } from "./run.ts";
+import { askGitNow, gitAgreesNow, offline } from "./run.ts";
 
 export interface CheckoutFolders {
   top: string;
@@ -56,7 +56,7 @@ export function putLink(checkout: CheckoutFolders, env: Variables, path: string,
 /** `git stash pop` fails if anything stands where it would put a file back. */
 function isGitsToWrite(checkout: CheckoutFolders, env: Variables, path: string): boolean {
   const folder = offline({ path: checkout.top, env });
-  const stashedAt = statsOf(join(commonDirOf(checkout), "logs/refs/stash"))?.mtimeMs ?? 0;
+  const stashedAt = Number(askGitNow(folder, ["for-each-ref", "--format=%(committerdate:unix)", "refs/stash"])) * 1000;
   const isStashed =
     Date.now() - stashedAt < STASH_MS && gitAgreesNow(folder, ["cat-file", "-e", `refs/stash^3:${path}`]);
   return isStashed || isTracked(folder, path);

@@ -11,9 +11,14 @@ const ABSENT = "000000";
 
 /**
  * Puts back what a fast-forward from `from` to `to` had written. A file counts as written when it is missing, or holds
- * its new content or the beginning of that. So no byte is dropped that a commit lacks, and any other edit stays.
+ * its new content, or the beginning of that and has not changed since git `ended`. So no byte is dropped that a commit
+ * lacks, and any other edit stays.
  */
-export async function restoreHalfWritten(checkout: GitFolder, gitDir: string, from: string, to: string): Promise<void> {
+export async function restoreHalfWritten(
+  checkout: GitFolder,
+  gitDir: string,
+  { from, to, ended }: { from: string; to: string; ended: number },
+): Promise<void> {
   const staged = async (commit: string): Promise<Set<string>> =>
     new Set(splitNul(await git(checkout, ["diff-index", "--cached", "--name-only", "-z", commit, "--"])));
   const [unlikeHead, unlikeTarget] = [await staged("HEAD"), await staged(to)];
@@ -32,7 +37,8 @@ export async function restoreHalfWritten(checkout: GitFolder, gitDir: string, fr
     for (const entry of suspects) {
       const { path, isDeleted } = entry;
       const isMissing = kindAt(checkout, path) !== "file";
-      if (isMissing || (!isDeleted && (!differing.has(path) || (await isBeginningOf(target, path))))) found.push(entry);
+      if (isMissing || (!isDeleted && (!differing.has(path) || (await isCutShort(target, path, ended)))))
+        found.push(entry);
     }
     return found;
   });
@@ -73,10 +79,10 @@ async function incomingEntries(checkout: GitFolder, from: string, to: string): P
 }
 
 /** Against the file as git would write it, after its filters. */
-async function isBeginningOf(target: Required<GitFolder>, path: string): Promise<boolean> {
+async function isCutShort(target: Required<GitFolder>, path: string, ended: number): Promise<boolean> {
   const file = join(target.path, path);
   const stats = statsOf(file);
-  if (!stats?.isFile()) return false;
+  if (!stats?.isFile() || stats.mtimeMs > ended) return false;
   if (stats.size === 0) return true;
   const copies = `${target.index}-files`;
   try {

@@ -44,8 +44,17 @@ function optionsFor({ path, env, index }: GitFolder): { cwd: string; env: Variab
 }
 
 /** For the rare question that cannot wait for a turn of the event loop. */
+export function askGitNow(folder: GitFolder, args: readonly string[]): string | undefined {
+  const { status, stdout } = spawnSync("git", [...RUN_NO_PROGRAMS, ...args], {
+    ...optionsFor(folder),
+    encoding: "utf8",
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
+  return status === 0 ? stdout : undefined;
+}
+
 export function gitAgreesNow(folder: GitFolder, args: readonly string[]): boolean {
-  return spawnSync("git", [...RUN_NO_PROGRAMS, ...args], { ...optionsFor(folder), stdio: "ignore" }).status === 0;
+  return askGitNow(folder, args) !== undefined;
 }
 
 /** For calls whose exit status is an answer. */
@@ -67,6 +76,11 @@ export async function tryGit(folder: GitFolder, args: readonly string[], input =
       ? new AuwaiError("not_found", "git is not on the PATH", "install git 2.39 or newer")
       : new AuwaiError("not_found", `${folder.path} does not exist`, "put the folder back, then try again");
   }
+}
+
+/** Whether this is what `tryGit` throws when a signal ends git. */
+export function wasGitKilled(error: unknown): boolean {
+  return error instanceof AuwaiError && error.message.startsWith("git was ended by ");
 }
 
 /** Standard output, less its final newline. */

@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, existsSync, realpathSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, realpathSync, rmSync, statSync, utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { CLI } from "../support/sandbox.ts";
 import { TaskSandbox } from "../support/tasks.ts";
@@ -80,7 +80,8 @@ describe("a merge that is ended while git writes the checkout", () => {
     const { box, id } = await cutOff(signal);
     expect(existsSync(box.path("api/.git/index.lock"))).toBe(signal === "KILL");
     expect((await box.cli(["task", "list"])).stdout).toContain("(half merged)");
-    box.write("api/c", "new con");
+    const { mtime } = statSync(box.path("api/c"));
+    utimesSync(box.write("api/c", "new con"), mtime, mtime);
     await box.call("task.merge", { id });
     expect(box.git("api", "status", "--porcelain")).toBe(" M mine");
     for (const path of ["a", "c", "d", "f/x", "m", "z"]) expect(box.read("api", path)).toBe("new content\n");
@@ -94,6 +95,17 @@ describe("a merge that is ended while git writes the checkout", () => {
       " M b\n M mine",
       "new content\nand mine\n",
     ]);
+  });
+
+  test("takes no later lock or shortened file for its own", async () => {
+    const { box, id } = await cutOff("INT");
+    const later = new Date(Date.now() + 60_000);
+    const lock = box.write("api/.git/index.lock", "");
+    for (const file of [lock, box.write("api/b", "new")]) utimesSync(file, later, later);
+    expect((await box.refusal("task.merge", { id })).message).toContain("git holds the lock");
+    rmSync(lock);
+    expect((await box.refusal("task.merge", { id })).message).toMatch(/uncommitted work in .*api: b$/);
+    expect(box.read("api/b")).toBe("new");
   });
 
   test("is taken back by a rejection", async () => {
