@@ -129,8 +129,9 @@ export function readAnchors(db: Database, { repo, path, checkedAgainst }: Compar
   );
 }
 
-/** The task in a ref counts only while it has a branch that is not merged. */
-const UNMERGED = "tasks.number = note_refs.task AND tasks.merged_at IS NULL AND tasks.branch NOT NULL";
+/** The task in a ref counts only while it has a branch that is not merged, or was reopened after that. */
+const UNMERGED = `tasks.number = note_refs.task AND tasks.branch NOT NULL
+  AND (tasks.merged_at IS NULL OR tasks.status != 'complete')`;
 
 /** A cited file whose text only a task's branch has. */
 export interface BranchFile extends CitedFile {
@@ -193,7 +194,8 @@ export function standingOf(db: Database, kind: NoteKind, id: string): Standing |
     `'id', notes.id, 'status', ${STATUS}, 'supersededBy', successor.id, 'resolvedAt', notes.resolved_at,
      'resolution', notes.resolution, 'resolvedIn', notes.resolved_in,
      'discarded', ${asBoolean("notes.discarded")}, 'rejected', ${asBoolean(REJECTED)},
-     'unmergedIn', (SELECT number FROM tasks WHERE tasks.number = notes.task AND merged_at IS NULL)`,
+     'unmergedIn', (SELECT number FROM tasks WHERE tasks.number = notes.task
+       AND (merged_at IS NULL OR tasks.status != 'complete'))`,
     `${WITH_SUCCESSOR} WHERE notes.id = ? AND notes.kind = ?`,
     id.toUpperCase(),
     kind,

@@ -23,6 +23,11 @@ export function mergedVersionsOf(workspace: Workspace, task: Task): MergedVersio
   return [...earlier, ...approvedVersion(workspace, task).filter(isNew)];
 }
 
+/** Whatever its status, and also where only an earlier version is. */
+export function isOnBase(workspace: Workspace, task: Task): boolean {
+  return task.mergedAt !== null || mergedVersionsOf(workspace, task).length > 0;
+}
+
 /** Of a half-merged task, only in the repositories whose base has moved. */
 function approvedVersion(workspace: Workspace, task: Task): MergedVersion[] {
   const moved = readIntent(stateOf(workspace), task.number).filter((step) => step.change === "merge" && step.moved);

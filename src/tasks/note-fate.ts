@@ -1,6 +1,7 @@
 // What becomes of the notes of a task that is deleted. They share the fate of its work.
 import { branchTip, isAncestor } from "../git/refs.ts";
 import { consumersIn } from "./graph.ts";
+import { isOnBase } from "./merged-versions.ts";
 import type { Task } from "./model.ts";
 import type { Holding } from "./removal.ts";
 import type { TaskGraph } from "./store.ts";
@@ -10,12 +11,13 @@ export type Fate = "kept" | "discarded" | { heir: number };
 
 /** Ask while its branches still exist. */
 export async function fateOfWork(graph: TaskGraph, task: Task, holdings: readonly Holding[]): Promise<Fate> {
+  if (isOnBase(graph.workspace, task)) return "kept";
   const unmerged = holdings.filter(({ commits }) => commits.length > 0);
   if (task.status !== "complete") {
     const wasMergedByHand = task.status !== "failed" && unmerged.length === 0 && (await hasCommits(task, holdings));
     return wasMergedByHand ? "kept" : "discarded";
   }
-  if (task.mergedAt !== null || unmerged.length === 0) return "kept";
+  if (unmerged.length === 0) return "kept";
   for (const consumer of consumersIn(graph)(task))
     if (await hasTaken(consumer, unmerged)) return { heir: consumer.number };
   return "discarded";

@@ -25,7 +25,7 @@ import { addFeedback } from "./feedback.ts";
 import { consumersIn, lineage, reachableFrom } from "./graph.ts";
 import { dropIntent } from "./landing-store.ts";
 import { applyEvent, wayForward, withTask } from "./lifecycle.ts";
-import { forgetMergedVersions, type MergedVersion, mergedVersionsOf } from "./merged-versions.ts";
+import { forgetMergedVersions, isOnBase, type MergedVersion, mergedVersionsOf } from "./merged-versions.ts";
 import { missingWork } from "./missing-work.ts";
 import { describeStatus, describeTask, hasAgent, type Task } from "./model.ts";
 import { type GitRepo, gitRepos, locatedWorktrees, repoForWorktree } from "./repos.ts";
@@ -75,10 +75,6 @@ export function revertTask(
 function familyOf(graph: TaskGraph, task: Task): Task[] {
   const below = reachableFrom(task, (each) => graph.children(each));
   return [task, ...below.filter((each) => isOnBase(graph.workspace, each))];
-}
-
-function isOnBase(workspace: Workspace, task: Task): boolean {
-  return task.mergedAt !== null || mergedVersionsOf(workspace, task).length > 0;
 }
 
 async function planRevert(graph: TaskGraph, task: Task, { force }: RevertRequest, isChecked: boolean): Promise<Plan> {

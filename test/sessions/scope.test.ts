@@ -79,6 +79,7 @@ test("all else is for people, as is every other workspace, and a session that ha
     expect.arrayContaining([
       "task.allow",
       "task.merge",
+      "task.revert",
       "task.delete",
       "persona.edit",
       "workspace.update",
