@@ -14,6 +14,7 @@ import type { Task } from "../tasks/model.ts";
 import { hasPassed, treesKey } from "../tasks/passed-trees.ts";
 import { gitRepos } from "../tasks/repos.ts";
 import { worktreesOf } from "../tasks/worktree-store.ts";
+import { commandFor } from "../workspace/scope.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { chooseEnvironment } from "./choice.ts";
 import type { Interruption } from "./completion.ts";
@@ -25,11 +26,14 @@ interface DueCheck {
   repos: string[];
   /** A failure counts only if the base passes. */
   ifBasePasses: boolean;
+  /** Where the base fails in `repos`, the command may be meant for these. */
+  otherwiseIn?: string[];
 }
 
 export function checkingBases(workspace: Workspace, interruption: Interruption): Verify {
   return async (plan) => {
-    for (const due of dueChecks(workspace, plan)) {
+    const queue = dueChecks(workspace, plan);
+    for (const due of queue) {
       const result = await commitsOf(workspace, plan, due, "to");
       if (result.length === 0 || hasPassed(workspace, await treesKey(workspace, due.command, result))) continue;
       const run = (commits: readonly RepoCommit[]): Promise<CommitCheck | undefined> =>
@@ -37,8 +41,10 @@ export function checkingBases(workspace: Workspace, interruption: Interruption):
       const failure = await run(result);
       if (!failure) continue;
       const baseFails = (await run(await commitsOf(workspace, plan, due, "from")))?.step === failure.step;
-      if (!baseFails || !due.ifBasePasses) throw checkFailed(plan, failure, baseFails);
-      workspace.host.warn(`the workspace's check fails with and without this ${plan.change}: ${due.command}`);
+      if (!baseFails || !due.ifBasePasses) throw checkFailed(workspace, plan, failure, baseFails);
+      const { otherwiseIn, ...rest } = due;
+      if (otherwiseIn) queue.push({ ...rest, repos: otherwiseIn });
+      else workspace.host.warn(`the workspace's check fails with and without this ${plan.change}: ${due.command}`);
     }
   };
 }
@@ -52,17 +58,19 @@ function dueChecks(workspace: Workspace, { change, task, tasks, moves }: Plan): 
   const all = workspace.repos.map(({ name }) => name);
   const uncovered = new Set(moves.filter(({ from, to }) => from !== to).map(({ repo }) => repo.name));
   const due: DueCheck[] = [];
-  let lacksShared = false;
+  let lacksShared: string[] | undefined;
   for (const each of tasks) {
     const repos = worktreesOf(workspace, each).map(({ repo }) => repo);
     const command = checkCommandOf(workspace, each);
     if (!command || !repos.some((repo) => uncovered.has(repo))) continue;
     for (const repo of repos) uncovered.delete(repo);
-    if (command !== shared) lacksShared = true;
+    if (command !== shared) lacksShared ??= repos;
     if (command === shared || change === "merge")
       due.push({ task: each, command, repos, ifBasePasses: change === "revert" });
   }
-  return shared && lacksShared ? [...due, { task, command: shared, repos: all, ifBasePasses: true }] : due;
+  if (!shared || !lacksShared) return due;
+  const fewer = lacksShared.length < all.length && { otherwiseIn: lacksShared };
+  return [...due, { task, command: shared, repos: all, ifBasePasses: true, ...fewer }];
 }
 
 async function commitsOf(
@@ -105,17 +113,25 @@ async function runAt(
   }
 }
 
-function checkFailed({ change, task: { id }, command }: Plan, failure: CommitCheck, baseFails: boolean): AuwaiError {
+function checkFailed(
+  workspace: Workspace,
+  { change, task: { id }, command }: Plan,
+  failure: CommitCheck,
+  baseFails: boolean,
+): AuwaiError {
   const where = `on the ${change === "merge" ? "merged" : "reverted"} result${baseFails ? ", as it does on the base alone" : ""}`;
-  const remedy = baseFails
-    ? "repair the base first"
-    : change === "merge"
+  const remedies = [
+    baseFails &&
+      `if a new checkout needs something installed: ${commandFor(workspace, "update", "--setup", "COMMAND")}; or repair the base`,
+    change === "merge"
       ? `let its agent fix it on the new base: auwai task reject ${id}, then auwai task start ${id} --resolve`
-      : "first revert or change what needs its work";
+      : "first revert or change what needs its work",
+    `${change} it unchecked: ${command} --no-check`,
+  ];
   return new AuwaiError(
     "refused",
     `cannot ${change} ${id}: the ${failure.step} fails ${where}: ${failure.command}\n${quoteOutput(`${failure.output}\n(it ${failure.exit})`.trim())}`,
-    `${remedy}; or ${change} it unchecked: ${command} --no-check`,
+    remedies.filter(Boolean).join("; or "),
     { reason: "check_failed" },
   );
 }

@@ -5,6 +5,7 @@ import { combine } from "../git/merging.ts";
 import { foundationOf } from "../tasks/changes.ts";
 import type { RepoCommit } from "../tasks/check-checkouts.ts";
 import { type Blame, latestCheck, NO_BLAME, type Tips } from "../tasks/checks.ts";
+import { lineage, reachableFrom } from "../tasks/graph.ts";
 import { allInputs, approvedWork, directInputs } from "../tasks/inputs.ts";
 import type { Task } from "../tasks/model.ts";
 import { treesKey } from "../tasks/passed-trees.ts";
@@ -12,35 +13,36 @@ import { locatedWorktrees } from "../tasks/repos.ts";
 import { TaskGraph } from "../tasks/store.ts";
 import { worktreesOf } from "../tasks/worktree-store.ts";
 import { stateOf } from "../workspace/state.ts";
-import { failureOn } from "./commit-checks.ts";
+import { checkCommits, failureOn } from "./commit-checks.ts";
 import type { TaskSite } from "./site.ts";
 
 /** For a check that has just failed on `tips`. Where that cannot be found out, the failure is the task's own. */
 export function blameFor(site: TaskSite, command: string, tips: Tips): Promise<Blame> {
   return investigate(site, command, tips).catch((error) => {
     if (!(error instanceof AuwaiError) || site.stop.aborted || site.link?.lost) throw error;
-    site.workspace.host.warn(`cannot tell whether the check already failed on the inputs: ${error.message}`);
-    return NO_BLAME;
+    return cannotTell(site, error.message);
   });
+}
+
+function cannotTell({ workspace }: TaskSite, why: string): Blame {
+  workspace.host.warn(`cannot tell whether the check already failed on the inputs: ${why}`);
+  return NO_BLAME;
 }
 
 async function investigate(site: TaskSite, command: string, tips: Tips): Promise<Blame> {
   const { workspace } = site;
   const graph = new TaskGraph(workspace);
   const task = graph.get(site.task.number);
-  const hasWork = (input: Task): boolean =>
-    worktreesOf(workspace, input).some(
-      ({ repo, approvedFiles }) => approvedFiles.length > 0 && tips.some((tip) => tip.repo === repo),
-    );
-  const inputs = directInputs(graph, task).filter((input) => [input, ...allInputs(graph, input)].some(hasWork));
+  const inputs = nearestWork(graph, task, tips);
   if (inputs.length === 0) return NO_BLAME;
 
-  const [work, before]: [RepoCommit[], RepoCommit[]] = [[], []];
-  for (const located of await locatedWorktrees(workspace, task)) {
-    const commit = tips.find(({ repo }) => repo === located.repo.name)?.commit;
+  const [work, before, base]: [RepoCommit[], RepoCommit[], RepoCommit[]] = [[], [], []];
+  for (const { repo, worktree } of await locatedWorktrees(workspace, task)) {
+    const commit = tips.find((tip) => tip.repo === repo.name)?.commit;
     if (!commit) continue;
-    work.push({ repo: located.repo, commit });
-    before.push({ repo: located.repo, commit: await foundationOf(located, commit) });
+    work.push({ repo, commit });
+    before.push({ repo, commit: await foundationOf({ repo, worktree }, commit) });
+    base.push({ repo, commit: worktree.baseCommit });
   }
   const failed = new Set([await treesKey(workspace, command, work)]);
   const fails = async (commits: readonly RepoCommit[]): Promise<boolean> => {
@@ -54,24 +56,44 @@ async function investigate(site: TaskSite, command: string, tips: Tips): Promise
   // own, or the meeting of a parent's children. Only inputs that each passed this same check are beyond doubt.
   const passedAlone = (input: Task): boolean => {
     const check = latestCheck(stateOf(workspace), input.number);
-    return input.parent !== task.number && input.check === task.check && check?.command === command && check.passed;
+    const isBelow = lineage(graph, input).some(({ number }) => number === task.number);
+    return !isBelow && input.check === task.check && check?.command === command && check.passed;
   };
-  const together = inputs.length > 1 && inputs.every(passedAlone) && (await inputsAlone(graph, task, before));
-  return { failedOnInputs: inputs.map(({ id }) => id), inputsAtFault: together ? await fails(together) : false };
+  const failedOnInputs = inputs.map(({ id }) => id);
+  if (!inputs.every(passedAlone)) return { failedOnInputs, inputsAtFault: false };
+
+  // A new checkout lacks what an agent installed by hand, so work that is known to pass must pass in one too.
+  const control = await workOf(graph, inputs.slice(0, 1), base);
+  if (!control || !(await checkCommits(site, command, control)).passed)
+    return cannotTell(site, `it passed for ${failedOnInputs[0]}, but not in a new checkout, which may need a setup`);
+  const together = inputs.length > 1 && (await workOf(graph, inputs, base));
+  return { failedOnInputs, inputsAtFault: (together && (await fails(together))) || !(await fails(base)) };
+}
+
+/** Its inputs that changed files. In place of one that changed none, that one's inputs. */
+function nearestWork(graph: TaskGraph, task: Task, tips: Tips): Task[] {
+  const hasWork = (input: Task): boolean =>
+    worktreesOf(graph.workspace, input).some(
+      ({ repo, approvedFiles }) => approvedFiles.length > 0 && tips.some((tip) => tip.repo === repo),
+    );
+  return reachableFrom(task, (each) => (each === task || !hasWork(each) ? directInputs(graph, each) : [])).filter(
+    hasWork,
+  );
 }
 
 /** Their approved commits, without what the base has gained since. Undefined if they conflict. */
-async function inputsAlone(
+async function workOf(
   graph: TaskGraph,
-  task: Task,
-  before: readonly RepoCommit[],
+  tasks: readonly Task[],
+  otherwise: readonly RepoCommit[],
 ): Promise<RepoCommit[] | undefined> {
+  const all = tasks.flatMap((task) => [task, ...allInputs(graph, task)]);
   const commits: RepoCommit[] = [];
-  for (const each of before) {
-    const [first, ...others] = await approvedWork(graph.workspace, allInputs(graph, task), each.repo);
-    const combined = first && (await combine(each.repo, first.commit, others));
+  for (const { repo, commit } of otherwise) {
+    const [first, ...others] = await approvedWork(graph.workspace, all, repo);
+    const combined = first && (await combine(repo, first.commit, others));
     if (combined && combined.conflicts.length > 0) return undefined;
-    commits.push({ repo: each.repo, commit: combined?.commit ?? each.commit });
+    commits.push({ repo, commit: combined?.commit ?? commit });
   }
   return commits;
 }

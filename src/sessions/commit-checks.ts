@@ -22,14 +22,20 @@ export async function failureOn(
   command: string,
   commits: readonly RepoCommit[],
 ): Promise<CommitCheck | undefined> {
-  const { workspace, task, outpost } = site;
+  const { workspace } = site;
   const key = await treesKey(workspace, command, commits);
   if (hasPassed(workspace, key)) return undefined;
-  const result = await withCheckFolder(workspace, task, commits, { offline: outpost !== undefined }, (folder) =>
-    withClones(site, folder, (there) => setUpAndCheck({ ...site, there }, command, folder)),
-  );
+  const result = await checkCommits(site, command, commits);
   recordResult(workspace, key, result.passed);
   return result.passed ? undefined : result;
+}
+
+/** Runs it in any case, and stores nothing. */
+export function checkCommits(site: TaskSite, command: string, commits: readonly RepoCommit[]): Promise<CommitCheck> {
+  const { workspace, task, outpost } = site;
+  return withCheckFolder(workspace, task, commits, { offline: outpost !== undefined }, (folder) =>
+    withClones(site, folder, (there) => setUpAndCheck({ ...site, there }, command, folder)),
+  );
 }
 
 async function setUpAndCheck(site: TaskSite, check: string, { cwd, checkouts }: CheckFolder): Promise<CommitCheck> {

@@ -14,7 +14,7 @@ export type Tips = Array<{ repo: string; commit: string }>;
 export interface Blame {
   /** The task's inputs, if the check already fails on them and the base, without the task's own changes. */
   failedOnInputs: string[];
-  /** Each of them passed this check alone, and they fail it together. */
+  /** Each of them passed this check alone, and fails it with the others or with a base that passes. */
   inputsAtFault: boolean;
 }
 
@@ -80,10 +80,8 @@ export function quoteOutput(output: string): string {
 /** A sentence, or nothing where the failure is the task's own. */
 export function describeBlame({ failedOnInputs, inputsAtFault }: Blame): string {
   if (failedOnInputs.length === 0) return "";
-  const inputs = someOf(failedOnInputs, 20);
-  return inputsAtFault
-    ? `Its inputs ${inputs} each pass the check alone, and fail it together, without this task's changes.`
-    : `The check already fails without this task's changes, on the base with ${inputs}.`;
+  const fact = `The check already fails without this task's changes, on the base with ${someOf(failedOnInputs, 20)}.`;
+  return inputsAtFault ? `${fact} Each passes it alone.` : fact;
 }
 
 /** What to type when the inputs are at fault. */

@@ -22,6 +22,26 @@ test("a merge that conflicts with the base is handed to the agent, and then land
   expect(box.read("api/a.txt")).toBe("both\n");
 });
 
+test("a merge that fails its check may skip it, and is reverted from the task's menu", async () => {
+  const box = await TaskSandbox.create(undefined, { check: "! ls a b" });
+  const id = await box.done("touch a");
+  box.commit("api", { b: "" });
+  const { page, button, dialog, submit, toasts } = await visit(box, `/w/demo/tasks/${id}`);
+  await button("Merge").click();
+  await dialog.getByRole("button", { name: "Merge" }).click();
+  await shows(dialog.getByRole("alert"), "the check fails on the merged result");
+  await dialog.getByLabel("Skip the check").check();
+  await submit("Merge");
+  expect(box.files("main")).toEqual(["README.md", "a", "b"]);
+
+  await button(`Actions for ${id}`).click();
+  await page.getByRole("menuitem", { name: "Revert…" }).click();
+  await submit("Revert", { Notes: "It breaks b" });
+  await shows(toasts, `Reverted ${id} on main in api`);
+  await page.getByText("Reverted", { exact: true }).waitFor();
+  expect(box.files("main")).toEqual(["README.md", "b"]);
+});
+
 test("inputs that conflict are handed to the agent, from the refusal or from the start's own dialog", async () => {
   const box = await TaskSandbox.create({ api: { "a.txt": "old\n" } });
   const dependsOn = [await box.done(writing("one")), await box.done(writing("two"))];

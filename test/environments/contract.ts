@@ -86,6 +86,20 @@ export function testContract(kind: string, places: typeof Place) {
     expect(await box.call("task.check", { id })).toMatchObject({ passed: true });
   });
 
+  test("a merged result is set up and checked there, and a check past its time limit ends with all it started", async () => {
+    const check = 'test -e deps && test -n "$SCRATCH" && ! ls a b';
+    const box = await places.open(kind, undefined, { setup: "touch deps", check });
+    const [first, second] = [await box.done("touch a"), await box.done("touch b")];
+    await box.call("task.merge", { id: first });
+    const { message } = await box.refusal("task.merge", { id: second });
+    expect(message).toContain("the check fails on the merged result: test");
+
+    await box.call("workspace.update", { check: "setsid sleep 600 & echo child $!; wait", checkTime: "3s" });
+    const refusal = await box.refusal("task.merge", { id: second });
+    const [, pid] = /child (\d+)\n.*time limit of 3s/s.exec(refusal.message);
+    expect([await box.isRunning(pid), box.files("main")]).toEqual([false, ["README.md", "a"]]);
+  });
+
   test("an agent is handed conflicts between its inputs, also one with no markers", async () => {
     const box = await places.open(kind);
     const dependsOn = [

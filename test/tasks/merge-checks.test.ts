@@ -60,7 +60,7 @@ describe("the check of a merged result", () => {
     box.commit("api", { broken: "" });
     const { message, hint } = await box.refusal("task.merge", { id });
     expect(message).toMatch(/as it does on the base alone: .*\n {2}setting\n/);
-    expect(hint).toContain("repair the base");
+    expect(hint).toMatch(/--setup COMMAND.*repair the base/);
     box.git("api", "mv", "broken", "mended");
     box.commit("api");
     await box.call("task.merge", { id });
@@ -74,6 +74,12 @@ describe("the check of a merged result", () => {
     await box.call("workspace.update", { check: "false" });
     await box.call("task.merge", { id });
     expect(box.warnings).toContain("the workspace's check fails with and without this merge: false");
+  });
+
+  test("includes a workspace's check that is written for one repository's folder", async () => {
+    const box = await TaskSandbox.create({ api: undefined, web: undefined }, { check: "ls README.md && ! ls bad" });
+    const id = await box.done("touch bad", { repo: ["api"], check: "true" });
+    await expect(box.call("task.merge", { id })).rejects.toMatchObject({ reason: "check_failed" });
   });
 
   test("covers a repository that only an input changes", async () => {
@@ -129,6 +135,32 @@ describe("a check that already fails on a task's inputs", () => {
     await box.run(id);
     await runAll(box);
     expect(await attempts(box, id)).toBe(3);
+  });
+
+  test("names one that the base has broken, also through a task that changed nothing", async () => {
+    const { box, user, renamer } = await pair();
+    const between = await box.done("true", { dependsOn: [user] });
+    await box.call("task.merge", { id: renamer });
+    const id = await box.task("date +%N >> third", { dependsOn: [between] });
+    await runAll(box);
+    expect((await box.show(id)).lastCheck).toMatchObject({ attempt: 1, failedOnInputs: [user], inputsAtFault: true });
+  });
+
+  test("leaves its retries to a task whose base fails by itself", async () => {
+    const box = await TaskSandbox.create({ api: { keys: "old\n" } }, { check: CHECK });
+    const dependsOn = [await box.done("touch a"), await box.done("touch b")];
+    box.commit("api", { uses: "new\n" });
+    const id = await box.task("test -e tried && echo new > keys; touch tried", { dependsOn });
+    await runAll(box);
+    expect([(await box.show(id)).status, await attempts(box, id)]).toEqual(["complete", 2]);
+  });
+
+  test("blames no input for what only a new checkout lacks", async () => {
+    const box = await TaskSandbox.create({ api: { ".gitignore": "deps\n" } }, { check: "ls deps && ! ls bug" });
+    const dependsOn = [await box.done("touch deps a"), await box.done("touch deps b")];
+    const id = await box.task("touch deps bug", { dependsOn });
+    await runAll(box);
+    expect([await attempts(box, id), (await box.show(id)).lastCheck.failedOnInputs]).toEqual([3, []]);
   });
 
   test("leaves its retries to a task that is to make a failing test pass", async () => {

@@ -26,7 +26,7 @@ export function CheckResult({
         {failedOnInputs.length > 0 && (
           <p>
             It already fails on {listOf(failedOnInputs)} and the base, without this task's changes.
-            {inputsAtFault && " Each of those tasks passes it alone."}
+            {inputsAtFault && " Each passes it alone."}
           </p>
         )}
       </details>
