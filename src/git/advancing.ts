@@ -6,7 +6,7 @@ import { messageOf } from "../base/errors.ts";
 import { freeBytes } from "../base/storage.ts";
 import { displayPath, someOf } from "../base/text.ts";
 import { type Advance, closeJournal, LOCK_REMEDY, recoverFromJournal, withJournal } from "./advance-journal.ts";
-import { changedPaths } from "./diffs.ts";
+import { type ChangedEntry, changedEntries } from "./diffs.ts";
 import { advanceCheckout } from "./merging.ts";
 import { unfinishedOperation } from "./operations.ts";
 import { branchTip, isAncestor, resolveCommit } from "./refs.ts";
@@ -49,7 +49,8 @@ export async function obstacleTo(repository: Repository, { branch, from, to }: A
   const unlikeTarget = new Set(
     splitNul(await git(checkout, ["diff-index", "--cached", "--name-only", "-z", to, "--"])),
   );
-  const incoming = await changedPaths(repository, from, to);
+  const entries = await changedEntries(repository, from, to);
+  const incoming = entries.map(({ path }) => path);
   const isTouched = overlapWith(incoming);
   // An ignored folder is listed whole, and a new file may well have room in it.
   const holdsIncoming = (folder: string): boolean =>
@@ -58,7 +59,7 @@ export async function obstacleTo(repository: Repository, { branch, from, to }: A
     .filter((change) => !isOnlyStaged(change) || unlikeTarget.has(change.path))
     .map(({ path }) => path)
     .filter((path) => isTouched(path) && (!path.endsWith("/") || holdsIncoming(path)));
-  if (inTheWay.length === 0) return lackOfRoom(checkout, to, incoming);
+  if (inTheWay.length === 0) return lackOfRoom(checkout, entries);
   return {
     problem: `it would overwrite uncommitted work in ${checkout.path}: ${someOf(inTheWay.map(displayPath), 20)}`,
     remedy: "commit, stash or move those files",
@@ -85,13 +86,9 @@ async function lockInTheWay(
 }
 
 /** Git does not undo a checkout that a full disk stops, and leaves the user's files half-written. */
-async function lackOfRoom(
-  checkout: GitFolder,
-  commit: string,
-  paths: readonly string[],
-): Promise<Obstacle | undefined> {
-  const names = paths.map((path) => `${commit}:${path}\0`).join("");
-  const sizes = (await git(checkout, ["cat-file", "--batch-check=%(objectsize)", "-z"], names)).match(/^\d+$/gm) ?? [];
+async function lackOfRoom(checkout: GitFolder, entries: readonly ChangedEntry[]): Promise<Obstacle | undefined> {
+  const objects = entries.map(({ after }) => (after ? `${after.object}\n` : "")).join("");
+  const sizes = (await git(checkout, ["cat-file", "--batch-check=%(objectsize)"], objects)).match(/^\d+$/gm) ?? [];
   if (sum(sizes, (size) => Number(size) + BLOCK_BYTES) < freeBytes(checkout.path)) return undefined;
   return { problem: `the disk that holds ${checkout.path} is too full for the new files`, remedy: "free some space" };
 }

@@ -34,3 +34,27 @@ export async function patchOf(folder: GitFolder, from: string, to: string): Prom
   const patch = await git(folder, [...DIFF, "--find-renames", "--patch", from, to]);
   return patch && `${patch}\n`;
 }
+
+interface TreeEntry {
+  mode: string;
+  object: string;
+}
+
+/** A side is undefined where the file is absent. */
+export interface ChangedEntry {
+  path: string;
+  before: TreeEntry | undefined;
+  after: TreeEntry | undefined;
+}
+
+export async function changedEntries(folder: GitFolder, from: string, to: string): Promise<ChangedEntry[]> {
+  const raw = await git(folder, [...DIFF, "-z", "--no-abbrev", from, to]);
+  const entry = (mode = "", object = ""): TreeEntry | undefined => (Number(mode) === 0 ? undefined : { mode, object });
+  return [...raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g)].map(
+    ([, oldMode, mode, oldObject, object, path = ""]) => ({
+      path,
+      before: entry(oldMode, oldObject),
+      after: entry(mode, object),
+    }),
+  );
+}

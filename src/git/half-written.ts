@@ -3,11 +3,9 @@ import { readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { removeIfEmpty, statsOf } from "../base/files.ts";
 import { withSpareIndex } from "./commits.ts";
-import { changedPaths } from "./diffs.ts";
+import { type ChangedEntry, changedEntries, changedPaths } from "./diffs.ts";
 import { type GitFolder, git, splitNul, tryGit } from "./run.ts";
 import { overlapWith, unsavedChanges } from "./status.ts";
-
-const ABSENT = "000000";
 
 /**
  * Puts back what a fast-forward from `from` to `to` had written. A file counts as written when it is missing, or holds
@@ -24,7 +22,7 @@ export async function restoreHalfWritten(
   const [unlikeHead, unlikeTarget] = [await staged("HEAD"), await staged(to)];
   const committedSince = new Set(await changedPaths(checkout, from, "HEAD"));
   const isUnsaved = overlapWith((await unsavedChanges(checkout, "files")).map(({ path }) => path));
-  const suspects = (await incomingEntries(checkout, from, to)).filter(
+  const suspects = (await changedEntries(checkout, from, to)).filter(
     ({ path }) => isUnsaved(path) && !committedSince.has(path) && !(unlikeHead.has(path) && unlikeTarget.has(path)),
   );
   if (suspects.length === 0) return;
@@ -33,24 +31,28 @@ export async function restoreHalfWritten(
     await git(target, ["read-tree", to]);
     await tryGit(target, ["update-index", "-q", "--refresh"]);
     const differing = new Set(splitNul(await git(target, ["diff-files", "--name-only", "-z"])));
-    const found: Entry[] = [];
+    const found: ChangedEntry[] = [];
     for (const entry of suspects) {
-      const { path, isDeleted } = entry;
+      const { path, after } = entry;
       const isMissing = kindAt(checkout, path) !== "file";
-      if (isMissing || (!isDeleted && (!differing.has(path) || (await isCutShort(target, path, ended)))))
-        found.push(entry);
+      if (isMissing || (after && (!differing.has(path) || (await isCutShort(target, path, ended))))) found.push(entry);
     }
     return found;
   });
 
+  const folders = new Set<string>();
   for (const { path } of written) {
     if (kindAt(checkout, path) === "file") rmSync(join(checkout.path, path));
-    for (let folder = dirname(path); folder !== "."; folder = dirname(folder))
-      if (kindAt(checkout, folder) === "folder") removeIfEmpty(join(checkout.path, folder));
+    for (let folder = dirname(path); folder !== "."; folder = dirname(folder)) folders.add(folder);
   }
-  const entries = written.filter(({ path }) => unlikeHead.has(path)).map(({ old, path }) => `${old}\t${path}\0`);
+  for (const folder of [...folders].sort().reverse())
+    if (kindAt(checkout, folder) === "folder") removeIfEmpty(join(checkout.path, folder));
+  // Mode 0 takes an entry out of the index.
+  const entries = written
+    .filter(({ path }) => unlikeHead.has(path))
+    .map(({ before, path }) => `${before?.mode ?? 0} ${before?.object ?? from}\t${path}\0`);
   await git(checkout, ["update-index", "-z", "--index-info"], entries.join(""));
-  const former = written.filter(({ old }) => !old.startsWith(ABSENT)).map(({ path }) => `${path}\0`);
+  const former = written.filter(({ before }) => before).map(({ path }) => `${path}\0`);
   // Without --force, git leaves whatever has taken a file's place.
   await tryGit(checkout, ["checkout-index", "--quiet", "--index", "-z", "--stdin"], former.join(""));
 }
@@ -60,22 +62,6 @@ function kindAt(checkout: GitFolder, path: string): "file" | "folder" | undefine
   if (dirname(path) !== "." && kindAt(checkout, dirname(path)) !== "folder") return undefined;
   const stats = statsOf(join(checkout.path, path));
   return stats && (stats.isDirectory() ? "folder" : "file");
-}
-
-interface Entry {
-  path: string;
-  /** Its mode and object before. */
-  old: string;
-  isDeleted: boolean;
-}
-
-async function incomingEntries(checkout: GitFolder, from: string, to: string): Promise<Entry[]> {
-  const raw = await git(checkout, ["diff-tree", "-r", "-z", "--no-abbrev", from, to]);
-  return [...raw.matchAll(/:(\d+) (\d+) (\w+) \w+ \w+\0([^\0]+)\0/g)].map(([, oldMode, mode, object, path = ""]) => ({
-    path,
-    old: `${oldMode} ${object}`,
-    isDeleted: mode === ABSENT,
-  }));
 }
 
 /** Against the file as git would write it, after its filters. */
