@@ -56,7 +56,11 @@ export function transition(graph: TaskGraph, task: Task, event: TaskEvent): Pick
 }
 
 export function applyEvent(workspace: Workspace, number: number, event: TaskEvent): void {
-  changeTasks(workspace, (graph, db) => saveTask(db, number, transition(graph, graph.get(number), event)));
+  changeTasks(workspace, (graph, db) => {
+    const next = transition(graph, graph.get(number), event);
+    // New work is not merged. What was is among the task's merged versions.
+    saveTask(db, number, { ...next, ...(next.status === "working" && { mergedAt: null }) });
+  });
 }
 
 function refuseIfAny(obstacles: readonly Task[], opening: string): void {

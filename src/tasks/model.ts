@@ -46,7 +46,7 @@ export interface Task extends TaskFields {
   stem: string | null;
   branch: string | null;
   origin: Origin | null;
-  /** It stays set after a rejection, until a new version is approved or the work is reverted. */
+  /** It stays set after a rejection, until the task is started or completed again, or reverted. */
   mergedAt: string | null;
   /** Until it is merged again. */
   revertedAt: string | null;

@@ -68,8 +68,10 @@ describe("task revert", () => {
       expect.stringContaining(`auwai task revert ${id}`),
     ]);
     await box.call("task.update", { id, title: "echo again > api/shared; touch api/second" });
-    await box.finish(id);
-    expect(await listed()).toContain("(earlier work is merged)");
+    for (const step of [() => box.run(id), () => box.call("task.complete", { id })]) {
+      await step();
+      expect(await listed()).toContain("(earlier work is merged)");
+    }
     await box.call("task.merge", { id });
     await box.call("task.revert", { id, notes: "Too slow" });
     expect([box.files("main"), box.read("api/shared"), box.files("main", "web")]).toEqual([
