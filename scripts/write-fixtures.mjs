@@ -57,7 +57,10 @@ function work() {
   auwai(["task", "start", "shop-2", "--wait", "--notes", "Keep it small"]);
   auwai(["task", "complete", "shop-2"]);
   auwai(["task", "start", "shop-3", "--wait"]);
+  const [{ from }] = auwai(["task", "merge", "shop-2"]).repos;
   auwai(["task", "reject", "shop-2", "--notes", "Too soon"]);
+  // The source stays as it was read.
+  git("reset", "--quiet", "--hard", from);
   const issue = {
     number: 7,
     title: "Rate limits",
