@@ -5,8 +5,8 @@ import { sum } from "../base/collections.ts";
 import { messageOf } from "../base/errors.ts";
 import { freeBytes } from "../base/storage.ts";
 import { displayPath, someOf } from "../base/text.ts";
-import { type Advance, closeJournal, openJournal, recoverFromJournal } from "./advance-journal.ts";
-import { changedPaths } from "./diffs.ts";
+import { type Advance, closeJournal, LOCK_REMEDY, recoverFromJournal, withJournal } from "./advance-journal.ts";
+import { type ChangedEntry, changedEntries } from "./diffs.ts";
 import { advanceCheckout } from "./merging.ts";
 import { unfinishedOperation } from "./operations.ts";
 import { branchTip, isAncestor, resolveCommit } from "./refs.ts";
@@ -38,7 +38,7 @@ export async function obstacleTo(repository: Repository, { branch, from, to }: A
   const operation = checkout && (await unfinishedOperation(checkout, checkout));
   if (operation) return { problem: `${checkout.path} is in the middle of a ${operation}`, remedy: "finish it" };
   const lock = await lockInTheWay(repository, checkout, branch, from);
-  if (lock) return { problem: lock, remedy: "wait for git to end, or delete its lock file if it has" };
+  if (lock) return { problem: lock, remedy: LOCK_REMEDY };
   if (!checkout) return undefined;
 
   const unsaved = await unsavedChanges(checkout, "files");
@@ -49,7 +49,8 @@ export async function obstacleTo(repository: Repository, { branch, from, to }: A
   const unlikeTarget = new Set(
     splitNul(await git(checkout, ["diff-index", "--cached", "--name-only", "-z", to, "--"])),
   );
-  const incoming = await changedPaths(repository, from, to);
+  const entries = await changedEntries(repository, from, to);
+  const incoming = entries.map(({ path }) => path);
   const isTouched = overlapWith(incoming);
   // An ignored folder is listed whole, and a new file may well have room in it.
   const holdsIncoming = (folder: string): boolean =>
@@ -58,7 +59,7 @@ export async function obstacleTo(repository: Repository, { branch, from, to }: A
     .filter((change) => !isOnlyStaged(change) || unlikeTarget.has(change.path))
     .map(({ path }) => path)
     .filter((path) => isTouched(path) && (!path.endsWith("/") || holdsIncoming(path)));
-  if (inTheWay.length === 0) return lackOfRoom(checkout, to, incoming);
+  if (inTheWay.length === 0) return lackOfRoom(checkout, entries);
   return {
     problem: `it would overwrite uncommitted work in ${checkout.path}: ${someOf(inTheWay.map(displayPath), 20)}`,
     remedy: "commit, stash or move those files",
@@ -77,21 +78,17 @@ async function lockInTheWay(
   const trial = `start\nverify ${checkout ? "HEAD" : `refs/heads/${branch}`} ${tip}\nprepare\nabort\n`;
   return withRepositoryLock(repository, async () => {
     await recoverFromJournal(repository);
-    openJournal(repository, { branch, from: tip, to: tip }, checkout?.path ?? null);
-    const result = await tryGit(checkout ?? repository, ["update-ref", "--stdin"], trial);
-    closeJournal(repository);
+    const result = await withJournal(repository, { branch, from: tip, to: tip, checkout: checkout?.path ?? null }, () =>
+      tryGit(checkout ?? repository, ["update-ref", "--stdin"], trial),
+    );
     return result.status === 0 ? undefined : `git cannot lock ${branch}: ${gitComplaint(result)}`;
   });
 }
 
 /** Git does not undo a checkout that a full disk stops, and leaves the user's files half-written. */
-async function lackOfRoom(
-  checkout: GitFolder,
-  commit: string,
-  paths: readonly string[],
-): Promise<Obstacle | undefined> {
-  const names = paths.map((path) => `${commit}:${path}\0`).join("");
-  const sizes = (await git(checkout, ["cat-file", "--batch-check=%(objectsize)", "-z"], names)).match(/^\d+$/gm) ?? [];
+async function lackOfRoom(checkout: GitFolder, entries: readonly ChangedEntry[]): Promise<Obstacle | undefined> {
+  const objects = entries.map(({ after }) => (after ? `${after.object}\n` : "")).join("");
+  const sizes = (await git(checkout, ["cat-file", "--batch-check=%(objectsize)"], objects)).match(/^\d+$/gm) ?? [];
   if (sum(sizes, (size) => Number(size) + BLOCK_BYTES) < freeBytes(checkout.path)) return undefined;
   return { problem: `the disk that holds ${checkout.path} is too full for the new files`, remedy: "free some space" };
 }
@@ -104,11 +101,11 @@ export async function advanceBranch(repository: Repository, advance: Advance): P
   return withRepositoryLock(repository, async () => {
     await recoverFromJournal(repository);
     if ((await branchTip(repository, branch)) !== from) return false;
-    openJournal(repository, advance, checkout?.path ?? null);
     try {
-      if (checkout) await fastForward(checkout, advance);
-      else await git(repository, ["update-ref", "-m", "auwai", `refs/heads/${branch}`, to, from]);
-      closeJournal(repository);
+      await withJournal(repository, { ...advance, checkout: checkout?.path ?? null }, async () => {
+        if (checkout) await fastForward(checkout, advance);
+        else await git(repository, ["update-ref", "-m", "auwai", `refs/heads/${branch}`, to, from]);
+      });
     } catch (error) {
       if (REFUSALS.test(messageOf(error))) closeJournal(repository);
       // If this fails too, the journal stays for the next try.
