@@ -1,6 +1,7 @@
 // When a task's check fails: whether it failed before the task changed anything.
 
 import { AuwaiError } from "../base/errors.ts";
+import { commitTree } from "../git/commits.ts";
 import { combine } from "../git/merging.ts";
 import { foundationOf } from "../tasks/changes.ts";
 import type { RepoCommit } from "../tasks/check-checkouts.ts";
@@ -91,7 +92,7 @@ async function workOf(
   const commits: RepoCommit[] = [];
   for (const { repo, commit } of otherwise) {
     const [first, ...others] = await approvedWork(graph.workspace, all, repo);
-    const combined = first && (await combine(repo, first.commit, others));
+    const combined = first && (await combine(repo, first.commit, others, commitTree));
     if (combined && combined.conflicts.length > 0) return undefined;
     commits.push({ repo, commit: combined?.commit ?? commit });
   }
