@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { AuwaiError, newerFormat } from "./errors.ts";
+import { ATTACHED_SCHEMA, connectAttached } from "./sqlite-attached.ts";
 import {
   type Connection,
   connect,
@@ -75,14 +76,17 @@ export class Database {
   constructor(path: string, migrations: Migrations, discard?: () => void) {
     this.#path = path;
     this.#discard = discard;
-    this.#connection = connect(path, BUSY_TIMEOUT_MS);
+    const direct = connect(path, BUSY_TIMEOUT_MS);
+    // A power cut may then lose the last transactions, but never leaves the file damaged.
+    const quick = `PRAGMA ${ATTACHED_SCHEMA}.synchronous = NORMAL`;
+    this.#connection = discard ? connectAttached(path, BUSY_TIMEOUT_MS, quick) : direct;
     try {
-      // A power cut may then lose the last transactions, but never leaves the file damaged.
-      if (discard) this.#connection.exec("PRAGMA synchronous = NORMAL");
-      this.#migrate(path, migrations);
+      this.#migrate(direct, discard ? ATTACHED_SCHEMA : "main", migrations);
     } catch (error) {
       this.close();
       throw error instanceof AuwaiError ? error : this.#explain(error);
+    } finally {
+      if (discard) direct.close();
     }
   }
 
@@ -211,26 +215,29 @@ export class Database {
     return new DamagedDatabase(this.#path, error, this.#discard && "run the command again, which rebuilds it");
   }
 
-  #migrate(path: string, migrations: Migrations): void {
+  #migrate(direct: Connection, schema: string, migrations: Migrations): void {
     const version = (): number => {
-      const [found = 0] = this.column<number>("PRAGMA user_version");
-      if (found > migrations.length) throw newerFormat(path, found, migrations.length);
+      const [found = 0] = this.column<number>(`PRAGMA ${schema}.user_version`);
+      if (found > migrations.length) throw newerFormat(this.#path, found, migrations.length);
       return found;
     };
     if (version() === migrations.length) return;
-    this.#switchToWal();
-    this.transaction(() => {
-      for (const migration of migrations.slice(version())) this.#connection.exec(migration);
-      this.#connection.exec(`PRAGMA user_version = ${migrations.length}`);
-    });
+    this.#switchToWal(direct);
+    direct.exec("BEGIN IMMEDIATE");
+    try {
+      for (const migration of migrations.slice(version())) direct.exec(migration);
+      direct.exec(`PRAGMA user_version = ${migrations.length}; COMMIT`);
+    } finally {
+      if (direct.isTransaction) direct.exec("ROLLBACK");
+    }
   }
 
   /** The switch ignores the busy timeout when two processes create one file together. */
-  #switchToWal(): void {
+  #switchToWal(direct: Connection): void {
     const deadline = Date.now() + BUSY_TIMEOUT_MS;
     for (;;) {
       try {
-        this.#connection.exec("PRAGMA journal_mode = WAL");
+        direct.exec("PRAGMA journal_mode = WAL");
         return;
       } catch (error) {
         if (!isBusy(error) || Date.now() > deadline) throw error;

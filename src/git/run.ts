@@ -1,10 +1,12 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
+import { limiter } from "../base/concurrency.ts";
 import { AuwaiError, FULL_DISK_HINT, systemCode } from "../base/errors.ts";
 import { isFolder } from "../base/files.ts";
 import type { Variables } from "../base/host.ts";
 import { isDiskFull } from "../base/storage.ts";
+import { shellWord } from "../base/text.ts";
 
 /** A folder in which git runs. */
 export interface GitFolder {
@@ -26,6 +28,9 @@ const LOCATION_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJ
 // A file monitor and hooks can be any program, and `core.hooksPath` often points among the tracked files.
 const RUN_NO_PROGRAMS = ["-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"];
 const UNATTENDED = { GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
+
+/** Each git takes three file descriptors, and a shell on macOS allows 256. */
+const inTurn = limiter(12);
 
 export function withoutGitLocation(env: Variables): Variables {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !LOCATION_VARIABLES.test(name)));
@@ -50,6 +55,23 @@ export function gitAgreesNow(folder: GitFolder, args: readonly string[]): boolea
 
 /** For calls whose exit status is an answer. */
 export async function tryGit(folder: GitFolder, args: readonly string[], input = ""): Promise<GitResult> {
+  const result = await inTurn(() => runGit(folder, args, input));
+  refuseIfDistrusted(result);
+  return result;
+}
+
+/** Git then fails whatever it is asked, which must not pass for the answer no. */
+function refuseIfDistrusted({ status, stderr }: GitResult): void {
+  const path = status !== 0 && /^fatal: detected dubious ownership in repository at '(.*)'$/m.exec(stderr)?.[1];
+  if (!path) return;
+  throw new AuwaiError(
+    "refused",
+    `git does not trust ${path}, because another user owns it`,
+    `if you trust it: git config --global --add safe.directory ${shellWord(path)}`,
+  );
+}
+
+async function runGit(folder: GitFolder, args: readonly string[], input: string): Promise<GitResult> {
   const child = spawn("git", [...RUN_NO_PROGRAMS, ...args], optionsFor(folder));
   child.stdin.on("error", () => {}).end(input);
   try {

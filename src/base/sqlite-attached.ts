@@ -1,0 +1,50 @@
+// A connection for databases of which any number may be in use, such as one index for each repository. An open database
+// takes three file descriptors, and closing it frees them only once its statements are garbage collected. Detaching
+// frees them at once, so the file is attached to a database in memory, and only while it is among the last used.
+import { type Connection, connect, type Statement } from "./sqlite-binding.ts";
+
+/** A pragma must name it. Tables are found without. */
+export const ATTACHED_SCHEMA = "file";
+
+const MAX_ATTACHED = 24;
+
+/** The one that was used longest ago comes first. */
+const attached = new Set<Connection>();
+
+function detach(memory: Connection): void {
+  if (attached.delete(memory)) memory.exec(`DETACH ${ATTACHED_SCHEMA}`);
+}
+
+/** It cannot create tables in the file. `settings` runs each time the file is attached. */
+export function connectAttached(path: string, timeout: number, settings: string): Connection {
+  const memory = connect(":memory:", timeout);
+  const ready = (): Connection => {
+    if (attached.delete(memory)) {
+      attached.add(memory);
+      return memory;
+    }
+    const idle = attached.size >= MAX_ATTACHED && [...attached].find((each) => !each.isTransaction);
+    if (idle) detach(idle);
+    memory.prepare(`ATTACH ? AS ${ATTACHED_SCHEMA}`).run(path);
+    attached.add(memory);
+    memory.exec(settings);
+    return memory;
+  };
+  return {
+    get isTransaction() {
+      return memory.isTransaction;
+    },
+    enableDefensive: (isOn) => memory.enableDefensive(isOn),
+    exec: (sql) => ready().exec(sql),
+    prepare(sql) {
+      const statement = ready().prepare(sql);
+      const current = (): Statement => ready() && statement;
+      return { all: (...values) => current().all(...values), run: (...values) => current().run(...values) };
+    },
+    close() {
+      if (memory.isTransaction) memory.exec("ROLLBACK");
+      detach(memory);
+      memory.close();
+    },
+  };
+}
