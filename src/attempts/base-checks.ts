@@ -2,6 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import { AuwaiError } from "../base/errors.ts";
+import { branchTip } from "../git/refs.ts";
 import { forgetOutpost } from "../outposts/store.ts";
 import { type CommitCheck, failureOn } from "../sessions/commit-checks.ts";
 import { withSite } from "../sessions/site.ts";
@@ -67,14 +68,16 @@ function dueChecks(workspace: Workspace, { change, task, tasks, moves }: Plan): 
 
 async function commitsOf(
   workspace: Workspace,
-  { moves }: Plan,
+  { task, moves }: Plan,
   { repos }: DueCheck,
   side: "from" | "to",
 ): Promise<RepoCommit[]> {
   const commits: RepoCommit[] = [];
   for (const repo of (await gitRepos(workspace)).filter(({ name }) => repos.includes(name))) {
     const move = moves.find((each) => each.repo.name === repo.name);
-    commits.push({ repo, commit: move?.[side] ?? (await baseTip(workspace, repo)) });
+    // A repository that the task does not span need not have its base.
+    const commit = move?.[side] ?? (task.base ? await branchTip(repo, task.base) : undefined);
+    commits.push({ repo, commit: commit ?? (await baseTip(workspace, repo)) });
   }
   return commits;
 }

@@ -33,6 +33,7 @@ export interface Settings {
   check?: string | null | undefined;
   force?: boolean | undefined;
   parent?: string | null | undefined;
+  base?: string | null | undefined;
   repos?: readonly string[] | undefined;
 }
 
@@ -61,7 +62,7 @@ export function refuseIfOutside({ workspace, confinedTo }: Delegate, task: Task)
 }
 
 export function refuseIfOverreaching({ workspace, task, persona: own }: Delegate, settings: Settings): void {
-  for (const field of ["env", "check", "force", "parent"] as const) {
+  for (const field of ["env", "check", "force", "parent", "base"] as const) {
     if (settings[field] !== undefined && settings[field] !== false)
       throw new AuwaiError("refused", `an agent cannot pass --${field}`, `leave it out, or ${ASK_A_PERSON}`);
   }

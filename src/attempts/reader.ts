@@ -2,12 +2,13 @@
 
 import { randomUUID } from "node:crypto";
 import { mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { displayPath, plural, someOf } from "../base/text.ts";
 import type { EnvironmentDefinition } from "../environments/definition.ts";
 import { uncoveredIn } from "../fullread/loop.ts";
 import { doneCommand, readCommand } from "../fullread/page.ts";
 import { chunkIds, type Plan, type Segment } from "../fullread/plan.ts";
+import { stopDiscoveryAt } from "../git/discovery.ts";
 import { DEFAULT_READER, personasOf } from "../personas/catalog.ts";
 import { instructionsOf, type Persona } from "../personas/model.ts";
 import type { Agent } from "../runtimes/runtime.ts";
@@ -61,6 +62,7 @@ export async function startReader(
   // An empty folder: in a checkout the agent would load that repository's own instructions, hooks and servers.
   const cwd = join(sessionFolder(workspace, session.id), "desk");
   mkdirSync(cwd, { recursive: true });
+  stopDiscoveryAt(dirname(cwd));
   const workplace = { cwd, folders: [cwd], inPlace: false, tips: [], conflicts: [] };
   await launchSession(workspace, {
     ...reader,

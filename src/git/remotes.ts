@@ -43,3 +43,10 @@ export async function remoteOf(folder: GitFolder, branch: string): Promise<strin
   const followed = await askGit(folder, ["config", "--get", `branch.${branch}.remote`]);
   return [followed, "origin"].find((name) => name && remotes.includes(name)) ?? remotes[0];
 }
+
+/** Makes a branch from origin's of that name, or advances it if that needs no merge and it is not checked out. */
+export async function followOrigin(folder: GitFolder, branch: string): Promise<void> {
+  const theirs = `refs/remotes/origin/${branch}`;
+  if ((await tryGit(folder, ["branch", "--quiet", "--track", "--", branch, theirs])).status === 0) return;
+  await tryGit(folder, ["fetch", "--quiet", "--no-write-fetch-head", ".", `${theirs}:refs/heads/${branch}`]);
+}

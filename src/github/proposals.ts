@@ -81,7 +81,7 @@ async function findRoute(
 }
 
 function pushBase({ repo }: Outgoing, { baseRemote, base }: Destination): string {
-  const words = ["git", "-C", repo.path, "push", baseRemote, `${repo.member.base ?? "HEAD"}:${base}`];
+  const words = ["git", "-C", repo.path, "push", baseRemote, `${repo.base ?? "HEAD"}:${base}`];
   return `push the base first: ${words.map(shellWord).join(" ")}`;
 }
 

@@ -23,7 +23,7 @@ export interface Offer {
 }
 
 /** Leaving out tools and fields only spares tokens: the operations decide what is allowed. */
-const USER_FIELDS = ["force", "env", "check"];
+const USER_FIELDS = ["force", "env", "check", "base"];
 
 const OWN_TYPES: Record<string, string> = { cursor: "integer", id: "string" };
 

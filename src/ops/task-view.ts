@@ -7,7 +7,7 @@ import { unheardMessages } from "../sessions/inbox.ts";
 import { lastRequest, maskRequest, type PermissionRequest } from "../sessions/requests.ts";
 import { liveSessions, type Session } from "../sessions/store.ts";
 import { NO_USAGE, type UsageTotal, usageByTask } from "../sessions/usage.ts";
-import { type Position, positionsOf } from "../tasks/base.ts";
+import { type BaseBranch, baseBranchesOf, type Position, positionsOf } from "../tasks/base.ts";
 import { type Check, latestCheck } from "../tasks/checks.ts";
 import { type Feedback, readFeedback } from "../tasks/feedback.ts";
 import { blockersOf, isReady } from "../tasks/graph.ts";
@@ -54,6 +54,8 @@ export interface TaskDetail extends TaskView {
   lastAttempt: Omit<Attempt, "lastCheck" | "feedback"> | null;
   /** The last check since that attempt began. */
   lastCheck: Check | null;
+  /** For each repository, the branch that it starts from and lands on. */
+  baseBranches: BaseBranch[];
   /** For each repository, where its branch began and how far it is from the base now. */
   bases: Position[];
   pullRequests: Array<{ repo: string; url: string }>;
@@ -113,5 +115,5 @@ export async function detailTask(workspace: Workspace, { number }: Task): Promis
     };
     return { task, detail };
   });
-  return { ...detail, bases: await positionsOf(workspace, task) };
+  return { ...detail, baseBranches: await baseBranchesOf(workspace, task), bases: await positionsOf(workspace, task) };
 }

@@ -7,12 +7,14 @@ import { AuwaiError } from "../base/errors.ts";
 import { commaList, line, prose } from "../base/schemas.ts";
 import { clearOutposts } from "../outposts/retrieval.ts";
 import { dismissAgent } from "../sessions/control.ts";
+import { baseForNewTask } from "../tasks/base-choice.ts";
 import { deleteTask } from "../tasks/deletion.ts";
 import { createTask, updateTask } from "../tasks/editing.ts";
 import { isReady } from "../tasks/graph.ts";
 import { STATUSES } from "../tasks/model.ts";
 import { rejectTask } from "../tasks/review.ts";
 import { TaskGraph } from "../tasks/store.ts";
+import { branchName } from "../workspace/manifest.ts";
 import { stateOf } from "../workspace/state.ts";
 import { delegateOf, managedTaskOf } from "./delegates.ts";
 import { operation } from "./operation.ts";
@@ -36,6 +38,11 @@ const fields = {
     .optional()
     .describe("A shell line that must pass before it is completed; by default the workspace's"),
   repo: commaList.optional().describe("Only this repository; by default all of the workspace's"),
+  base: z
+    .string()
+    .pipe(z.union([z.literal("").transform(() => null), branchName], "is not a branch's name"))
+    .optional()
+    .describe("The branch that it starts from and is merged into; by default each repository's base"),
 };
 
 export const taskCreate = operation({
@@ -55,7 +62,9 @@ export const taskCreate = operation({
       ? (await taskOf(context, { id: related, workspace: named })).workspace
       : await workspaceOf(context, { workspace: named });
     const [delegate, fields] = [delegateOf(context), { title, ...defined({ ...rest, description, repos }) }];
-    const task = delegate ? createChild(delegate, fields) : createTask(workspace, fields);
+    const task = delegate
+      ? createChild(delegate, fields)
+      : createTask(workspace, { ...fields, base: await baseForNewTask(workspace, fields) });
     warnIfUnknown(context, task);
     return detailTask(workspace, task);
   },
@@ -94,7 +103,7 @@ export const taskShow = operation({
 
 export const taskUpdate = operation({
   name: "task.update",
-  summary: "Change a task; empty text unsets its parent, persona, environment or check",
+  summary: "Change a task; empty text unsets its parent, persona, environment, base or check",
   access: "worker",
   input: z.strictObject({
     title: title.optional(),
@@ -120,13 +129,13 @@ export const taskUpdate = operation({
       );
     }
     const { workspace, task } = await managedTaskOf(context, { ...rest, repos, id, workspace: named });
-    if (status) await dismissAgent(workspace, task, "reject");
-    await updateTask(
-      workspace,
-      task,
-      defined({ ...rest, description, repos }),
-      status && (() => rejectTask(workspace, task, notes)),
-    );
+    const edit = defined({ ...rest, description, repos });
+    const reject = status && (() => rejectTask(workspace, task, notes));
+    if (reject && task.reason === "permission") {
+      // The edit may be refused, so it comes before the agent is ended.
+      await dismissAgent(workspace, task, "reject", () => updateTask(workspace, task, edit));
+      await updateTask(workspace, task, {}, reject);
+    } else await updateTask(workspace, task, edit, reject);
     warnIfUnknown(context, rest);
     return detailTask(workspace, task);
   },

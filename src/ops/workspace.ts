@@ -4,13 +4,16 @@ import * as z from "zod";
 import { refuseIfFetchesGoAstray } from "../attempts/redefining.ts";
 import { defined } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
-import { canonical } from "../base/files.ts";
+import { canonical, isFolder } from "../base/files.ts";
 import { duration, line, list, path, prose } from "../base/schemas.ts";
 import { maskSecrets } from "../base/secrets.ts";
+import { isWritable, nearestExisting } from "../base/storage.ts";
 import { refuseIfAnyWorking, refuseIfRepoInUse } from "../tasks/guards.ts";
 import { reattachWorktrees } from "../tasks/relocation.ts";
+import { switchClones } from "../workspace/base-branches.ts";
 import { allWorkspaces } from "../workspace/lookup.ts";
 import {
+  branchName,
   MAX_SCRIPT_SECONDS,
   type Manifest,
   type RepoEntry,
@@ -18,7 +21,15 @@ import {
   timeLimitOf,
   workingDirectory,
 } from "../workspace/manifest.ts";
-import { describeRepo, obtainableRepos, type Synced, syncRepo, withRepos, withSetup } from "../workspace/members.ts";
+import {
+  describeRepo,
+  obtainableRepos,
+  refuseRenaming,
+  type Synced,
+  syncRepo,
+  withRepos,
+  withSettings,
+} from "../workspace/members.ts";
 import { findRepo } from "../workspace/scope.ts";
 import { openAvailableSources } from "../workspace/sources.ts";
 import { createWorkspace, editWorkspace, type Workspace } from "../workspace/workspace.ts";
@@ -108,6 +119,7 @@ async function planSettings(
   const added: RepoEntry[] = [];
   for (const source of input.repo ?? []) added.push(await describeRepo(context, source));
   const { workingDirectory, target } = input;
+  if (target) refuseUnlessFolderCanBe(resolve(context.cwd, target));
   const checkout =
     workingDirectory &&
     isAbsolute(workingDirectory) &&
@@ -129,6 +141,13 @@ async function planSettings(
       workingDirectory: kept(workingDirectory, defaults?.workingDirectory),
     },
   });
+}
+
+function refuseUnlessFolderCanBe(folder: string): void {
+  const existing = nearestExisting(folder);
+  if (isFolder(existing) && isWritable(existing)) return;
+  const problem = isFolder(existing) ? "cannot be written" : "is not a folder";
+  throw new AuwaiError("invalid", `${existing} ${problem}`, "give --target a folder that you can write to");
 }
 
 async function finishSettings(context: Context, workspace: Workspace, input: Settings): Promise<WorkspaceView> {
@@ -193,7 +212,9 @@ export const workspaceAdd = operation({
   input: z.strictObject({
     repos: list(path).describe("Folders, or URLs to clone"),
     name: repoName.optional().describe("The repository's name; by default its folder's"),
-    base: line.optional().describe("The branch that tasks start from; by default the one checked out"),
+    base: branchName
+      .optional()
+      .describe("The branch that tasks start from, by default the one checked out; add it again to change that"),
     setup: prose
       .optional()
       .describe("A shell line that prepares each of its new worktrees; add it again to change that"),
@@ -206,10 +227,13 @@ export const workspaceAdd = operation({
     const workspace = await workspaceOf(context, input);
     const entries: RepoEntry[] = [];
     for (const source of input.repos) entries.push(await describeRepo(context, source, input));
-    const edited = await editWorkspace(workspace, ({ manifest }) => {
-      const repos = withRepos(manifest.repos, entries);
-      return { repos: input.setup === undefined ? repos : withSetup(repos, entries, input.setup) };
-    });
+    const change = ({ manifest }: Workspace): Partial<Manifest> => {
+      if (input.name !== undefined) refuseRenaming(manifest.repos, entries);
+      return { repos: withSettings(withRepos(manifest.repos, entries), entries, input) };
+    };
+    change(workspace);
+    if (input.base !== undefined) await switchClones(workspace, entries, input.base);
+    const edited = await editWorkspace(workspace, change);
     await reattachWorktrees(edited);
     await openAvailableSources(edited);
     return viewWorkspace(edited);

@@ -129,8 +129,8 @@ export function printRevert({ id, tasks, repos }: Revert & { id: string }): stri
 }
 
 export function printCollisions(collisions: readonly Collision[]): string {
-  const rows = collisions.map(({ repo, task, with: other, files }) => [
-    `${task} and ${other ?? "the base"}`,
+  const rows = collisions.map(({ repo, base, task, with: other, files }) => [
+    `${task} and ${other ?? `the base ${base ?? ""}`.trim()}`,
     lines(files.map((path) => `${repo}:${displayPath(path)}`)),
   ]);
   return (

@@ -1,6 +1,8 @@
 // Tasks as text.
 import { groupBy } from "../base/collections.ts";
+import { shellWord, someOf } from "../base/text.ts";
 import type { TaskDetail, TaskView } from "../ops/task-view.ts";
+import { type BaseBranch, describeCheckout } from "../tasks/base.ts";
 import { remedyForInputs } from "../tasks/checks.ts";
 import { wayForward } from "../tasks/lifecycle.ts";
 import { describeStatus } from "../tasks/model.ts";
@@ -21,6 +23,7 @@ export function remarks(task: TaskView): string {
     blockedBy.length > 0 && status !== "complete" && `blocked by ${blockedBy.join(", ")}`,
     outdatedBy.length > 0 && `outdated by ${outdatedBy.join(", ")}`,
     describeMerge(task),
+    task.parent === null && task.base !== null && `base ${task.base}`,
   ].filter(Boolean);
   return parts.length > 0 ? `  (${parts.join("; ")})` : "";
 }
@@ -55,6 +58,26 @@ export function printTree(tasks: readonly TaskView[]): string {
   return table((byParent.get(null) ?? []).flatMap((task) => rows(task, "", "")));
 }
 
+/** Repositories of which the same is to be said share a row. */
+function printBases({ id, base, parent, branch: own, baseBranches, bases }: TaskDetail): string {
+  const describe = (each: BaseBranch): string => {
+    const position = bases.find(({ repo }) => repo === each.repo);
+    const distance =
+      position && `from ${shortCommit(position.commit)}; now ${position.ahead} ahead and ${position.behind} behind`;
+    const checkout = describeCheckout(each);
+    return (
+      [each.branch ?? "a detached HEAD", distance].filter(Boolean).join(", ") + (checkout ? `  (${checkout})` : "")
+    );
+  };
+  const rows = [...groupBy(baseBranches, describe)].map(([text, all]) => [someOf(all.map(({ repo }) => repo)), text]);
+  const other = baseBranches.find((each) => describeCheckout(each) && each.checkedOut !== "HEAD")?.checkedOut;
+  const canChoose = other && base === null && parent === null && own === null;
+  return lines(
+    table(rows) || base,
+    canChoose && `To start from there: auwai task update ${id} --base ${shellWord(other)}`,
+  );
+}
+
 export function printTask(task: TaskDetail, next = nextStep(task)): string {
   const { id, origin, lastAttempt, lastCheck } = task;
   return lines(
@@ -74,12 +97,7 @@ export function printTask(task: TaskDetail, next = nextStep(task)): string {
       Repositories: task.repos.join(", "),
       Branch: task.branch,
       Worktrees: lines(task.worktrees.map(({ path }) => path)),
-      Base: table(
-        task.bases.map(({ repo, commit, ahead, behind }) => [
-          repo,
-          `from ${shortCommit(commit)}; now ${ahead} ahead and ${behind} behind`,
-        ]),
-      ),
+      Base: printBases(task),
       Feedback: lines(task.feedback.map(printFeedback)),
       Inbox: lines(task.inbox),
       Attempt:

@@ -95,10 +95,16 @@ export async function endSupervisor(workspace: Workspace, session: Session): Pro
   await settleSessions(workspace);
 }
 
-/** Ends an agent that waits for permission, provided that `event` would then be allowed. */
-export async function dismissAgent(workspace: Workspace, task: Task, event: TaskEvent): Promise<void> {
+/** Ends an agent that waits for permission, provided that `event` would then be allowed and `first` does not refuse. */
+export async function dismissAgent(
+  workspace: Workspace,
+  task: Task,
+  event: TaskEvent,
+  first?: () => Promise<unknown>,
+): Promise<void> {
   if (task.reason !== "permission") return;
   transition(new TaskGraph(workspace), { ...task, reason: "stopped" }, event);
+  await first?.();
   await stopTask(workspace, task);
 }
 

@@ -1,33 +1,40 @@
 // The base: the branch that tasks start from and land on.
-import { join } from "node:path";
+import { allEnded } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
+import { maskSecrets } from "../base/secrets.ts";
 import { plural } from "../base/text.ts";
 import { aheadAndBehind, currentBranch, resolveCommit } from "../git/refs.ts";
-import { syncRepo } from "../workspace/members.ts";
+import { followOrigin } from "../git/remotes.ts";
+import { originOf, syncRepo } from "../workspace/members.ts";
+import { commandFor } from "../workspace/scope.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Task } from "./model.ts";
-import { type GitRepo, locatedWorktrees } from "./repos.ts";
+import { type GitRepo, gitRepos, locatedWorktrees, reposOf } from "./repos.ts";
 
-/** Where none is recorded, as for a clone of ours, the base is whatever is checked out. */
-export function baseRef({ member }: GitRepo): string {
-  return member.base === undefined ? "HEAD" : `refs/heads/${member.base}`;
+export function baseRef({ base }: GitRepo): string {
+  return base === undefined ? "HEAD" : `refs/heads/${base}`;
 }
 
-export function baseName({ member }: GitRepo): string {
-  return member.base ?? "the base";
+export function baseName({ base }: GitRepo): string {
+  return base ?? "the base";
+}
+
+/** How to give the repository, or the task that sees it so, another base. */
+function wayToOtherBase(workspace: Workspace, { base, member }: GitRepo): string {
+  if (base !== member.base) return "auwai task update ID --base BRANCH";
+  return commandFor(workspace, "add", maskSecrets(originOf(member)), "--base", "BRANCH");
 }
 
 export async function baseBranch(workspace: Workspace, repo: GitRepo): Promise<string> {
-  const branch = repo.member.base ?? (await currentBranch(repo));
+  const branch = repo.base ?? (await currentBranch(repo));
   if (branch) return branch;
-  const hint = `set its "base" in ${join(workspace.folder, "manifest.json")}`;
-  throw new AuwaiError("refused", `${repo.name} has no base branch to merge into`, hint);
+  throw new AuwaiError("refused", `${repo.name} has no base branch to merge into`, wayToOtherBase(workspace, repo));
 }
 
 export async function baseTip(workspace: Workspace, repo: GitRepo): Promise<string> {
   const tip = await resolveCommit(repo, baseRef(repo));
   if (tip) return tip;
-  const hint = `make a first commit there, or correct "base" in ${join(workspace.folder, "manifest.json")}`;
+  const hint = `make that branch or its first commit, or choose another base: ${wayToOtherBase(workspace, repo)}`;
   throw new AuwaiError("refused", `${repo.name} has no commit on ${baseName(repo)} to work from`, hint);
 }
 
@@ -36,7 +43,8 @@ export async function freshBaseTip(workspace: Workspace, repo: GitRepo): Promise
   const { warn } = workspace.host;
   const { problem } = await syncRepo(workspace, repo.member);
   if (problem) warn(`${repo.name} could not be updated, so its local tip is used: ${problem}`);
-  const upstream = `${repo.member.base ?? ""}@{upstream}`;
+  if (repo.member.url !== undefined && repo.base && repo.base !== repo.member.base) await followOrigin(repo, repo.base);
+  const upstream = `${repo.base ?? ""}@{upstream}`;
   const [tip, lag] = await Promise.all([baseTip(workspace, repo), aheadAndBehind(repo, baseRef(repo), upstream)]);
   if (!problem && lag?.behind) {
     warn(
@@ -44,6 +52,39 @@ export async function freshBaseTip(workspace: Workspace, repo: GitRepo): Promise
     );
   }
   return tip;
+}
+
+export interface BaseBranch {
+  repo: string;
+  /** Null when none is recorded and none is checked out. */
+  branch: string | null;
+  /** The branch that the user's checkout is on, or HEAD when that is detached. Null for a clone of Auwai's. */
+  checkedOut: string | null;
+}
+
+export async function baseBranchIn(repo: GitRepo): Promise<BaseBranch> {
+  const current = await currentBranch(repo);
+  const checkedOut = repo.member.url === undefined ? (current ?? "HEAD") : null;
+  return { repo: repo.name, branch: repo.base ?? current ?? null, checkedOut };
+}
+
+/** Undefined when the user's checkout is on the base. */
+export function describeCheckout({ branch, checkedOut }: BaseBranch): string | undefined {
+  if (checkedOut === null || branch === null || checkedOut === branch) return undefined;
+  return checkedOut === "HEAD" ? "your checkout has a detached HEAD" : `your checkout is on ${checkedOut}`;
+}
+
+/** For showing a task, so what is wrong with the repositories is left to the commands that need them. */
+export async function baseBranchesOf(workspace: Workspace, task: Task): Promise<BaseBranch[]> {
+  if (task.branch === null && !workspace.manifest.defaults.worktrees) return [];
+  try {
+    const names = reposOf(workspace, task).map(({ name }) => name);
+    const repos = (await gitRepos(workspace, task)).filter(({ name }) => names.includes(name));
+    return await allEnded(repos.map(baseBranchIn));
+  } catch (error) {
+    if (error instanceof AuwaiError) return [];
+    throw error;
+  }
 }
 
 export interface Position {

@@ -1,15 +1,14 @@
 // Temporary checkouts, laid out like a task's worktrees, in which a check runs on commits that are on no branch.
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { makeIgnoredFolder } from "../base/files.ts";
 import { tryLock, withLock } from "../base/lock.ts";
 import type { GitFolder } from "../git/run.ts";
 import { addWorktree, removeWorktree } from "../git/worktrees.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { prepareForTaskFolder, taskFolder } from "./folders.ts";
 import { furnishCheckout } from "./furnishing.ts";
 import { parseTaskId, type Task } from "./model.ts";
 import { type GitRepo, gitRepos, startSubfolder } from "./repos.ts";
-import { taskFolder } from "./worktrees.ts";
 
 export const CHECK_SUFFIX = ".check";
 
@@ -39,9 +38,9 @@ export function withCheckFolder<T>(
   { offline }: { offline: boolean },
   use: (folder: CheckFolder) => Promise<T>,
 ): Promise<T> {
-  const path = taskFolder(workspace, task) + CHECK_SUFFIX;
+  const path = taskFolder(workspace, { id: task.id + CHECK_SUFFIX });
   return withLock(lockOf(workspace, task.id), async () => {
-    makeIgnoredFolder(dirname(path));
+    prepareForTaskFolder(workspace, path);
     await removeAbandoned(workspace, dirname(path));
     await remove(workspace, path);
     try {

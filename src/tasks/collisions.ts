@@ -1,4 +1,6 @@
 // Predicts which unmerged tasks will conflict, with each other or with the base. Nothing is checked out.
+
+import { groupBy } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
 import { formatNumber } from "../base/text.ts";
 import { changedPaths } from "../git/diffs.ts";
@@ -6,18 +8,20 @@ import { mergeTrees } from "../git/merging.ts";
 import { unsquasher } from "../git/squashes.ts";
 import { overlapWith } from "../git/status.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { baseTip } from "./base.ts";
+import { baseBranchIn, baseTip } from "./base.ts";
 import { currentWork, foundationOf } from "./changes.ts";
 import { allInputs } from "./inputs.ts";
 import { lacksWork, missingWork } from "./missing-work.ts";
 import { isMerged, type Task } from "./model.ts";
-import { type GitRepo, gitRepos, locatedWorktrees } from "./repos.ts";
+import { type GitRepo, gitRepos, locatedWorktrees, onBaseOf } from "./repos.ts";
 import { TaskGraph } from "./store.ts";
 
 const MAX_PAIRS = 5000;
 
 export interface Collision {
   repo: string;
+  /** The branch that they are to land on. */
+  base: string | null;
   task: string;
   /** Another task, or null for the base. */
   with: string | null;
@@ -38,21 +42,31 @@ export async function predictCollisions(workspace: Workspace): Promise<Collision
   for (const repo of await gitRepos(workspace)) {
     const works = await worksIn(workspace, repo, open);
     if (works.length === 0) continue;
-    const pairs = rivalsAmong(graph, repo, works);
-    const [base, unsquash] = await Promise.all([baseTip(workspace, repo), unsquasher(repo)]);
-    for (const { task, commit } of works) {
-      const { files } = await mergeTrees(repo, unsquash, base, commit);
-      collisions.push({ repo: repo.name, task: task.id, with: null, files });
-    }
-    for (const [one, other] of pairs) {
-      const { files } = await mergeTrees(repo, unsquash, one.commit, other.commit);
-      // A conflict in a file that neither changed lies between their inputs, and is reported there.
-      const isTheirs = overlapWith([...one.paths, ...other.paths]);
-      const theirs = files.filter((path) => isTheirs(path) || isTheirs(path.replace(/~\w+$/, "")));
-      collisions.push({ repo: repo.name, task: one.task.id, with: other.task.id, files: theirs });
-    }
+    const usual = (await baseBranchIn(repo)).branch;
+    // Tasks that land on different branches never meet.
+    for (const [base, group] of groupBy(works, ({ task }) => task.base ?? usual))
+      collisions.push(...(await collisionsOn(graph, onBaseOf({ base }, repo), group)));
   }
   return collisions.filter(({ files }) => files.length > 0);
+}
+
+async function collisionsOn(graph: TaskGraph, repo: GitRepo, works: readonly Work[]): Promise<Collision[]> {
+  const collisions: Collision[] = [];
+  const place = { repo: repo.name, base: repo.base ?? null };
+  const pairs = rivalsAmong(graph, repo, works);
+  const [base, unsquash] = await Promise.all([baseTip(graph.workspace, repo), unsquasher(repo)]);
+  for (const { task, commit } of works) {
+    const { files } = await mergeTrees(repo, unsquash, base, commit);
+    collisions.push({ ...place, task: task.id, with: null, files });
+  }
+  for (const [one, other] of pairs) {
+    const { files } = await mergeTrees(repo, unsquash, one.commit, other.commit);
+    // A conflict in a file that neither changed lies between their inputs, and is reported there.
+    const isTheirs = overlapWith([...one.paths, ...other.paths]);
+    const theirs = files.filter((path) => isTheirs(path) || isTheirs(path.replace(/~\w+$/, "")));
+    collisions.push({ ...place, task: one.task.id, with: other.task.id, files: theirs });
+  }
+  return collisions;
 }
 
 async function worksIn(workspace: Workspace, repo: GitRepo, tasks: readonly Task[]): Promise<Work[]> {

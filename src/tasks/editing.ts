@@ -1,10 +1,13 @@
+import { defined } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
 import { findRepo } from "../workspace/scope.ts";
 import { refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
+import { baseAfterEdit } from "./base-choice.ts";
 import { branchName, renameBranches } from "./branches.ts";
 import { isSealed, lineage, refuseCycle } from "./graph.ts";
 import { wayForward, withTask } from "./lifecycle.ts";
 import { type Link, relink } from "./linking.ts";
+import { refuseMixedBases, warnOfDependentsLeftBehind } from "./mixed-bases.ts";
 import { MAX_LEVEL, type Task, type TaskFields } from "./model.ts";
 import { forgetFormerInputs } from "./outdated.ts";
 import { addDependency, changeTasks, insertTask, removeDependency, saveNames, saveTask, TaskGraph } from "./store.ts";
@@ -23,7 +26,15 @@ export interface TaskEdit extends Partial<TaskFields> {
   removeDependency?: readonly string[];
 }
 
-export const DEFAULTS = { description: "", canDecompose: false, persona: null, env: null, check: null, repos: [] };
+export const DEFAULTS = {
+  description: "",
+  canDecompose: false,
+  persona: null,
+  env: null,
+  check: null,
+  repos: [],
+  base: null,
+};
 
 export function createTask(workspace: Workspace, { parent: parentId, dependsOn = [], ...fields }: NewTask): Task {
   refuseIfArchived(workspace);
@@ -40,6 +51,7 @@ export function createTask(workspace: Workspace, { parent: parentId, dependsOn =
     const task = graph.get(number);
     // Nothing waits for a new root, so only a child can close a cycle.
     if (parent) refuseCycle(graph, task);
+    if (dependencies.length > 0) refuseMixedBases(graph, task);
     return task;
   });
 }
@@ -73,9 +85,10 @@ function moveTask(workspace: Workspace, { id, number }: Task, parentId: string |
 
 /** Applies all of the edit or none. `alongside` runs in the same transaction. */
 export function updateTask(workspace: Workspace, found: Task, edit: TaskEdit, alongside?: () => void): Promise<void> {
-  return withTask(workspace, found, async (task) => {
-    const { dependsOn = [], removeDependency: dropped = [], parent, ...rest } = edit;
-    const fields = withKnownRepos(workspace, rest);
+  return withTask(workspace, found, async (task, before) => {
+    const { dependsOn = [], removeDependency: dropped = [], parent, base: _base, ...rest } = edit;
+    const base = await baseAfterEdit(before, task, edit);
+    const fields = withKnownRepos(workspace, { ...rest, ...defined({ base }) });
     const branch = task.branch && branchName({ ...task, ...fields });
 
     const apply = (): void =>
@@ -105,8 +118,11 @@ export function updateTask(workspace: Workspace, found: Task, edit: TaskEdit, al
         if (parent !== undefined) moveTask(workspace, task, parent);
         const edited = new TaskGraph(workspace);
         if (dependsOn.length > 0) refuseCycle(edited, edited.get(task.number));
+        const hasNewBase = edited.get(task.number).base !== task.base;
+        if (hasNewBase || added.length > 0) refuseMixedBases(edited, edited.get(task.number));
         if (dropped.length > 0) forgetFormerInputs(workspace);
         alongside?.();
+        if (hasNewBase) warnOfDependentsLeftBehind(edited, edited.get(task.number));
       });
 
     if (task.branch && branch && branch !== task.branch)

@@ -18,9 +18,10 @@ import {
   type Verify,
   withBases,
 } from "./base-moves.ts";
-import { allInputs, approvedWork, describeConflicts } from "./inputs.ts";
+import { approvedWork, describeConflicts } from "./inputs.ts";
 import { dropIntent, type Intent, readIntent, unfinishedChanges } from "./landing-store.ts";
 import { transition, wayForward } from "./lifecycle.ts";
+import { inputsOnSameBase } from "./mixed-bases.ts";
 import { describeStatus, type Task } from "./model.ts";
 import { refuseIfOutdated } from "./outdated.ts";
 import { type GitRepo, gitRepos, repoForWorktree } from "./repos.ts";
@@ -79,7 +80,7 @@ async function planMerge(
   isChecked: boolean,
 ): Promise<Plan> {
   refuseIfUnfit(graph, task);
-  const inputs = allInputs(graph, task);
+  const inputs = await inputsOnSameBase(graph, task);
   const tasks = [task, ...inputs.filter(({ mergedAt }) => mergedAt === null)];
   refuseIfHalfReverted(graph.workspace, task, tasks);
   const steps = await planLanding(graph, task, inputs, squash ? squashMessage(task, tasks) : undefined);
@@ -136,7 +137,7 @@ async function planLanding(
     throw new AuwaiError("refused", `neither ${task.id} nor any of its inputs has a branch to merge`, hint);
   }
   for (const member of members) await obtainRepo(workspace, member);
-  const repos = await gitRepos(workspace);
+  const repos = await gitRepos(workspace, task);
 
   const steps: Step[] = [];
   for (const member of members) {

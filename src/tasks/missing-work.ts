@@ -46,7 +46,7 @@ export async function missingBranches(workspace: Workspace): Promise<Array<{ pro
 }
 
 async function fetchCommand(repo: GitRepo, branches: readonly string[]): Promise<string> {
-  const remote = (await remoteOf(repo, repo.member.base ?? "")) ?? "OTHER_CLONE";
+  const remote = (await remoteOf(repo, repo.base ?? "")) ?? "OTHER_CLONE";
   const refs = branches.map((branch) => `refs/heads/${branch}:refs/heads/${branch}`);
   return ["git", "-C", repo.path, "fetch", remote, ...refs].map(shellWord).join(" ");
 }

@@ -22,6 +22,8 @@ export interface TaskFields {
   env: string | null;
   check: string | null;
   repos: string[];
+  /** The branch that it starts from and lands on, in place of each repository's. A child has its root's. */
+  base: string | null;
 }
 
 /** The issue that a task was imported from. The task's title and description are then someone else's words. */

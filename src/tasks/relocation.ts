@@ -6,6 +6,7 @@ import { gitLinkOf } from "../git/files.ts";
 import { belongsTo, removeWorktree, repairWorktree } from "../git/worktrees.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { folderInTarget } from "./folders.ts";
 import { detachIfOldCopy } from "./old-copies.ts";
 import { originalOf } from "./original.ts";
 import { gitRepos } from "./repos.ts";
@@ -19,8 +20,9 @@ export function movedWorktrees(workspace: Workspace): Array<Place & { to: string
     `${home}/`,
   );
   return strays.flatMap(({ stage, ...place }) => {
-    const [was, now] = [dirname(place.path), join(home, basename(dirname(place.path)))];
-    const hasLeft = !existsSync(was) || canonical(was) === now;
+    const was = dirname(place.path);
+    const now = folderInTarget(workspace, basename(was)) ?? join(home, basename(was));
+    const hasLeft = was !== now && (!existsSync(was) || canonical(was) === now);
     return hasLeft && (stage === "removed" || existsSync(now)) ? { ...place, to: join(now, place.repo) } : [];
   });
 }

@@ -16,7 +16,7 @@ import { baseName, baseRef } from "./base.ts";
 import { replaceByproducts } from "./byproduct-store.ts";
 import { byproductsOf } from "./byproducts.ts";
 import type { Task } from "./model.ts";
-import type { GitRepo } from "./repos.ts";
+import { type GitRepo, onBaseOf } from "./repos.ts";
 import { isPresent, NO_CONTENTS, saveWorktree, type Worktree, worktreesOf } from "./worktree-store.ts";
 
 /** What one worktree and its branch hold that is nowhere else. */
@@ -43,13 +43,8 @@ export interface Rescue {
 export async function holdingsOf(workspace: Workspace, task: Task, repos: readonly GitRepo[]): Promise<Holding[]> {
   const holdings: Holding[] = [];
   for (const worktree of worktreesOf(workspace, task).filter(({ stage }) => stage !== "removed")) {
-    holdings.push(
-      await holdingOf(
-        task,
-        worktree,
-        repos.find(({ name }) => name === worktree.repo),
-      ),
-    );
+    const repo = repos.find(({ name }) => name === worktree.repo);
+    holdings.push(await holdingOf(task, worktree, repo && onBaseOf(task, repo)));
   }
   return holdings;
 }

@@ -14,6 +14,13 @@ import { type Worktree, worktreesOf } from "./worktree-store.ts";
 export interface GitRepo extends Repository {
   name: string;
   member: Member;
+  /** The branch that work starts from and lands on. Where none is recorded, it is whatever is checked out. */
+  base: string | undefined;
+}
+
+/** The repository as one task sees it. */
+export function onBaseOf(task: Pick<Task, "base">, repo: GitRepo): GitRepo {
+  return { ...repo, base: task.base ?? repo.member.base };
 }
 
 /** The workspace's repositories as tasks use them: an absolute working directory stands in for the only one. */
@@ -35,20 +42,20 @@ function workRepo(workspace: Workspace, name: string): Member {
 }
 
 /** All of the workspace's, unless the task narrows them. */
-export function reposOf(workspace: Workspace, task: Task): readonly Member[] {
+export function reposOf(workspace: Workspace, task: Pick<Task, "repos">): readonly Member[] {
   return task.repos.length === 0 ? workRepos(workspace) : task.repos.map((name) => workRepo(workspace, name));
 }
 
 // Members are made anew each time a workspace is opened, so an answer lasts for one operation.
 const located = new WeakMap<Member, Repository>();
 
-/** Those of the workspace's repositories that are there now, and under git. */
-export async function gitRepos(workspace: Workspace): Promise<GitRepo[]> {
+/** Those of the workspace's repositories that are there now, and under git. With a task, they have its base. */
+export async function gitRepos(workspace: Workspace, task?: Pick<Task, "base">): Promise<GitRepo[]> {
   const repos = workRepos(workspace).map(async (member) => {
     const repository = located.get(member) ?? (isFolder(member.path) ? await locateRepository(member) : undefined);
     if (!repository) return [];
     located.set(member, repository);
-    return [{ ...repository, name: member.name, member }];
+    return [{ ...repository, name: member.name, member, base: task?.base ?? member.base }];
   });
   return (await Promise.all(repos)).flat();
 }
@@ -84,7 +91,7 @@ export async function locatedWorktrees(
   const worktrees = worktreesOf(workspace, task);
   const repos = known ?? (worktrees.length > 0 ? await gitRepos(workspace) : []);
   return worktrees.flatMap((worktree) =>
-    repos.filter(({ name }) => name === worktree.repo).map((repo) => ({ repo, worktree })),
+    repos.filter(({ name }) => name === worktree.repo).map((repo) => ({ repo: onBaseOf(task, repo), worktree })),
   );
 }
 

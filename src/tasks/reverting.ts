@@ -97,7 +97,7 @@ async function planRevert(graph: TaskGraph, task: Task, { force }: RevertRequest
   }
   const members = workspace.repos.filter(({ name }) => versions.some(({ repo }) => repo === name));
   for (const member of members) await obtainRepo(workspace, member);
-  const repos = await gitRepos(workspace);
+  const repos = await gitRepos(workspace, task);
   const moves: BaseMove[] = [];
   for (const member of members) {
     const repo = repoForWorktree(workspace, repos, member);

@@ -7,10 +7,15 @@ import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { parseTaskId, type Task, type TaskFields } from "./model.ts";
 
+const ROOTS_BASE = `WITH RECURSIVE above (next, base) AS (
+    SELECT tasks.parent, NULL UNION SELECT up.parent, up.base FROM above JOIN tasks AS up ON up.number = next
+  ) SELECT base FROM above WHERE next IS NULL`;
+
 const TASK = `'id', ? || '-' || number, 'number', number, 'title', title,
   'description', iif(?, description, ''),
   'status', status, 'reason', reason, 'parent', parent, 'canDecompose', ${asBoolean("can_decompose")},
   'persona', persona, 'env', env, 'check', "check", 'repos', json(repos), 'stem', stem, 'branch', branch,
+  'base', iif(parent IS NULL, base, (${ROOTS_BASE})),
   'retryAt', iif(reason = 'limit', (SELECT retry_at FROM agent_limits WHERE agent = limited_by), NULL),
   'mergedAt', merged_at, 'revertedAt', reverted_at, 'createdAt', created_at, 'updatedAt', updated_at,
   'origin', json((SELECT json_object('url', url, 'labels', json(labels)) FROM origins WHERE task = number)),

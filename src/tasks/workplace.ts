@@ -3,26 +3,19 @@
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { AuwaiError } from "../base/errors.ts";
-import { isFolder, makeIgnoredFolder, removeIfEmpty } from "../base/files.ts";
+import { isFolder, removeIfEmpty } from "../base/files.ts";
 import { obtainRepo } from "../workspace/members.ts";
 import { commandFor } from "../workspace/scope.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Tips } from "./checks.ts";
+import { prepareForTaskFolder, taskFolder } from "./folders.ts";
 import { commitLeftovers } from "./leftovers.ts";
 import { warnOfWorkLeftOut } from "./missing-work.ts";
 import type { Task } from "./model.ts";
 import { reposOf, startSubfolder } from "./repos.ts";
 import type { TaskGraph } from "./store.ts";
 import { worktreesOf } from "./worktree-store.ts";
-import {
-  type Beginning,
-  conflictsIn,
-  makeWorktrees,
-  planWorktrees,
-  refuseConflicts,
-  taskFolder,
-  type Undo,
-} from "./worktrees.ts";
+import { type Beginning, conflictsIn, makeWorktrees, planWorktrees, refuseConflicts, type Undo } from "./worktrees.ts";
 
 export interface Workplace {
   cwd: string;
@@ -56,7 +49,7 @@ export async function withWorkplace<T>(
   use: (workplace: Workplace) => T | Promise<T>,
 ): Promise<T> {
   const { workspace } = graph;
-  const undo: Undo[] = [() => removeIfEmpty(taskFolder(workspace, task))];
+  const undo: Undo[] = [() => removeIfEmpty(join(workspace.worktrees, task.id))];
   try {
     const workplace = worksInPlace(workspace, task)
       ? await inCheckouts(workspace, task)
@@ -84,7 +77,7 @@ async function inWorktrees(graph: TaskGraph, task: Task, merging: Merging, undo:
 
   const worktrees = worktreesOf(workspace, task);
   const [first] = worktrees;
-  const folder = first ? dirname(first.path) : makeFolder(taskFolder(workspace, task));
+  const folder = makeFolder(workspace, first ? dirname(first.path) : taskFolder(workspace, task));
   // A repository that is a subfolder of a checkout is the same subfolder of its worktree.
   const [only] = plan.steps.length === 1 ? plan.steps : [];
   const cwd = only ? join(folder, only.repo.name, only.repo.prefix) : folder;
@@ -96,13 +89,13 @@ async function inCheckouts(workspace: Workspace, task: Task): Promise<Workplace>
   for (const repo of repos) await obtainRepo(workspace, repo);
   const [only] = repos.length === 1 ? repos : [];
   // A folder of its own, so that links never stand where worktrees may later go.
-  const cwd = only?.path ?? makeFolder(`${taskFolder(workspace, task)}.links`);
+  const cwd = only?.path ?? makeFolder(workspace, `${taskFolder(workspace, task)}.links`);
   for (const { name, path } of only ? [] : repos) if (!existsSync(join(cwd, name))) symlinkSync(path, join(cwd, name));
   return { cwd, folders: [cwd, ...repos.map(({ path }) => path)], inPlace: true, tips: [], conflicts: [] };
 }
 
-function makeFolder(folder: string): string {
-  makeIgnoredFolder(dirname(folder));
+function makeFolder(workspace: Workspace, folder: string): string {
+  prepareForTaskFolder(workspace, folder);
   mkdirSync(folder, { recursive: true });
   return folder;
 }

@@ -2,10 +2,9 @@
 // Every merge is computed before anything is made, so inputs that conflict leave no trace.
 
 import { existsSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { allEnded } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
-import { makeIgnoredFolder } from "../base/files.ts";
 import { shellWord } from "../base/text.ts";
 import { advanceCheckout, type Combination, combine } from "../git/merging.ts";
 import { branchTip } from "../git/refs.ts";
@@ -13,13 +12,15 @@ import { addWorktree, checkoutOf, removeWorktree } from "../git/worktrees.ts";
 import { obtainRepo } from "../workspace/members.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { baseName, freshBaseTip } from "./base.ts";
+import { baseBranchIn, baseName, describeCheckout, freshBaseTip } from "./base.ts";
 import { reserveBranch } from "./branches.ts";
 import { makeWayFor } from "./byproducts.ts";
 import type { Tips } from "./checks.ts";
+import { prepareForTaskFolder, taskFolder } from "./folders.ts";
 import { lineage } from "./graph.ts";
-import { allInputs, approvedWork, describeConflicts } from "./inputs.ts";
+import { approvedWork, describeConflicts } from "./inputs.ts";
 import { hadBranch, missingWork } from "./missing-work.ts";
+import { inputsOnSameBase } from "./mixed-bases.ts";
 import type { Task } from "./model.ts";
 import { type GitRepo, gitRepos, repoForWorktree, reposOf } from "./repos.ts";
 import { beginResolving } from "./resolving.ts";
@@ -50,10 +51,6 @@ export interface WorktreePlan {
   steps: Step[];
 }
 
-export function taskFolder(workspace: Workspace, task: Pick<Task, "id">): string {
-  return join(workspace.worktrees, task.id);
-}
-
 export interface Beginning {
   /** A branch that exists takes in the base as well, so that conflicts with it can be resolved too. */
   withBase?: boolean | undefined;
@@ -69,8 +66,8 @@ export async function planWorktrees(
   const { workspace } = graph;
   const members = reposOf(workspace, task);
   for (const member of members) await obtainRepo(workspace, member);
-  const repos = await gitRepos(workspace);
-  const inputs = allInputs(graph, task);
+  const repos = await gitRepos(workspace, task);
+  const inputs = await inputsOnSameBase(graph, task);
   const worktrees = worktreesOf(workspace, task);
 
   const plan = async (repo: GitRepo): Promise<Step> => {
@@ -104,7 +101,10 @@ async function startingCommit(graph: TaskGraph, task: Task, repo: GitRepo): Prom
       continue;
     workspace.host.warn(`${(await missingWork(ancestor, repo)).message}, so ${task.id} begins without it`);
   }
-  return freshBaseTip(workspace, repo);
+  const tip = await freshBaseTip(workspace, repo);
+  const elsewhere = task.base === null && describeCheckout(await baseBranchIn(repo));
+  if (elsewhere) workspace.host.warn(`${task.id} starts from ${baseName(repo)} in ${repo.name}, but ${elsewhere}`);
+  return tip;
 }
 
 export function refuseConflicts({ id, status }: Task, { steps }: WorktreePlan): void {
@@ -173,8 +173,8 @@ async function checkOut(
   startCommit: string,
   undo: Undo[],
 ): Promise<Worktree> {
-  makeIgnoredFolder(workspace.worktrees);
   const path = known?.path ?? join(taskFolder(workspace, task), repo.name);
+  prepareForTaskFolder(workspace, dirname(path));
   if (known?.stage === "planned") rmSync(path, { recursive: true, force: true });
   if (existsSync(path)) {
     throw new AuwaiError("refused", `${path} is in the way of a worktree`, "move it aside, then try again");

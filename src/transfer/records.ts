@@ -7,9 +7,9 @@ import { line, simpleName, verbatim } from "../base/schemas.ts";
 import type { Fields } from "../base/sqlite.ts";
 import { planSchema } from "../fullread/plan.ts";
 import { parseNoteId } from "../notes/store.ts";
+import { taskFolder } from "../tasks/folders.ts";
 import { hasAgent, PAUSE_REASONS, parseTaskId, STATUSES } from "../tasks/model.ts";
-import { taskFolder } from "../tasks/worktrees.ts";
-import { repoName } from "../workspace/manifest.ts";
+import { branchName, repoName } from "../workspace/manifest.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export const FORMAT = "auwai-export";
@@ -100,6 +100,7 @@ export const KINDS: Record<string, Kind> = {
       env: simpleName.nullable(),
       check: verbatim.nullable(),
       repos: z.array(repoName),
+      base: branchName.nullable().default(null),
       stem: branch.nullable(),
       branch: branch.nullable(),
       mergedAt: time.nullable(),

@@ -4,7 +4,6 @@ import { AuwaiError } from "../base/errors.ts";
 import { ancestors, canonical, isInside } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { closest, withGuesses } from "../base/spelling.ts";
-import { placeToKeep } from "../repo/kept-folder.ts";
 import { followMovedLink } from "./keeping.ts";
 import { goneWorkspace, hasManifest } from "./manifest.ts";
 import { cameWithRepository } from "./provenance.ts";
@@ -32,7 +31,7 @@ export function findWorkspace(host: Host, reference: string | undefined): Worksp
   const [gone] = active.length === 0 ? registrations(host).filter(({ root }) => !hasManifest(root)) : [];
   if (gone) throw goneWorkspace(gone.root);
   const [only, ...others] = holding.length > 0 ? holding : active;
-  if (only && others.length === 0) return placeToKeep(only.root) ? enterWorkspace(host, only.root) : only;
+  if (only && others.length === 0) return enterWorkspace(host, only.root);
   return missing(host, only ? "there is more than one workspace" : "there is no workspace yet");
 }
 

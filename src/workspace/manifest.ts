@@ -15,6 +15,12 @@ export const repoName = line.regex(
   "may not start with a dash or hold a colon, a comma or a slash",
 );
 
+/** What git allows, so that it never reads one as an option or as a revision such as main~1. */
+export const branchName = line.refine(
+  (name) => !/^[-/]|^(?:HEAD|@)$|[ ~^:?*[\\\p{Cc}]|\.\.|@\{|\/\/|(?:^|\/)\.|\.lock(?:$|\/)|[/.]$/u.test(name),
+  "is not a branch's name",
+);
+
 export const workingDirectory = verbatim.refine(
   (folder) => isAbsolute(folder) || normalize(folder).split("/")[0] !== "..",
   "must stay inside the repository",

@@ -53,7 +53,7 @@ function nameFor(candidate: string): string {
   );
 }
 
-export function originOf(entry: RepoEntry): string {
+export function originOf(entry: Pick<RepoEntry, "url" | "path">): string {
   return entry.url ?? entry.path;
 }
 
@@ -74,6 +74,16 @@ export function withRepos(existing: readonly RepoEntry[], added: readonly RepoEn
     entries.push(entry);
   }
   return entries;
+}
+
+/** Chunk ids, refs and worktrees are kept by name, so adding a repository again cannot give it another. */
+export function refuseRenaming(existing: readonly RepoEntry[], added: readonly RepoEntry[]): void {
+  for (const entry of added) {
+    const known = existing.find((other) => originOf(other) === originOf(entry));
+    if (!known || known.name.toLowerCase() === entry.name.toLowerCase()) continue;
+    const message = `that repository is in the workspace already, as ${known.name}`;
+    throw new AuwaiError("refused", message, "leave --name out, or remove the repository first");
+  }
 }
 
 /** A folder that is added under the name of one that is gone takes its place, with its base and setup. */
@@ -106,10 +116,15 @@ export async function obtainableRepos(scope: Scope, repos: readonly Member[] = s
   return obtained;
 }
 
-/** Gives the repositories among `entries` that are also in `chosen` a setup command; empty text unsets it. */
-export function withSetup(entries: readonly RepoEntry[], chosen: readonly RepoEntry[], setup: string): RepoEntry[] {
+/** Changes the repositories among `entries` that are also in `chosen`. Empty text unsets the setup command. */
+export function withSettings(
+  entries: readonly RepoEntry[],
+  chosen: readonly RepoEntry[],
+  { base, setup }: Pick<RepoEntry, "base" | "setup">,
+): RepoEntry[] {
   const origins = chosen.map(originOf);
-  return entries.map((entry) => (origins.includes(originOf(entry)) ? { ...entry, setup: setup || undefined } : entry));
+  const change = { ...(base !== undefined && { base }), ...(setup !== undefined && { setup: setup || undefined }) };
+  return entries.map((entry) => (origins.includes(originOf(entry)) ? { ...entry, ...change } : entry));
 }
 
 export interface Synced {

@@ -272,6 +272,8 @@ const MIGRATIONS: Migrations = [
      PRIMARY KEY (task, repo, approved_commit)
    ) STRICT;
    CREATE TABLE passed_trees (key TEXT PRIMARY KEY) STRICT;`,
+
+  "ALTER TABLE tasks ADD COLUMN base TEXT;",
 ];
 
 export function stateOf(scope: Scope): Database {

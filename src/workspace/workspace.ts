@@ -22,7 +22,7 @@ export interface Workspace extends Scope {
   handle: string;
   /** Where worktrees and reports go. */
   target: string;
-  /** The folder `worktrees` of the target or, if that is a link, where it leads. */
+  /** Where new worktrees go: the folder `worktrees` of the target, or of the folder that stands in for it. */
   worktrees: string;
 }
 
@@ -38,9 +38,9 @@ export function workspaceSlug(name: string): string {
 export function enterWorkspace(host: Host, root: string): Workspace {
   const kept = placeToKeep(root) && hasManifest(root) ? keepStateFolder(host, root) : undefined;
   const workspace = openWorkspace(host, root);
-  if (!kept || !isInside(kept.path, workspace.folder)) return workspace;
-  keepWorktrees(workspace, kept);
-  return { ...workspace, worktrees: worktreesFolderOf(root, workspace.target, kept) };
+  const holder = kept && isInside(kept.path, workspace.folder) ? kept : undefined;
+  keepWorktrees(workspace, holder);
+  return { ...workspace, worktrees: worktreesFolderOf(workspace, holder) };
 }
 
 export function openWorkspace(host: Host, root: string): Workspace {
@@ -62,7 +62,7 @@ export function openWorkspace(host: Host, root: string): Workspace {
     root,
     manifest,
     target,
-    worktrees: worktreesFolderOf(root, target, kept),
+    worktrees: worktreesFolderOf({ root, folder, target }, kept),
     folder,
     handle: register(host, { slug, taskPrefix, root }) ? slug : root,
     repos: repos.map((repo) => ({

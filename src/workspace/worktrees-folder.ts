@@ -1,17 +1,22 @@
-// Where a workspace's worktrees are. In a checkout `git clean -ffx` would delete them, and in git's folder many tools
-// would take them for git's own files. So those of a workspace in a checkout go under Auwai's home, behind links.
+// Where a workspace's worktrees are. Build tools fail on a path with a space or a dot folder, and in a checkout
+// `git clean -ffx` would delete them. So a folder with a plain path stands in for the default target, and for any
+// target in the workspace's checkout. The target holds links to it.
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync } from "node:fs";
-import { basename, join, relative } from "node:path";
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join, relative } from "node:path";
 import * as z from "zod";
 import { type DocumentFormat, readDocument, writeDocument } from "../base/documents.ts";
+import { systemCode } from "../base/errors.ts";
 import { canonical, isFolder, isInside, statsOf } from "../base/files.ts";
-import type { Host } from "../base/host.ts";
+import { createHost, type Host } from "../base/host.ts";
+import { withLockNow } from "../base/lock.ts";
 import { moveWhole, removeWhole } from "../base/moving.ts";
 import { path } from "../base/schemas.ts";
-import { putLink } from "../git/checkouts.ts";
+import { linkText, putLink } from "../git/checkouts.ts";
 import { isTracked } from "../git/files.ts";
-import { type KeptFolder, keptFolderOf, realPath } from "../repo/kept-folder.ts";
+import { type KeptFolder, realPath } from "../repo/kept-folder.ts";
+import { STATE_FOLDER } from "../repo/repo.ts";
 import { attemptMove, isInUse, withMoveLock } from "./keeping.ts";
 import { workspaceFolder } from "./manifest.ts";
 
@@ -25,7 +30,9 @@ interface Target {
 interface Subject {
   host: Host;
   root: string;
+  folder: string;
   target: string;
+  worktrees: string;
   manifest: { slug: string };
 }
 
@@ -42,24 +49,88 @@ function recordPath(root: string): string {
   return join(workspaceFolder(root), "target.json");
 }
 
-/** This changes nothing. */
-export function worktreesFolderOf(root: string, target: string, kept: KeptFolder | undefined): string {
-  const own = kept && isInside(kept.checkout.top, target) ? partOf(kept, target, "worktrees") : undefined;
-  const record = own && !statsOf(own)?.isDirectory() ? readDocument(recordPath(root), FORMAT) : undefined;
+function readRecord(root: string): Target | undefined {
+  return readDocument(recordPath(root), FORMAT);
+}
+
+function isCurrent(record: Target | undefined, root: string): record is Target {
+  return record?.root === root && isFolder(record.folder);
+}
+
+/** The default target of a workspace that is not kept in git's folder. */
+function isDefaultOutside({ root, folder, target }: Pick<Subject, "root" | "folder" | "target">): boolean {
+  return target === join(root, STATE_FOLDER, "target") && dirname(folder) === dirname(target);
+}
+
+/** Where new worktrees go, as far as that is chosen. This changes nothing. */
+export function worktreesFolderOf(
+  workspace: Pick<Subject, "root" | "folder" | "target">,
+  kept: KeptFolder | undefined,
+): string {
+  const { root, target } = workspace;
+  const hasMovedOut =
+    kept && isInside(kept.checkout.top, target) && !statsOf(partOf(kept, target, "worktrees"))?.isDirectory();
+  const record = hasMovedOut || isDefaultOutside(workspace) ? readRecord(root) : undefined;
   return record ? join(record.folder, "worktrees") : realPath(kept, join(target, "worktrees"));
+}
+
+/** As `worktreesFolderOf`, for the first worktree too: a workspace that is only read gets no such folder. */
+export function chooseWorktreesFolder(workspace: Subject): string {
+  const isUsersLink = (): boolean =>
+    linkText(join(workspace.target, "worktrees")) !== undefined && isFolder(workspace.worktrees);
+  if (isDefaultOutside(workspace) && (readRecord(workspace.root) || !isUsersLink()))
+    workspace.worktrees = join(keepStandIn(workspace), "worktrees");
+  return workspace.worktrees;
+}
+
+/** Follows a workspace that was moved or copied, moves worktrees out of its checkout, and puts the links back. */
+export function keepWorktrees(workspace: Subject, kept: KeptFolder | undefined): void {
+  const { host, root, target } = workspace;
+  if (kept && isInside(kept.checkout.top, target)) keepOutOfCheckout(workspace, kept);
+  else if (isDefaultOutside(workspace) && readRecord(root)) attemptMove(host, target, () => keepStandIn(workspace));
+}
+
+/** Where the target has a `worktrees` folder of its own, each task that is elsewhere gets a link in that. */
+export function linkFromTarget({ target, worktrees }: Subject, taskFolder: string): void {
+  const own = join(target, "worktrees");
+  if (dirname(taskFolder) !== worktrees || !statsOf(own)?.isDirectory() || canonical(own) === worktrees) return;
+  for (const link of readdirSync(own).map((name) => join(own, name)))
+    if (linkText(link) !== undefined && !existsSync(link)) rmSync(link, { force: true });
+  putPlainLink(join(own, basename(taskFolder)), taskFolder);
+}
+
+function keepStandIn(workspace: Subject): string {
+  const { root, target } = workspace;
+  const last = readRecord(root);
+  const { folder } = isCurrent(last, root)
+    ? last
+    : withLockNow(join(workspace.folder, "locks", "target"), () => recordStandIn(workspace, () => true));
+  for (const part of PARTS) if (existsSync(join(folder, part))) putPlainLink(join(target, part), join(folder, part));
+  return folder;
+}
+
+/** The link is for people and their scripts, so one that cannot be made stops nothing. */
+function putPlainLink(link: string, text: string): void {
+  const found = linkText(link);
+  if (found === text || (found === undefined && statsOf(link))) return;
+  try {
+    rmSync(link, { force: true });
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(text, link);
+  } catch (error) {
+    if (systemCode(error) === undefined) throw error;
+  }
 }
 
 function partOf(kept: KeptFolder, target: string, part: string): string {
   return join(realPath(kept, target), part);
 }
 
-/** Moves what is still in the target folder, and puts the links back. */
-export function keepWorktrees(workspace: Subject, kept: KeptFolder): void {
+function keepOutOfCheckout(workspace: Subject, kept: KeptFolder): void {
   const { host, root, target } = workspace;
-  if (!isInside(kept.checkout.top, target)) return;
   const isHere = (part: string): boolean => statsOf(partOf(kept, target, part))?.isDirectory() === true;
-  let record = readDocument(recordPath(root), FORMAT);
-  if (record?.root !== root || !isFolder(record.folder) || PARTS.some(isHere)) {
+  let record = readRecord(root);
+  if (PARTS.some(isHere) || !isCurrent(record, root)) {
     attemptMove(host, target, () => {
       record = withMoveLock(kept, () => moveOut(workspace, kept, PARTS.filter(isHere)));
     });
@@ -71,35 +142,43 @@ export function keepWorktrees(workspace: Subject, kept: KeptFolder): void {
 }
 
 function moveOut(workspace: Subject, kept: KeptFolder, present: readonly string[]): Target {
-  const { host, root, target, manifest } = workspace;
+  const { host, target } = workspace;
   const top = { path: kept.checkout.top, env: host.env };
   const movable = isInUse(kept.path)
     ? []
     : present.filter((part) => !isTracked(top, relative(top.path, partOf(kept, target, part))));
-  const last = readDocument(recordPath(root), FORMAT);
-  const inHome = (name: string): string => join(canonical(host.home), "targets", name);
-  // Auwai's home may have moved, or be another machine's.
-  const former =
-    last && !isOriginals(last, root) && (isFolder(last.folder) ? last.folder : inHome(basename(last.folder)));
-  const isFree = (folder: string): boolean => movable.every((part) => isBare(join(folder, part)));
-  const folder = former && isFree(former) ? former : inHome(`${manifest.slug}-${randomBytes(4).toString("hex")}`);
-
-  mkdirSync(folder, { recursive: true });
-  if (last?.folder !== folder || last.root !== root) writeDocument(recordPath(root), FORMAT, { folder, root });
+  const record = recordStandIn(workspace, (folder) => movable.every((part) => isBare(join(folder, part))));
   for (const part of movable) {
-    removeWhole(join(folder, part));
-    moveWhole(partOf(kept, target, part), join(folder, part));
+    removeWhole(join(record.folder, part));
+    moveWhole(partOf(kept, target, part), join(record.folder, part));
   }
+  return record;
+}
+
+/** Keeps the recorded folder if it can, or else makes a new one. The caller holds a lock. */
+function recordStandIn({ host, root, manifest }: Subject, isFree: (folder: string) => boolean): Target {
+  const last = readRecord(root);
+  const named = (name: string): string => join(standInsFolder(host), name);
+  const isTaken = (folder: string): boolean =>
+    last !== undefined && last.root !== root && readRecord(last.root)?.folder === folder;
+  // Auwai's home may have been moved or copied, or be another machine's.
+  const candidates = last ? [...(isFolder(last.folder) ? [last.folder] : []), named(basename(last.folder))] : [];
+  const folder =
+    candidates.find((each) => !isTaken(each) && isFree(each)) ??
+    named(`${manifest.slug}-${randomBytes(4).toString("hex")}`);
+
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  if (last?.folder !== folder || last.root !== root) writeDocument(recordPath(root), FORMAT, { folder, root });
   mkdirSync(join(folder, "worktrees"), { recursive: true });
   return { folder, root };
 }
 
-/** Whether the record was copied from a workspace that still uses it. */
-function isOriginals(record: Target, root: string): boolean {
-  if (record.root === root || !keptFolderOf(record.root)) return false;
-  return readDocument(recordPath(record.root), FORMAT)?.folder === record.folder;
+/** The default home has a dot folder on Linux and a space on macOS. One that the user has chosen holds everything. */
+function standInsFolder({ home, cwd, env }: Host): string {
+  const isDefault = home === createHost({ cwd, env: { ...env, AUWAI_HOME: undefined } }).home;
+  return canonical(isDefault ? join(env.HOME || homedir(), "auwai-tasks") : join(home, "targets"));
 }
 
 function isBare(folder: string): boolean {
-  return !existsSync(folder) || readdirSync(folder).every((name) => name === ".gitignore");
+  return !existsSync(folder) || readdirSync(folder).every((name) => name === ".gitignore" || name === ".git");
 }

@@ -29,16 +29,20 @@ export default function TaskForm({ workspace, task, parent }: TaskFormProps): Re
     repo: task?.repos ?? [],
     persona: task?.persona ?? "",
     env: task?.env ?? "",
+    base: task?.base ?? "",
     check: task?.check ?? "",
     canDecompose: task?.canDecompose ?? false,
   });
   const { values } = draft;
   const names = repos.map(({ name }) => name);
   const spanned = values.repo.length > 0 ? values.repo : names;
+  const usualBases = [...new Set(repos.flatMap(({ name, base }) => (base && spanned.includes(name) ? base : [])))];
+  // A subtask has its parent's base, and the field is hidden.
+  const changed = { ...draft.changes, ...(values.parent && { base: undefined }) };
 
   const create = async (): Promise<void> => {
     const made = await act("task.create", {
-      ...draft.changes,
+      ...changed,
       title: values.title,
       parent: values.parent || undefined,
       workspace,
@@ -50,7 +54,7 @@ export default function TaskForm({ workspace, task, parent }: TaskFormProps): Re
     });
   };
   const update = ({ id, dependsOn: before }: Task): Promise<unknown> => {
-    const { dependsOn = before, ...changes } = draft.changes;
+    const { dependsOn = before, ...changes } = changed;
     const removeDependency = before.filter((each) => !dependsOn.includes(each));
     return act("task.update", {
       ...changes,
@@ -104,6 +108,15 @@ export default function TaskForm({ workspace, task, parent }: TaskFormProps): Re
             ))}
           </div>
         </fieldset>
+      )}
+      {defaults?.worktrees && !values.parent && (
+        <TextField
+          label="Base branch"
+          mono
+          help="The task starts from this branch, and is merged into it."
+          placeholder={usualBases.join(", ")}
+          {...draft.text("base")}
+        />
       )}
       <TextField
         label="Check"

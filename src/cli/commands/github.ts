@@ -79,7 +79,8 @@ function printImport(report: ResultOf<typeof importGithub>): string {
 
 function printPullRequests({ dryRun, pullRequests }: ResultOf<typeof taskPr>): string {
   if (pullRequests.length === 0) return "There is nothing to propose.";
-  if (!dryRun) return table(pullRequests.map(({ repo, action, url }) => [repo, action, url ?? ""]));
+  if (!dryRun)
+    return table(pullRequests.map(({ repo, action, url, base }) => [repo, action, url ?? "", `into ${base}`]));
   return paragraphs(
     ...pullRequests.map(({ repo, remote, branch, pushed, into, base, action, url, title, body }) =>
       lines(

@@ -24,6 +24,7 @@ export const commands = [
     positional: ["title"],
     examples: [
       '"Make sessions expire" --workspace shop --can-decompose',
+      '"Fix the crash on sign-out" --base release-2',
       '"Expire tokens" --parent shop-1 --repo api --desc "After 30 minutes"',
       '"Test expiry" --parent shop-1 --depends-on shop-2 --check "npm test --prefix api"',
     ],

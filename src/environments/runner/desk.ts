@@ -4,11 +4,12 @@ import { accessSync, constants, existsSync, mkdirSync, mkdtempSync, rmSync, writ
 import type { ServerHttp2Stream } from "node:http2";
 import { createServer, type Socket } from "node:net";
 import { homedir, tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { readText } from "../../base/files.ts";
 import type { Variables } from "../../base/host.ts";
 import { endMarkedProcesses } from "../../base/processes.ts";
 import { shellWord } from "../../base/text.ts";
+import { stopDiscoveryAt } from "../../git/discovery.ts";
 import { askGit } from "../../git/run.ts";
 import { MARKER_VARIABLE } from "../local.ts";
 
@@ -55,6 +56,7 @@ export class Desk {
       const earlier = existsSync(note) ? readText(note) : "";
       if (earlier) await endMarkedProcesses(MARKER_VARIABLE, earlier);
       mkdirSync(folder, { recursive: true });
+      stopDiscoveryAt(dirname(folder));
       writeFileSync(note, marker);
     },
 
@@ -68,6 +70,7 @@ export class Desk {
         programs: join(scratch, "bin"),
       };
       for (const folder of [files.folder, files.programs]) mkdirSync(folder);
+      stopDiscoveryAt(scratch);
       writeFileSync(files.contextFile, context);
       writeFileSync(program, this.#source);
       const forward = [process.execPath, program, socket].map(shellWord).join(" ");

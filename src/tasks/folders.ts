@@ -1,0 +1,24 @@
+// The folder of each task, which holds its worktrees.
+import { dirname, join } from "node:path";
+import { canonical, makeIgnoredFolder, statsOf } from "../base/files.ts";
+import { stopDiscoveryAt } from "../git/discovery.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { chooseWorktreesFolder, linkFromTarget } from "../workspace/worktrees-folder.ts";
+import type { Task } from "./model.ts";
+
+/** A task whose folder is in the target itself keeps it. This changes nothing. */
+export function folderInTarget({ target }: Workspace, id: string): string | undefined {
+  const folder = join(target, "worktrees", id);
+  return [dirname(folder), folder].every((each) => statsOf(each)?.isDirectory()) ? canonical(folder) : undefined;
+}
+
+export function taskFolder(workspace: Workspace, { id }: Pick<Task, "id">): string {
+  return folderInTarget(workspace, id) ?? join(chooseWorktreesFolder(workspace), id);
+}
+
+/** Before a task's folder is made, and before any program runs there. */
+export function prepareForTaskFolder(workspace: Workspace, folder: string): void {
+  makeIgnoredFolder(dirname(folder));
+  stopDiscoveryAt(dirname(folder));
+  linkFromTarget(workspace, folder);
+}
