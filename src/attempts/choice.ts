@@ -9,6 +9,8 @@ import { findAgent } from "../personas/agent.ts";
 import { warnOfVoidBudgets } from "../personas/budgets.ts";
 import { DEFAULT_PERSONA, personasOf } from "../personas/catalog.ts";
 import type { Persona } from "../personas/model.ts";
+import { listAgents } from "../runtimes/inventory.ts";
+import type { ProfileName } from "../runtimes/profiles.ts";
 import type { Agent } from "../runtimes/runtime.ts";
 import type { Task } from "../tasks/model.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -31,6 +33,12 @@ export function chooseEnvironment(
 
 export function usualEnvironment({ manifest }: Workspace): string {
   return manifest.defaults.env ?? DEFAULT_ENVIRONMENT;
+}
+
+/** The vendor that a persona stands for, as far as this machine can tell. */
+export function likelyProfile({ host }: Workspace, { runtime, command }: Persona): ProfileName | undefined {
+  if (runtime !== "acp") return runtime === "command" ? undefined : runtime;
+  return command === null ? listAgents(host).find(({ status }) => status === "found")?.name : undefined;
 }
 
 /** It reaches the environment, so one that is down fails here, before anything is made. */

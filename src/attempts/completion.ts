@@ -12,9 +12,10 @@ import { refuseIfUnresolved } from "../tasks/leftovers.ts";
 import { refuseIfChanged, transition, wayForward, withTask } from "../tasks/lifecycle.ts";
 import { describeStatus, hasAgent, type Task } from "../tasks/model.ts";
 import { approve, warnOfLaterEdits } from "../tasks/review.ts";
-import type { TaskGraph } from "../tasks/store.ts";
+import { TaskGraph } from "../tasks/store.ts";
 import { refuseIfStranded } from "../tasks/stranded.ts";
 import { type Workplace, withWorkplace, worksInPlace } from "../tasks/workplace.ts";
+import { planWorktrees, refuseConflicts } from "../tasks/worktrees.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { chooseEnvironment } from "./choice.ts";
@@ -54,6 +55,13 @@ export function completeTask(
     }
     await approve(workspace, task, workplace?.tips ?? []);
   });
+}
+
+/** What would refuse a completion and can be told while its agent still waits. */
+export async function refuseIfCannotComplete(workspace: Workspace, task: Task, force = false): Promise<void> {
+  if (!force && checkCommandOf(workspace, task)) chooseEnvironment(workspace, task, lastSession(workspace, task)?.env);
+  if (worksInPlace(workspace, task)) return;
+  refuseConflicts(task, await planWorktrees(new TaskGraph(workspace), task, {}));
 }
 
 /** Runs the check again, on the work as `completeTask` would approve it. */

@@ -4,21 +4,24 @@ import { randomUUID } from "node:crypto";
 import { countTokens } from "../base/tokens.ts";
 import { WorkerLost } from "../environments/environment.ts";
 import { retrieveWork } from "../outposts/retrieval.ts";
+import { instructionsOf } from "../personas/model.ts";
 import { checkoutInPlace } from "../sessions/ground.ts";
 import { launchSession } from "../sessions/launch.ts";
+import type { Orders } from "../sessions/orders.ts";
 import type { NewSession } from "../sessions/store.ts";
 import { saveTold, toldNow } from "../sessions/told.ts";
 import { addFeedback } from "../tasks/feedback.ts";
 import { unresolvedIn } from "../tasks/leftovers.ts";
 import { refuseIfChanged, transition, withTask } from "../tasks/lifecycle.ts";
 import type { Task } from "../tasks/model.ts";
+import { refuseIfCopy } from "../tasks/original.ts";
 import { promptFor } from "../tasks/quoting.ts";
 import { latestAttempt, TaskGraph } from "../tasks/store.ts";
 import { withWorkplace, worksInPlace } from "../tasks/workplace.ts";
-import { conflictsIn, planWorktrees } from "../tasks/worktrees.ts";
+import { conflictsIn, planWorktrees, refuseConflicts } from "../tasks/worktrees.ts";
 import { stateOf } from "../workspace/state.ts";
 import { refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
-import { agentIn, chooseEnvironment, choosePersona } from "./choice.ts";
+import { agentIn, chooseEnvironment, choosePersona, likelyProfile } from "./choice.ts";
 import { buildContext } from "./context.ts";
 
 export interface StartRequest {
@@ -53,10 +56,42 @@ export async function previewAttempt(workspace: Workspace, task: Task, request: 
     request.resolve && !worksInPlace(workspace, task)
       ? conflictsIn(await planWorktrees(graph, task, { withBase: true, anew: request.anew }))
       : unresolvedIn(workspace, task);
-  const context = await buildContext(graph, task, { persona, conflicts, notes: request.notes });
+  const context = await buildContext(graph, task, {
+    persona,
+    profile: likelyProfile(workspace, persona),
+    conflicts,
+    notes: request.notes,
+  });
   const prompt = promptFor(task);
   const tokens = countTokens(prompt) + countTokens(context);
   return { persona: persona.name, env: environment.name, prompt, context, tokens };
+}
+
+async function chooseAgent(
+  workspace: Workspace,
+  task: Task,
+  request: StartRequest,
+): Promise<Pick<Orders, "persona" | "environment" | "agent">> {
+  const persona = choosePersona(workspace, task, request.persona);
+  instructionsOf(persona);
+  const environment = chooseEnvironment(workspace, task, request.env);
+  checkoutInPlace(workspace, task, environment);
+  return { persona, environment, agent: await agentIn(workspace, persona, environment) };
+}
+
+/** Refuses as `startAttempt` would once no agent is in the way, for a caller that must first change something. */
+export async function refuseIfCannotStart(found: Workspace, task: Task, request: StartRequest): Promise<void> {
+  // The start itself gives the warnings.
+  const workspace = { ...found, host: { ...found.host, warn: () => {} } };
+  const graph = new TaskGraph(workspace);
+  refuseIfArchived(workspace);
+  refuseIfCopy(workspace);
+  transition(graph, { ...task, reason: null }, "start");
+  await chooseAgent(workspace, task, request);
+  // Without a branch, whether its inputs conflict depends on what its parent has yet to commit.
+  if (task.branch === null) return;
+  const plan = await planWorktrees(graph, task, { anew: request.anew });
+  if (!request.resolve) refuseConflicts(task, plan);
 }
 
 /** Returns once the session is recorded and its supervisor runs. A start that fails leaves nothing behind. */
@@ -66,16 +101,18 @@ export function startAttempt(workspace: Workspace, found: Task, request: StartRe
   return withTask(workspace, found, async (task, graph) => {
     if (request.asFound) refuseIfChanged(found, task);
     transition(graph, task, "start");
-    const persona = choosePersona(workspace, task, request.persona);
-    const environment = chooseEnvironment(workspace, task, request.env);
-    checkoutInPlace(workspace, task, environment);
-    const agent = await agentIn(workspace, persona, environment);
+    const { persona, environment, agent } = await chooseAgent(workspace, task, request);
     await retrieveWork(workspace, task, (env, cause) => env !== environment.name || cause instanceof WorkerLost);
     const attempt = latestAttempt(stateOf(workspace), task.number) + 1;
 
     return withWorkplace(graph, task, { resolve, withBase: resolve, anew }, async (workplace) => {
       const told = toldNow(workspace, task);
-      const context = await buildContext(graph, task, { persona, notes, conflicts: workplace.conflicts });
+      const context = await buildContext(graph, task, {
+        persona,
+        profile: agent.profile,
+        notes,
+        conflicts: workplace.conflicts,
+      });
       const session: NewSession = {
         id: `${task.id}.${attempt}`,
         task: task.number,

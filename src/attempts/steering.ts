@@ -121,7 +121,7 @@ async function relaunch(graph: TaskGraph, task: Task, { text, notice, granted, f
       throw new AuwaiError("refused", message, `auwai task start ${task.id}`);
     }
     const { conflicts } = workplace;
-    const context = await buildContext(graph, task, { persona, notes: undefined, conflicts });
+    const context = await buildContext(graph, task, { persona, profile: agent.profile, notes: undefined, conflicts });
     // What waits in the inbox follows the prompt. A command has no memory, so it finds the rest in its context.
     const isCommand = agent.protocol === "command";
     const opening = [

@@ -9,6 +9,11 @@ export function isRemoteUrl(source: string): boolean {
   return /^[a-z][a-z0-9+.-]*:\/\//i.test(source) || /^[^/\s]+@[^/\s]+:/.test(source);
 }
 
+/** False too when the remote cannot be reached. */
+export async function remoteLacksBranch(folder: GitFolder, url: string, branch: string): Promise<boolean> {
+  return (await tryGit(folder, ["ls-remote", "--exit-code", "--", url, `refs/heads/${branch}`])).status === 2;
+}
+
 /** Clones beside the destination and renames, so that a clone which exists is complete. The caller holds a lock. */
 export async function clone(url: string, destination: GitFolder, branch: string | undefined): Promise<void> {
   if (existsSync(destination.path)) return;

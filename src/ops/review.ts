@@ -1,7 +1,7 @@
 // Looking at a task's work, and answering it.
 
 import * as z from "zod";
-import { checkTask, completeTask } from "../attempts/completion.ts";
+import { checkTask, completeTask, refuseIfCannotComplete } from "../attempts/completion.ts";
 import { attemptsOf } from "../attempts/history.ts";
 import { filledProse, path } from "../base/schemas.ts";
 import { aheadOf, glimpseWork, inStep } from "../outposts/retrieval.ts";
@@ -82,7 +82,7 @@ export const taskComplete = operation({
   }),
   async run(context, input) {
     const { workspace, task, manager } = await managedTaskOf(context, input);
-    await dismissAgent(workspace, task, "complete");
+    await dismissAgent(workspace, task, "complete", () => refuseIfCannotComplete(workspace, task, input.force));
     await completeTask(workspace, task, input, context.interruption);
     if (manager?.number === task.parent)
       await takeInChildren(workspace, manager, {

@@ -1,7 +1,7 @@
 // Running a task's agent, and talking to it.
 
 import * as z from "zod";
-import { type Preview, previewAttempt, startAttempt } from "../attempts/start.ts";
+import { type Preview, previewAttempt, refuseIfCannotStart, startAttempt } from "../attempts/start.ts";
 import { answerRequest, resumeAttempt, sendMessage } from "../attempts/steering.ts";
 import { duration, filledProse, line, list, prose, simpleName } from "../base/schemas.ts";
 import { inStep } from "../outposts/retrieval.ts";
@@ -51,6 +51,7 @@ export const taskStart = operation({
     const { workspace, task, manager } = await managedTaskOf(context, input);
     if (input.dryRun)
       return { ...(await detailTask(workspace, task)), ...(await previewAttempt(workspace, task, input)) };
+    if (manager || task.reason === "permission") await refuseIfCannotStart(workspace, task, input);
     await dismissAgent(workspace, task, "start");
     if (manager) await shareWork(workspace, manager, (change) => inStep(workspace, manager, change));
     await startAttempt(workspace, task, { ...input, startedBy: manager });

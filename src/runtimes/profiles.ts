@@ -15,6 +15,8 @@ export interface Profile extends Command {
   adapts?: string;
   /** What to do when it has no login. */
   signIn: string;
+  /** The files that it reads by itself in a repository where it starts: those of the first name that is there. */
+  instructionFiles: { names: string[]; followsImports?: true };
   /** The session mode in which it asks the client before it acts. */
   mode?: string;
   /** Lines that it prints on every run, which would only clutter a transcript. */
@@ -50,6 +52,7 @@ export const PROFILES: Record<ProfileName, Profile> = {
     version: "0.101.0",
     adapts: "claude",
     signIn: "run claude and sign in, or set ANTHROPIC_API_KEY",
+    instructionFiles: { names: ["CLAUDE.md"], followsImports: true },
     mode: "default",
     failsByError: true,
     chatter:
@@ -65,6 +68,7 @@ export const PROFILES: Record<ProfileName, Profile> = {
     version: "2.13.0",
     adapts: "codex",
     signIn: "run codex login",
+    instructionFiles: { names: ["AGENTS.md"] },
     mode: "read-only",
     reportsNoCost: true,
     lostHistory: "thread not found",
@@ -79,6 +83,7 @@ export const PROFILES: Record<ProfileName, Profile> = {
     package: "@google/gemini-cli",
     version: "0.72.0",
     signIn: "run gemini and sign in, or set GEMINI_API_KEY",
+    instructionFiles: { names: ["GEMINI.md"], followsImports: true },
     mode: "default",
     chatter: /^(?:\[STARTUP\] |Ripgrep is not available).*\n/gm,
     takesModelAtLaunch: true,
@@ -106,6 +111,7 @@ export const PROFILES: Record<ProfileName, Profile> = {
     package: "opencode-ai",
     version: "1.19.5",
     signIn: "run opencode auth login",
+    instructionFiles: { names: ["AGENTS.md", "CLAUDE.md"] },
     readsContextFile: true,
     countsLastCallOnly: true,
     launch: (setting, inherited) => ({

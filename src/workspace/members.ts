@@ -7,9 +7,10 @@ import { canonical, isFolder } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { withLock } from "../base/lock.ts";
 import { check } from "../base/schemas.ts";
+import { maskSecrets } from "../base/secrets.ts";
 import { shellWord } from "../base/text.ts";
 import { branchTip, currentBranch, isBareRepository } from "../git/refs.ts";
-import { clone, fastForward, isRemoteUrl } from "../git/remotes.ts";
+import { clone, fastForward, isRemoteUrl, remoteLacksBranch } from "../git/remotes.ts";
 import { offline } from "../git/run.ts";
 import { clonePath, type RepoEntry, repoName } from "./manifest.ts";
 import { commandFor, type Member, type Scope } from "./scope.ts";
@@ -28,7 +29,10 @@ export async function describeRepo(host: Host, source: string, options: EntryOpt
   if (isLocal ? await isBareRepository(folder) : isRemoteUrl(source)) {
     const url = isLocal ? folder.path : source;
     const name = nameFor(options.name ?? (/([^/:]+?)(?:\/?\.git)?\/*$/.exec(url)?.[1] || url));
-
+    if (options.base !== undefined && (await remoteLacksBranch({ path: host.cwd, env: host.env }, url, options.base))) {
+      const hint = `see its branches: git ls-remote --heads ${shellWord(maskSecrets(url))}`;
+      throw new AuwaiError("not_found", `${name} has no branch named "${options.base}"`, hint);
+    }
     return { name, path: clonePath(name, url), url, base: options.base };
   }
   const name = nameFor(options.name ?? basename(folder.path));

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { AgentSandbox } from "../support/agents.ts";
 import { isRunning } from "../support/sandbox.ts";
@@ -54,4 +54,28 @@ test("an agent that is killed while it waits fails the task", async () => {
   const { id } = await box.run(await box.task("write a.txt"));
   process.kill(box.heard("initialize")[0].pid, "SIGKILL");
   await expect.poll(() => box.show(id)).toMatchObject({ status: "failed", permission: null });
+});
+
+test("a request that is refused leaves a waiting agent as it was", async () => {
+  const box = await AgentSandbox.withAgent({ permissions: "ask" });
+  const { id, permission } = await box.run(await box.task("write a.txt"));
+  const [{ pid }] = box.heard("initialize");
+  await box.call("persona.create", { name: "absent", runtime: "codex" });
+  await box.call("persona.create", { name: "unread", command: "sh", promptFile: box.write("prompt.md", "Hello") });
+  rmSync(box.path("prompt.md"));
+  for (const input of [{ persona: "typo" }, { persona: "absent" }, { persona: "unread" }, { env: "typo" }])
+    await box.refusal("task.start", { id, ...input });
+  for (const input of [{ repo: ["nope"] }, { dependsOn: [id] }, { parent: "demo-99" }, { base: "nope" }])
+    await box.refusal("task.update", { id, status: "failed", title: "Changed", ...input });
+
+  const rivals = [await box.done("echo 1 > same", { persona: "shell" }), await box.done("echo 2 > same", { persona: "shell" })];
+  await box.call("task.update", { id, dependsOn: rivals });
+  for (const name of ["task.start", "task.complete"] as const)
+    expect((await box.refusal(name, { id })).message).toContain("conflict");
+  expect(await box.show(id)).toMatchObject({ title: "write a.txt", reason: "permission", permission });
+  expect(isRunning(pid)).toBe(true);
+
+  const rejected = await box.call("task.update", { id, status: "failed", title: "Changed", notes: "No" });
+  expect(rejected).toMatchObject({ status: "failed", title: "Changed", feedback: [{ text: "No" }] });
+  expect(isRunning(pid)).toBe(false);
 });

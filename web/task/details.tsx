@@ -3,6 +3,7 @@ import { useOperation } from "../api/queries.ts";
 import type { TaskDetail } from "../api/types.ts";
 import { GitHubLinks } from "../github/links.tsx";
 import { useWorkspace } from "../shell/workspace.ts";
+import { Bases } from "../tasks/bases.tsx";
 import { Relations } from "../tasks/relations.tsx";
 import { Badge, Time } from "../ui/marks.tsx";
 import { Prose } from "../ui/prose.tsx";
@@ -24,24 +25,10 @@ function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactElement {
   );
 }
 
-function BaseRow({ repo, branch, checkedOut }: TaskDetail["baseBranches"][number]): ReactElement {
-  return (
-    <>
-      <p className="row">
-        <span className="grow clip">{repo}</span>
-        <code className="clip">{branch ?? "HEAD"}</code>
-      </p>
-      {branch !== null && checkedOut !== null && checkedOut !== branch && (
-        <p className="muted">Your checkout is on {checkedOut === "HEAD" ? "a detached HEAD" : checkedOut}.</p>
-      )}
-    </>
-  );
-}
-
 export function Details({ task, withDescription }: { task: TaskDetail; withDescription: boolean }): ReactElement {
   const { defaults, repos } = useWorkspace();
   const tasks = useOperation("task.list", { workspace: task.workspace }).data?.tasks ?? [];
-  const { lastAttempt, lastCheck, bases, baseBranches, branch } = task;
+  const { lastAttempt, lastCheck, bases, branch } = task;
   const usage = lastAttempt && describeUsage(task.usage);
   const check = task.check ?? defaults.check;
   return (
@@ -66,14 +53,7 @@ export function Details({ task, withDescription }: { task: TaskDetail; withDescr
           Updated: <Time at={task.updatedAt} />,
         }}
       />
-      {baseBranches.length > 0 && (
-        <section>
-          <h3 className="label">Base</h3>
-          {baseBranches.map((each) => (
-            <BaseRow key={each.repo} {...each} />
-          ))}
-        </section>
-      )}
+      <Bases task={task} />
       {branch && (
         <section>
           <h3 className="label">Branch</h3>

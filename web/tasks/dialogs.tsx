@@ -11,6 +11,7 @@ import { useForce } from "../ui/force.tsx";
 import { FormDialog } from "../ui/form.tsx";
 import { Notice, Problem } from "../ui/notices.tsx";
 import { toast } from "../ui/toasts.tsx";
+import { Bases } from "./bases.tsx";
 
 type Props = { task: Task };
 
@@ -30,6 +31,7 @@ export function StartDialog({ task }: Props): ReactElement {
         <PersonaField fallback="The task's" {...draft.text("persona")} />
         <EnvironmentField fallback="The task's" {...draft.text("env")} />
       </div>
+      <Bases task={task} />
       <Checkbox
         label="Resolve conflicts"
         help="Its inputs and the base are merged in even if they conflict, for the agent to resolve."

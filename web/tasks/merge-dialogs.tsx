@@ -10,6 +10,7 @@ import { useForce } from "../ui/force.tsx";
 import { FormDialog } from "../ui/form.tsx";
 import { listOf } from "../ui/format.ts";
 import { toast, toastFailure } from "../ui/toasts.tsx";
+import { Bases } from "./bases.tsx";
 import { isConflict, resolutionOf } from "./conflicts.ts";
 
 type Props = { task: Task };
@@ -73,6 +74,7 @@ export function MergeDialog({ task }: Props): ReactElement {
         <strong>{task.title}</strong> and the work that it builds on land on the base branch of every repository, or of
         none. The merged result is checked first. Nothing is pushed.
       </p>
+      <Bases task={task} />
       <Checkbox
         label="Squash"
         help="One commit in each repository."
@@ -112,6 +114,7 @@ export function RevertDialog({ task }: Props): ReactElement {
         New commits take <strong>{task.title}</strong> and its subtasks back out of the base branch of every repository,
         or of none. The work stays on its branch. Nothing is pushed.
       </p>
+      <Bases task={task} />
       <TextArea
         label="Notes"
         rows={3}
