@@ -41,7 +41,7 @@ test("a repository that git does not trust is named, with a remedy that works", 
   for (const args of [["up"], ["search", "api"], ["workspace", "add", "."], ["task", "start", id]])
     expect(await box.cli(args, { cwd: "api", env })).toMatchObject({ status: 1, stderr: expect.stringContaining(remedy) });
   box.git(".", ...remedy.split(" ").slice(1));
-  expect(await box.json(["task", "start", id, "--wait"], { env })).toMatchObject({ reason: "review" });
+  expect((await box.json(["workspace", "search", "api"], { env })).hits).toHaveLength(1);
 });
 
 test("50 repositories can be worked on with 256 file descriptors, by one process again and again", async () => {
