@@ -129,3 +129,15 @@ test("a half-typed task survives Escape, a reload and a refusal, and an edit sav
   await submit("Delete");
   expect((await box.call("task.list", {})).tasks).toHaveLength(1);
 });
+
+test("a task is given a base in its form, and its page names that and the branch of the checkout", async () => {
+  const box = await TaskSandbox.create();
+  box.git("api", "branch", "release");
+  const { page, button, link, submit } = await visit(box, "/w/demo/board");
+  await button("New task").first().click();
+  await submit("Create task", { Title: "Backport", "Base branch": "release" });
+  await link("Backport").click();
+  await shows(page.getByRole("complementary", { name: "Details" }), /api\s*release\s*Your checkout is on main/);
+  await expectAccessible(page);
+  expect(await box.show("demo-1")).toMatchObject({ base: "release" });
+});

@@ -229,3 +229,11 @@ test("a run spreads tasks over environments within their limits, and round one t
   expect([attempts.length, busiest("far"), busiest("box")]).toEqual([7, 2, 1]);
   expect(box.warnings).toEqual([expect.stringMatching(/cannot reach the environment down.*refused/s)]);
 });
+
+test("git in a task's folder there does not reach a checkout above it", async () => {
+  const box = await Place.open("ssh", { api: undefined, web: undefined });
+  box.repo("folder-far");
+  box.write("folder-far/README.md", "edited");
+  const { id } = await box.run(await box.task("git reset --hard; echo new > api/new.txt"));
+  expect([await box.changed(id), box.read("folder-far/README.md")]).toEqual([["api:new.txt"], "edited"]);
+});

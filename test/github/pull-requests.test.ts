@@ -195,3 +195,14 @@ test("git's settings choose the way, or where the remotes are only paths, the ne
   expect(await way()).toMatchObject({ remote: "Up", head: on("shop/core") });
   host.databases.closeAll();
 });
+
+test("a task with a base of its own is proposed to that branch", async () => {
+  const { box, work, send, refusal } = await sandbox(["api"], SITE);
+  box.git("api", "switch", "--quiet", "--create", "release");
+  box.commit("api", { "release.txt": "2" });
+  await box.call("task.create", { title: "Expire tokens", base: "release" });
+  await work("echo a > a");
+  expect((await refusal()).hint).toContain("push origin release:release");
+  box.git("api", "push", "--quiet", "origin", "release");
+  expect(await send()).toMatchObject([{ base: "release", action: "opened" }]);
+});

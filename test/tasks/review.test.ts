@@ -102,8 +102,8 @@ test("task conflicts names the tasks that collide with each other or with the ba
 
   const refs = box.git("api", "for-each-ref");
   expect((await box.call("task.conflicts", {})).conflicts).toEqual([
-    { repo: "api", task: uncommitted.id, with: null, files: ["other"] },
-    { repo: "api", task: one.id, with: rival.id, files: ["long"] },
+    { repo: "api", base: "main", task: uncommitted.id, with: null, files: ["other"] },
+    { repo: "api", base: "main", task: one.id, with: rival.id, files: ["long"] },
   ]);
   expect(box.git("api", "for-each-ref")).toBe(refs);
 
