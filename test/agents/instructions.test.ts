@@ -1,7 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { NAMES, told, withAgent } from "./vendors.ts";
 
-const FILES = { "AGENTS.md": "Rule about aardvarks.", "CLAUDE.md": "Rule about camels.", "GEMINI.md": "Rule about geckos." };
+const FILES = {
+  "AGENTS.md": "Rule about aardvarks.",
+  "CLAUDE.md": "Rule about camels.",
+  "GEMINI.md": "Rule about geckos.",
+};
 
 describe.each(NAMES)("%s", (name) => {
   test("is told each of a repository's instructions once", async () => {

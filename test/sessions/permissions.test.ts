@@ -68,7 +68,10 @@ test("a request that is refused leaves a waiting agent as it was", async () => {
   for (const input of [{ repo: ["nope"] }, { dependsOn: [id] }, { parent: "demo-99" }, { base: "nope" }])
     await box.refusal("task.update", { id, status: "failed", title: "Changed", ...input });
 
-  const rivals = [await box.done("echo 1 > same", { persona: "shell" }), await box.done("echo 2 > same", { persona: "shell" })];
+  const rivals = [
+    await box.done("echo 1 > same", { persona: "shell" }),
+    await box.done("echo 2 > same", { persona: "shell" }),
+  ];
   await box.call("task.update", { id, dependsOn: rivals });
   for (const name of ["task.start", "task.complete"] as const)
     expect((await box.refusal(name, { id })).message).toContain("conflict");

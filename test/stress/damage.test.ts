@@ -1,5 +1,5 @@
 // Files that are damaged, edited, moved or deleted behind Auwai's back.
-import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { removeDatabase } from "../../src/base/sqlite.ts";
@@ -241,7 +241,7 @@ describe("with work that is not committed,", () => {
   });
 
   test("a workspace moves, and another checkout at a path that its repository lists is left alone", async () => {
-    const box = await TaskSandbox.create();
+    const box = await TaskSandbox.create(undefined, { target: "ws/target" });
     const { id } = await withWork(box);
     box.git("api", "worktree", "add", "--quiet", "../hotfix");
     rmSync(box.path("hotfix"), { recursive: true });
@@ -265,7 +265,7 @@ describe("with work that is not committed,", () => {
       },
     ],
   ])("a workspace moves with a worktree %s, and still opens", async (_, harm) => {
-    const box = await TaskSandbox.create();
+    const box = await TaskSandbox.create(undefined, { target: "ws/target" });
     const { id, path } = await withWork(box);
     harm(box, path);
     renameSync(box.path("ws"), box.path("moved"));
@@ -287,7 +287,7 @@ describe("with work that is not committed,", () => {
     }
 
     test("as an old copy, and catches up", async () => {
-      const box = await TaskSandbox.create();
+      const box = await TaskSandbox.create(undefined, { target: "ws/target" });
       const { id, path } = await withWork(box);
       cpSync(box.path("ws"), box.path("moved"), { recursive: true });
       box.write(join(path, "later.txt"), "Later");
@@ -299,7 +299,7 @@ describe("with work that is not committed,", () => {
     });
 
     test("because the user undid them, and keeps that", async () => {
-      const box = await TaskSandbox.create();
+      const box = await TaskSandbox.create(undefined, { target: "ws/target" });
       const { id, path } = await withWork(box);
       rmSync(join(path, "one.txt"));
       renameSync(box.path("ws"), box.path("moved"));
@@ -380,7 +380,7 @@ describe("with work that is not committed,", () => {
   });
 
   test("a workspace moves with a submodule in a worktree", async () => {
-    const box = await TaskSandbox.create();
+    const box = await TaskSandbox.create(undefined, { target: "ws/target" });
     box.git(".", "config", "--global", "protocol.file.allow", "always");
     box.git("api", "submodule", "--quiet", "add", box.repo("lib"));
     box.commit("api");
@@ -451,10 +451,11 @@ test("a copy of a workspace whose tasks were all cleaned runs its own", async ()
   await box.call("workspace.add", { repos: [box.repo("ws/api")] });
   await box.call("task.merge", { id: await box.done("echo one > one.txt") });
   await box.call("task.clean", {});
+  const originals = realpathSync(box.path("ws/.auwai/target/worktrees"));
   cpSync(box.path("ws"), box.path("copy"), { recursive: true });
   const id = await box.task("echo two > two.txt", { workspace: "copy" });
   const { worktrees } = await box.run(id, { workspace: "copy" });
-  expect(worktrees[0].path).toContain(box.path("copy"));
+  expect(worktrees[0].path).not.toContain(originals);
   expect(box.branches("ws/api")).toEqual(["main"]);
 });
 

@@ -29,6 +29,7 @@ test.each([
     await box.json(["finding", "post", "Learned"]);
     await box.json(["task", "create", "true"]);
     await box.json(["task", "start", "demo-1", "--wait"]);
+    await box.moveWorktreesInto("outer/ws");
     box.write("outer/ws/.auwai/target/worktrees/demo-1/api/draft.txt", "draft");
     box.repo("outer");
     prepare(box);

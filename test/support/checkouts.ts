@@ -1,5 +1,5 @@
 // Workspaces and notes that lie inside a checkout, where git can delete them.
-import { lstatSync, readdirSync } from "node:fs";
+import { lstatSync, readdirSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { expect } from "vitest";
 import { TaskSandbox } from "./tasks.ts";
 
@@ -19,8 +19,20 @@ export class CheckoutSandbox extends TaskSandbox {
     box.repo("api");
     prepare(box);
     await box.fill("outer/ws", settings);
+    await box.moveWorktreesInto("outer/ws");
     box.repo("outer");
     return box;
+  }
+
+  /** As an earlier Auwai laid them out: the worktrees are in the default target itself. */
+  async moveWorktreesInto(root: string) {
+    const link = this.path(root, ".auwai/target/worktrees");
+    const standIn = realpathSync(link);
+    rmSync(link);
+    rmSync(this.path(root, ".auwai/workspace/target.json"));
+    renameSync(standIn, link);
+    await this.json(["task", "list"]);
+    return link;
   }
 
   async worktree(workspace?: string) {

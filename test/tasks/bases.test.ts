@@ -19,7 +19,9 @@ test("the base is named, and so is a checkout that is elsewhere", async () => {
   expect((await box.run("demo-1")).baseBranches).toEqual([{ repo: "api", branch: "main", checkedOut: "feature" }]);
   expect(box.warnings).toEqual(["demo-1 starts from main in api, but your checkout is on feature"]);
   box.git("api", "switch", "--quiet", "main");
-  expect((await box.cli(["task", "show", "demo-1"])).stdout).toMatch(/Base +api +main, from \w+; now 1 ahead and 0 behind\n/);
+  expect((await box.cli(["task", "show", "demo-1"])).stdout).toMatch(
+    /Base +api +main, from \w+; now 1 ahead and 0 behind\n/,
+  );
 });
 
 describe("a task with a base of its own", () => {
@@ -73,7 +75,10 @@ describe("a task with a base of its own", () => {
   test("is refused a branch that one of its repositories lacks, or that is no base", async () => {
     const box = await withFeature({ api: undefined, web: undefined }, { check: "true" });
     const refusal = await box.refusal("task.create", { title: "x", base: "feature" });
-    expect(refusal).toMatchObject({ message: 'web has no branch named "feature"', hint: expect.stringContaining("--repo api") });
+    expect(refusal).toMatchObject({
+      message: 'web has no branch named "feature"',
+      hint: expect.stringContaining("--repo api"),
+    });
     const id = await box.done("echo a > a", { base: "feature", repo: ["api"], check: "test -f a" });
     const { branch } = await box.show(id);
     for (const base of ["feature~1", "--all", "HEAD", "featur", branch])
@@ -117,7 +122,10 @@ describe("a task with a base of its own", () => {
     box.git("api", "switch", "--quiet", "main");
     box.git("api", "merge", "--quiet", "feature");
     await box.finish(second);
-    expect(await box.call("task.merge", { id: second })).toMatchObject({ tasks: [second], repos: [{ branch: "main" }] });
+    expect(await box.call("task.merge", { id: second })).toMatchObject({
+      tasks: [second],
+      repos: [{ branch: "main" }],
+    });
     expect(box.files("main")).toContain("b");
   });
 
@@ -129,6 +137,9 @@ describe("a task with a base of its own", () => {
     box.commit("api", { "later.txt": "later" });
     expect((await box.finish(id)).baseBranches).toEqual([{ repo: "api", branch: "release", checkedOut: null }]);
     const [{ path, push }] = (await box.call("task.merge", { id })).repos;
-    expect([box.files("release", path), push]).toEqual([["README.md", "a", "later.txt"], expect.stringMatching(/origin release$/)]);
+    expect([box.files("release", path), push]).toEqual([
+      ["README.md", "a", "later.txt"],
+      expect.stringMatching(/origin release$/),
+    ]);
   });
 });

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { CheckoutSandbox } from "../support/checkouts.ts";
 import { TaskSandbox } from "../support/tasks.ts";
 
 /** It would erase an edit and a branch in whatever checkout git found. No variable of Auwai's reaches it. */
@@ -74,7 +75,9 @@ describe("a new worktree", () => {
     const env = { AUWAI_HOME: "", HOME: box.path("user") };
     box.write("user/.gitconfig", box.read(".gitconfig"));
     await box.json(["persona", "create", "shell", "--command", "sh"], { env });
-    const { target } = await box.json(["workspace", verb, place, "--repo", box.repo("api"), "--persona", "shell"], { env });
+    const { target } = await box.json(["workspace", verb, place, "--repo", box.repo("api"), "--persona", "shell"], {
+      env,
+    });
     const { id } = await box.json(["task", "create", "pwd -P > where"], { env });
     const [{ path }] = (await box.json(["task", "start", id, "--wait"], { env })).worktrees;
     expect(path.replace(box.root, "")).toMatch(/^\/user\/auwai-tasks\/[\w/-]+$/);
@@ -91,19 +94,21 @@ describe("a new worktree", () => {
   });
 
   test("leaves those in the workspace's own folder where they are, also when that moves", async () => {
-    const box = await TaskSandbox.create({ api: undefined, web: undefined });
+    const box = new CheckoutSandbox();
+    await box.call("persona.create", { name: "shell", command: "sh" });
+    await box.workspace({ api: undefined, web: undefined }, { persona: "shell" });
     const old = await box.task("echo x >> $(git rev-parse --show-toplevel || echo api)/old.txt", { repo: ["api"] });
     await box.run(old);
-    const [link, standIn] = [box.path("ws/.auwai/target/worktrees"), realpathSync(box.path("ws/.auwai/target/worktrees"))];
-    rmSync(link);
-    rmSync(box.path("ws/.auwai/workspace/target.json"));
-    renameSync(standIn, link);
+    const link = await box.moveWorktreesInto("ws");
 
     const [{ path }] = (await box.run(await box.task("echo new > api/new.txt"))).worktrees;
     expect(path).toContain("/home/targets/");
     expect(realpathSync(`${link}/demo-2/api`)).toBe(path);
     await box.call("task.update", { id: old, repo: ["api", "web"] });
-    expect((await box.run(old)).worktrees.map((each) => each.path)).toEqual([`${link}/${old}/api`, `${link}/${old}/web`]);
+    expect((await box.run(old)).worktrees.map((each) => each.path)).toEqual([
+      `${link}/${old}/api`,
+      `${link}/${old}/web`,
+    ]);
 
     renameSync(box.path("ws"), box.path("moved"));
     const { worktrees } = await box.call("task.show", { id: old, workspace: "./moved" });

@@ -11,7 +11,9 @@ describe("adding a repository again", () => {
     box.git("api", "branch", "--move", "main", "trunk");
     expect((await box.refusal("task.merge", { id })).hint).toContain("--base BRANCH");
     for (const base of ["main", "trunk~0"]) await box.refusal("workspace.add", { repos: ["api"], base });
-    expect((await box.call("workspace.add", { repos: ["api"], base: "trunk" })).repos).toMatchObject([{ base: "trunk" }]);
+    expect((await box.call("workspace.add", { repos: ["api"], base: "trunk" })).repos).toMatchObject([
+      { base: "trunk" },
+    ]);
     expect((await box.call("task.merge", { id })).repos).toMatchObject([{ branch: "trunk" }]);
 
     box.git("api", "switch", "--quiet", "--create", "other");
@@ -39,14 +41,19 @@ test("a repository that git does not trust is named, with a remedy that works", 
   const env = { GIT_TEST_ASSUME_DIFFERENT_OWNER: "1" };
   const remedy = `git config --global --add safe.directory ${box.path("api")}`;
   for (const args of [["up"], ["search", "api"], ["workspace", "add", "."], ["task", "start", id]])
-    expect(await box.cli(args, { cwd: "api", env })).toMatchObject({ status: 1, stderr: expect.stringContaining(remedy) });
+    expect(await box.cli(args, { cwd: "api", env })).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining(remedy),
+    });
   box.git(".", ...remedy.split(" ").slice(1));
   expect((await box.json(["workspace", "search", "api"], { env })).hits).toHaveLength(1);
 });
 
 test("50 repositories can be worked on with 256 file descriptors, by one process again and again", async () => {
   const names = Array.from({ length: 50 }, (_, at) => `r${at}`);
-  const box = await TaskSandbox.create(Object.fromEntries(names.map((name) => [name, { "a.txt": `common ${name}\n` }])));
+  const box = await TaskSandbox.create(
+    Object.fromEntries(names.map((name) => [name, { "a.txt": `common ${name}\n` }])),
+  );
   const id = await box.task("echo needle > r49/b.txt; auwai workspace search needle");
   const program = `
     import { createAuwai } from "${pathToFileURL(`${PROJECT}/dist/index.js`)}";
