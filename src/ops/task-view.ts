@@ -7,7 +7,7 @@ import { unheardMessages } from "../sessions/inbox.ts";
 import { lastRequest, maskRequest, type PermissionRequest } from "../sessions/requests.ts";
 import { liveSessions, type Session } from "../sessions/store.ts";
 import { NO_USAGE, type UsageTotal, usageByTask } from "../sessions/usage.ts";
-import { type Position, positionsOf } from "../tasks/base.ts";
+import { type BaseBranch, baseBranchesOf, type Position, positionsOf } from "../tasks/base.ts";
 import { type Check, latestCheck } from "../tasks/checks.ts";
 import { type Feedback, readFeedback } from "../tasks/feedback.ts";
 import { blockersOf, isReady } from "../tasks/graph.ts";
@@ -57,6 +57,8 @@ export interface TaskDetail extends TaskView {
   lastCheck: Check | null;
   /** What its agent wrote that no commit holds. */
   leftOut: LeftOut[];
+  /** For each repository, the branch that it starts from and lands on. */
+  baseBranches: BaseBranch[];
   /** For each repository, where its branch began and how far it is from the base now. */
   bases: Position[];
   pullRequests: Array<{ repo: string; url: string }>;
@@ -116,5 +118,10 @@ export async function detailTask(workspace: Workspace, { number }: Task): Promis
     };
     return { task, detail };
   });
-  return { ...detail, leftOut: leftOutOf(workspace, task), bases: await positionsOf(workspace, task) };
+  return {
+    ...detail,
+    leftOut: leftOutOf(workspace, task),
+    baseBranches: await baseBranchesOf(workspace, task),
+    bases: await positionsOf(workspace, task),
+  };
 }

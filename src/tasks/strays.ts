@@ -4,10 +4,10 @@ import { isFolder } from "../base/files.ts";
 import { entriesBeside } from "../repo/loose-files.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { taskFolder } from "./folders.ts";
 import type { LeftOut } from "./left-out.ts";
 import type { Task } from "./model.ts";
 import { type Fingerprints, worktreesOf } from "./worktree-store.ts";
-import { taskFolder } from "./worktrees.ts";
 
 export const HERE = "";
 

@@ -7,9 +7,10 @@ import { canonical, isFolder } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { withLock } from "../base/lock.ts";
 import { check } from "../base/schemas.ts";
+import { maskSecrets } from "../base/secrets.ts";
 import { shellWord } from "../base/text.ts";
 import { branchTip, currentBranch, isBareRepository } from "../git/refs.ts";
-import { clone, fastForward, isRemoteUrl } from "../git/remotes.ts";
+import { clone, fastForward, isRemoteUrl, remoteLacksBranch } from "../git/remotes.ts";
 import { offline } from "../git/run.ts";
 import { clonePath, type RepoEntry, repoName } from "./manifest.ts";
 import { commandFor, type Member, type Scope } from "./scope.ts";
@@ -28,7 +29,10 @@ export async function describeRepo(host: Host, source: string, options: EntryOpt
   if (isLocal ? await isBareRepository(folder) : isRemoteUrl(source)) {
     const url = isLocal ? folder.path : source;
     const name = nameFor(options.name ?? (/([^/:]+?)(?:\/?\.git)?\/*$/.exec(url)?.[1] || url));
-
+    if (options.base !== undefined && (await remoteLacksBranch({ path: host.cwd, env: host.env }, url, options.base))) {
+      const hint = `see its branches: git ls-remote --heads ${shellWord(maskSecrets(url))}`;
+      throw new AuwaiError("not_found", `${name} has no branch named "${options.base}"`, hint);
+    }
     return { name, path: clonePath(name, url), url, base: options.base };
   }
   const name = nameFor(options.name ?? basename(folder.path));
@@ -53,7 +57,7 @@ function nameFor(candidate: string): string {
   );
 }
 
-export function originOf(entry: RepoEntry): string {
+export function originOf(entry: Pick<RepoEntry, "url" | "path">): string {
   return entry.url ?? entry.path;
 }
 
@@ -74,6 +78,16 @@ export function withRepos(existing: readonly RepoEntry[], added: readonly RepoEn
     entries.push(entry);
   }
   return entries;
+}
+
+/** Chunk ids, refs and worktrees are kept by name, so adding a repository again cannot give it another. */
+export function refuseRenaming(existing: readonly RepoEntry[], added: readonly RepoEntry[]): void {
+  for (const entry of added) {
+    const known = existing.find((other) => originOf(other) === originOf(entry));
+    if (!known || known.name.toLowerCase() === entry.name.toLowerCase()) continue;
+    const message = `that repository is in the workspace already, as ${known.name}`;
+    throw new AuwaiError("refused", message, "leave --name out, or remove the repository first");
+  }
 }
 
 /** A folder that is added under the name of one that is gone takes its place, with its base and setup. */
@@ -106,10 +120,15 @@ export async function obtainableRepos(scope: Scope, repos: readonly Member[] = s
   return obtained;
 }
 
-/** Gives the repositories among `entries` that are also in `chosen` a setup command; empty text unsets it. */
-export function withSetup(entries: readonly RepoEntry[], chosen: readonly RepoEntry[], setup: string): RepoEntry[] {
+/** Changes the repositories among `entries` that are also in `chosen`. Empty text unsets the setup command. */
+export function withSettings(
+  entries: readonly RepoEntry[],
+  chosen: readonly RepoEntry[],
+  { base, setup }: Pick<RepoEntry, "base" | "setup">,
+): RepoEntry[] {
   const origins = chosen.map(originOf);
-  return entries.map((entry) => (origins.includes(originOf(entry)) ? { ...entry, setup: setup || undefined } : entry));
+  const change = { ...(base !== undefined && { base }), ...(setup !== undefined && { setup: setup || undefined }) };
+  return entries.map((entry) => (origins.includes(originOf(entry)) ? { ...entry, ...change } : entry));
 }
 
 export interface Synced {

@@ -209,3 +209,14 @@ test("a secret in any of the commits stops the push, until a person says that it
   await box.call("task.include", { id, files: ["api:old"] });
   expect(await send()).toMatchObject([{ action: "opened" }]);
 });
+
+test("a task with a base of its own is proposed to that branch", async () => {
+  const { box, work, send, refusal } = await sandbox(["api"], SITE);
+  box.git("api", "switch", "--quiet", "--create", "release");
+  box.commit("api", { "release.txt": "2" });
+  await box.call("task.create", { title: "Expire tokens", base: "release" });
+  await work("echo a > a");
+  expect((await refusal()).hint).toContain("push origin release:release");
+  box.git("api", "push", "--quiet", "origin", "release");
+  expect(await send()).toMatchObject([{ base: "release", action: "opened" }]);
+});
