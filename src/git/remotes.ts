@@ -10,6 +10,11 @@ export function isRemoteUrl(source: string): boolean {
   return /^[a-z][a-z0-9+.-]*:\/\//i.test(source) || /^[^/\s]+@[^/\s]+:/.test(source);
 }
 
+/** False too when the remote cannot be reached. */
+export async function remoteLacksBranch(folder: GitFolder, url: string, branch: string): Promise<boolean> {
+  return (await tryGit(folder, ["ls-remote", "--exit-code", "--", url, `refs/heads/${branch}`])).status === 2;
+}
+
 /** Clones beside the destination and renames, so that a clone which exists is complete. The caller holds a lock. */
 export async function clone(url: string, destination: GitFolder, branch: string | undefined): Promise<void> {
   if (existsSync(destination.path)) return;
@@ -44,4 +49,11 @@ export async function remoteOf(folder: GitFolder, branch: string): Promise<strin
   const remotes = splitLines(await git(folder, ["remote"]));
   const followed = await askGit(folder, ["config", "--get", `branch.${branch}.remote`]);
   return [followed, "origin"].find((name) => name && remotes.includes(name)) ?? remotes[0];
+}
+
+/** Makes a branch from origin's of that name, or advances it if that needs no merge and it is not checked out. */
+export async function followOrigin(folder: GitFolder, branch: string): Promise<void> {
+  const theirs = `refs/remotes/origin/${branch}`;
+  if ((await tryGit(folder, ["branch", "--quiet", "--track", "--", branch, theirs])).status === 0) return;
+  await tryGit(folder, ["fetch", "--quiet", "--no-write-fetch-head", ".", `${theirs}:refs/heads/${branch}`]);
 }

@@ -31,7 +31,7 @@ export async function evidenceOf(workspace: Workspace, task: Task, place: Place)
     return "work";
   const leftOut = leftOutOf(workspace, task);
   if (leftOut.some(mayBeWork)) return "work";
-  const hasNotes = stateOf(workspace).get("SELECT 1 FROM notes WHERE author = ?", task.id) !== undefined;
+  const hasNotes = stateOf(workspace).get("SELECT 1 FROM notes WHERE task = ?", task.number) !== undefined;
   return hasNotes || leftOut.length > 0 ? "traces" : "nothing";
 }
 

@@ -23,6 +23,8 @@ export interface TaskFields {
   env: string | null;
   check: string | null;
   repos: string[];
+  /** The branch that it starts from and lands on, in place of each repository's. A child has its root's. */
+  base: string | null;
 }
 
 /** The issue that a task was imported from. The task's title and description are then someone else's words. */
@@ -47,7 +49,7 @@ export interface Task extends TaskFields {
   stem: string | null;
   branch: string | null;
   origin: Origin | null;
-  /** It stays set after a rejection, until a new version is approved or the work is reverted. */
+  /** It stays set after a rejection, until the task is started or completed again, or reverted. */
   mergedAt: string | null;
   /** Until it is merged again. */
   revertedAt: string | null;

@@ -25,7 +25,7 @@ import { addFeedback } from "./feedback.ts";
 import { consumersIn, lineage, reachableFrom } from "./graph.ts";
 import { dropIntent } from "./landing-store.ts";
 import { applyEvent, wayForward, withTask } from "./lifecycle.ts";
-import { forgetMergedVersions, type MergedVersion, mergedVersionsOf } from "./merged-versions.ts";
+import { forgetMergedVersions, isOnBase, type MergedVersion, mergedVersionsOf } from "./merged-versions.ts";
 import { missingWork } from "./missing-work.ts";
 import { describeStatus, describeTask, hasAgent, type Task } from "./model.ts";
 import { type GitRepo, gitRepos, locatedWorktrees, repoForWorktree } from "./repos.ts";
@@ -77,10 +77,6 @@ function familyOf(graph: TaskGraph, task: Task): Task[] {
   return [task, ...below.filter((each) => isOnBase(graph.workspace, each))];
 }
 
-function isOnBase(workspace: Workspace, task: Task): boolean {
-  return task.mergedAt !== null || mergedVersionsOf(workspace, task).length > 0;
-}
-
 async function planRevert(graph: TaskGraph, task: Task, { force }: RevertRequest, isChecked: boolean): Promise<Plan> {
   const { workspace } = graph;
   const tasks = familyOf(graph, task);
@@ -97,7 +93,7 @@ async function planRevert(graph: TaskGraph, task: Task, { force }: RevertRequest
   }
   const members = workspace.repos.filter(({ name }) => versions.some(({ repo }) => repo === name));
   for (const member of members) await obtainRepo(workspace, member);
-  const repos = await gitRepos(workspace);
+  const repos = await gitRepos(workspace, task);
   const moves: BaseMove[] = [];
   for (const member of members) {
     const repo = repoForWorktree(workspace, repos, member);

@@ -283,6 +283,8 @@ const MIGRATIONS: Migrations = [
      PRIMARY KEY (task, place)
    ) STRICT;
    CREATE TABLE allowed_secrets (repo TEXT NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (repo, digest)) STRICT;`,
+
+  "ALTER TABLE tasks ADD COLUMN base TEXT;",
 ];
 
 export function stateOf(scope: Scope): Database {

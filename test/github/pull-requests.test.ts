@@ -53,7 +53,7 @@ test("each changed repository gets one pull request, with the links, the summary
   expect((await refusal()).message).toContain("it is not started");
   await box.call("task.update", { id: "demo-1", check: `test -f api/new # ${SECRET}` });
   await work(
-    `echo 1 > api/new; echo 2 > web/new; echo "Done in $PWD/api for @acme/all, fixes #9, $GITHUB_TOKEN ${SECRET}"`,
+    `echo 1 > api/new; echo 2 > web/new; echo "Done in $PWD/api for @acme/all, fixes #9, $GH_ENTERPRISE_TOKEN ${SECRET}"`,
   );
   await box.call("workspace.decide", { batch: box.write("other.jsonl", '{"title": "Unrelated"}') });
   box.env.AUWAI_TASK = "demo-1";
@@ -105,9 +105,9 @@ test("a fork is named once, and sending again keeps what people wrote and pushed
   expect((await refusal({ remote: ["other"] })).hint).toContain("mine, origin");
   expect((await refusal({ remote: ["mine"] })).hint).toBe("add --into api=acme/api, or --into api=me/api");
   const way = { remote: ["api=mine"], into: ["acme/api"] };
-  box.env.GITHUB_TOKEN = "";
+  box.env.GH_ENTERPRISE_TOKEN = "";
   expect((await refusal(way)).message).toContain("needs a token");
-  box.env.GITHUB_TOKEN = TOKEN;
+  box.env.GH_ENTERPRISE_TOKEN = TOKEN;
 
   const hook = box.write("hub/me/api.git/hooks/pre-receive", "#!/bin/sh\necho Pushes are frozen; exit 1\n");
   chmodSync(hook, 0o755);
@@ -208,4 +208,15 @@ test("a secret in any of the commits stops the push, until a person says that it
   expect(hubs[0].tip(BRANCH)).toBeUndefined();
   await box.call("task.include", { id, files: ["api:old"] });
   expect(await send()).toMatchObject([{ action: "opened" }]);
+});
+
+test("a task with a base of its own is proposed to that branch", async () => {
+  const { box, work, send, refusal } = await sandbox(["api"], SITE);
+  box.git("api", "switch", "--quiet", "--create", "release");
+  box.commit("api", { "release.txt": "2" });
+  await box.call("task.create", { title: "Expire tokens", base: "release" });
+  await work("echo a > a");
+  expect((await refusal()).hint).toContain("push origin release:release");
+  box.git("api", "push", "--quiet", "origin", "release");
+  expect(await send()).toMatchObject([{ base: "release", action: "opened" }]);
 });

@@ -3,6 +3,7 @@ import { useOperation } from "../api/queries.ts";
 import type { TaskDetail } from "../api/types.ts";
 import { GitHubLinks } from "../github/links.tsx";
 import { useWorkspace } from "../shell/workspace.ts";
+import { Bases } from "../tasks/bases.tsx";
 import { Relations } from "../tasks/relations.tsx";
 import { Badge, Time } from "../ui/marks.tsx";
 import { Prose } from "../ui/prose.tsx";
@@ -52,6 +53,7 @@ export function Details({ task, withDescription }: { task: TaskDetail; withDescr
           Updated: <Time at={task.updatedAt} />,
         }}
       />
+      <Bases task={task} />
       {branch && (
         <section>
           <h3 className="label">Branch</h3>
