@@ -30,7 +30,7 @@ const RUN_NO_PROGRAMS = ["-c", "core.fsmonitor=false", "-c", "core.hooksPath=/de
 const UNATTENDED = { GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
 
 /** Each git takes three file descriptors, and a shell on macOS allows 256. */
-const inTurn = limiter(12);
+export const inTurn = limiter(12);
 
 export function withoutGitLocation(env: Variables): Variables {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !LOCATION_VARIABLES.test(name)));

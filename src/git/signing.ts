@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { AuwaiError } from "../base/errors.ts";
 import { sendSignal } from "../base/processes.ts";
-import { askGit, type GitFolder, type GitResult, withoutGitLocation } from "./run.ts";
+import { askGit, type GitFolder, type GitResult, inTurn, withoutGitLocation } from "./run.ts";
 
 const SIGNER_SECONDS = 20;
 /** With these and no terminal, gpg and ssh-keygen fail where they would have asked. */
@@ -21,7 +21,11 @@ export async function signsCommits(folder: GitFolder): Promise<boolean> {
 }
 
 /** For a git command that does nothing long but sign. Some signers open a window whatever they are told. */
-export async function trySigning(folder: GitFolder, args: readonly string[], input = ""): Promise<GitResult> {
+export function trySigning(folder: GitFolder, args: readonly string[], input = ""): Promise<GitResult> {
+  return inTurn(() => runWithinLimit(folder, args, input));
+}
+
+async function runWithinLimit(folder: GitFolder, args: readonly string[], input: string): Promise<GitResult> {
   const env = { ...withoutGitLocation(folder.env), ...NO_PROMPTS };
   const child = spawn("git", args, { cwd: folder.path, env, detached: true });
   child.stdin.on("error", () => {}).end(input);

@@ -1,10 +1,10 @@
 // What an agent writes beside its repositories is in none of them. `place` is a remote environment, or HERE.
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { isFolder } from "../base/files.ts";
 import { entriesBeside } from "../repo/loose-files.ts";
 import { stateOf } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { taskFolder } from "./folders.ts";
+import { folderInTarget } from "./folders.ts";
 import type { LeftOut } from "./left-out.ts";
 import type { Task } from "./model.ts";
 import { type Fingerprints, worktreesOf } from "./worktree-store.ts";
@@ -16,7 +16,8 @@ type Of = Pick<Task, "id" | "number">;
 /** The folder that holds the task's worktrees or, for work in place, the links to the user's checkouts. */
 export function folderOf(workspace: Workspace, task: Of): string | undefined {
   const [first] = worktreesOf(workspace, task);
-  const folder = first ? dirname(first.path) : `${taskFolder(workspace, task)}.links`;
+  const links = `${task.id}.links`;
+  const folder = first ? dirname(first.path) : (folderInTarget(workspace, links) ?? join(workspace.worktrees, links));
   return isFolder(folder) ? folder : undefined;
 }
 
