@@ -109,6 +109,6 @@ test("task conflicts names the tasks that collide with each other or with the ba
 
   await box.call("task.merge", { id: one.id });
   expect((await box.cli(["task", "conflicts"])).stdout).toBe(
-    "demo-2 and the base  api:long\ndemo-4 and the base  api:other\n",
+    "demo-2 and the base main  api:long\ndemo-4 and the base main  api:other\n",
   );
 });
