@@ -12,6 +12,7 @@ import {
   type Value,
   withStorageCause,
 } from "./sqlite-binding.ts";
+import { keepPrivate } from "./storage.ts";
 
 export type Fields = Readonly<Record<string, Value | boolean | readonly unknown[]>>;
 
@@ -30,9 +31,13 @@ export class DamagedDatabase extends AuwaiError {
   }
 }
 
-/** The main file goes last, so that no log is ever left without it. */
+/** The main file comes last, so that a removal never leaves a log without it. */
+function filesOf(path: string): string[] {
+  return [`${path}-wal`, `${path}-shm`, path];
+}
+
 export function removeDatabase(path: string): void {
-  for (const suffix of ["-wal", "-shm", ""]) rmSync(path + suffix, { force: true });
+  for (const file of filesOf(path)) rmSync(file, { force: true });
 }
 
 export function snakeCase(field: string): string {
@@ -81,6 +86,7 @@ export class Database {
     const quick = `PRAGMA ${ATTACHED_SCHEMA}.synchronous = NORMAL`;
     this.#connection = discard ? connectAttached(path, BUSY_TIMEOUT_MS, quick) : direct;
     try {
+      for (const file of filesOf(path)) keepPrivate(file);
       this.#migrate(direct, discard ? ATTACHED_SCHEMA : "main", migrations);
     } catch (error) {
       this.close();

@@ -1,7 +1,7 @@
 // Sending a task to GitHub. Every repository is checked before any is pushed, and each step first looks whether
 // it has been done, so the same command finishes what a failure left.
 import { AuwaiError } from "../base/errors.ts";
-import { pushCommit } from "../git/pushing.ts";
+import { pushCommit, pushLfsContent } from "../git/pushing.ts";
 import { withTask } from "../tasks/lifecycle.ts";
 import type { Task } from "../tasks/model.ts";
 import type { TaskGraph } from "../tasks/store.ts";
@@ -14,7 +14,7 @@ import { type Planning, type Proposal, planProposal } from "./proposals.ts";
 import { type Sent, saveSent } from "./pull-store.ts";
 import { pullWriter, withOurPart } from "./pull-text.ts";
 import { editPull, openPull, type Wording } from "./pulls.ts";
-import { apiUrlFor, TOKEN_HINT } from "./server.ts";
+import { apiUrlFor, tokenHint } from "./server.ts";
 
 export interface PublishRequest extends Choices {
   apiUrl?: string | undefined;
@@ -48,6 +48,7 @@ export function publishTask(workspace: Workspace, found: Task, request: PublishR
     const record = (proposal: Proposal): void => saveSent(stateOf(workspace), sentOf(task, proposal, write(proposal)));
 
     if (!request.dryRun) {
+      for (const { repo, remote, lfs } of live) await pushLfsContent(repo, remote, lfs);
       for (const proposal of live) {
         if (proposal.needsPush) await pushCommit(proposal.repo, proposal.remote, proposal.commit, proposal.branch);
         record(proposal);
@@ -128,7 +129,7 @@ async function plan(
   const sites = work.flatMap(({ destination: { head, target } }) => [head.host, target.host]);
   const client = await connect(workspace.host, apiUrlFor(request.apiUrl, sites));
   if (!client.server.token && !request.dryRun) {
-    throw new AuwaiError("refused", "opening a pull request needs a token", TOKEN_HINT);
+    throw new AuwaiError("refused", "opening a pull request needs a token", tokenHint(client.server.url));
   }
 
   const planning = { graph, task, client, force: request.force };

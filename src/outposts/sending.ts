@@ -1,19 +1,25 @@
 // Bringing an outpost's clones to the state of the task's worktrees. The caller holds the task's lock, and has
 // fetched whatever work was there.
+
 import { createReadStream, existsSync, readlinkSync } from "node:fs";
 import { join, posix } from "node:path";
+import { AuwaiError } from "../base/errors.ts";
 import { readText, statsOf } from "../base/files.ts";
 import { withLock } from "../base/lock.ts";
 import { digest } from "../base/text.ts";
 import { type CheckoutState, isSameState, objectsOf } from "../git/checkout-state.ts";
 import { askGit, type GitFolder, git, splitLines, splitNul } from "../git/run.ts";
 import { checkedOutSubmodules, inside } from "../git/submodules.ts";
+import { gitCryptKeys } from "../git/worktree-settings.ts";
 import { headOf, worktreeHead } from "../git/worktrees.ts";
 import type { CheckCheckout } from "../tasks/check-checkouts.ts";
+import { mayBeWork } from "../tasks/left-out.ts";
+import { selectWork } from "../tasks/leftovers.ts";
 import { type Located, locatedWorktrees } from "../tasks/repos.ts";
 import { isPresent } from "../tasks/worktree-store.ts";
 import { remoteCheckoutOf } from "../workspace/remote-checkout.ts";
 import { stateOfWorktree } from "./fetching.ts";
+import { sendLfs } from "./lfs.ts";
 import type { Outpost } from "./outpost.ts";
 import { moveObjects } from "./packs.ts";
 
@@ -28,6 +34,8 @@ interface Parcel {
   state: CheckoutState;
   shared: CheckoutState | undefined;
   seed: string | null;
+  /** The files of `state` that are left out of commits. */
+  unstaged: string[];
 }
 
 /** What a worktree's setup depends on. It changes when inputs are merged in. */
@@ -44,11 +52,25 @@ export async function sendWork(outpost: Outpost): Promise<Located[]> {
   const unready: Located[] = [];
   for (const each of located) {
     const { repo, worktree } = each;
+    if (gitCryptKeys(repo)) {
+      const message = `${repo.name} is unlocked with git-crypt, whose keys do not leave this machine`;
+      throw new AuwaiError("refused", message, `auwai task start ${task.id} --env local`);
+    }
     const head = await worktreeHead(worktree);
     if (!head) continue;
     const [state, clone] = [await stateOfWorktree(worktree, head), outpost.cloneOf(repo.name)];
     const shared = outpost.sharedState(repo.name);
-    const parcel = { folder: worktree, origin: repo.commonDir, clone, branch: task.branch, state, shared, seed };
+    const unstaged = [...(await selectWork(worktree, head, (_, as) => !mayBeWork(as))).unfit.keys()];
+    const parcel = {
+      folder: worktree,
+      origin: repo.commonDir,
+      clone,
+      branch: task.branch,
+      state,
+      shared,
+      seed,
+      unstaged,
+    };
     const setUpFor = await deliver(outpost, repo.name, parcel);
     outpost.share(repo.name, state);
     if (setUpFor === setupKey(each)) continue;
@@ -82,12 +104,21 @@ async function deliverHead(
 ): Promise<void> {
   const [head = "", tree = ""] = splitLines(await git(folder, ["rev-parse", "HEAD", "HEAD^{tree}"]));
   const state = { head, tree, merging: null, unmerged: [] };
-  await deliver(outpost, name, { folder, origin, clone, state, branch: null, shared: undefined, seed: null });
+  await deliver(outpost, name, {
+    folder,
+    origin,
+    clone,
+    state,
+    branch: null,
+    shared: undefined,
+    seed: null,
+    unstaged: [],
+  });
 }
 
 async function deliver(outpost: Outpost, name: string, parcel: Parcel): Promise<string | null> {
   const { workspace, remote } = outpost;
-  const { folder, origin, clone: path, branch, state, shared, seed } = parcel;
+  const { folder, origin, clone: path, branch, state, shared, seed, unstaged } = parcel;
   const store = outpost.storeOf(name, origin);
   const shallowFile = join(origin, "shallow");
   const identity = splitNul((await askGit(folder, ["config", "-z", "--get-regexp", "^user\\.(name|email)$"])) ?? "");
@@ -112,11 +143,18 @@ async function deliver(outpost: Outpost, name: string, parcel: Parcel): Promise<
 
   const from = isEmpty ? undefined : shared;
   if (isSameState(state, from)) return setUpFor;
+  await sendLfs(remote.link, { ...folder, name }, state.tree, { path, store });
   const isStored =
     isEmpty && state.tree === (await git(folder, ["rev-parse", `${state.head}^{tree}`])) && !state.merging;
   const had = [...stored, ...(isEmpty ? [state.head] : from ? [from.head] : [])];
   if (!isStored) await moveObjects("send", folder, remote, path, { wanted: objectsOf(state), had });
-  await remote.link.call("restore", { path, branch, state, from: from?.tree ?? (isEmpty || branch ? null : "HEAD") });
+  await remote.link.call("restore", {
+    path,
+    branch,
+    state,
+    unstaged,
+    from: from?.tree ?? (isEmpty || branch ? null : "HEAD"),
+  });
   return setUpFor;
 }
 

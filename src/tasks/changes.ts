@@ -4,13 +4,14 @@ import { sum } from "../base/collections.ts";
 import { AuwaiError } from "../base/errors.ts";
 import { formatNumber, shellWord } from "../base/text.ts";
 import { type FileChange, fileChanges, patchOf } from "../git/diffs.ts";
+import { isAtHooks } from "../git/hooks.ts";
 import { branchTip, mergeBase } from "../git/refs.ts";
 import { replayMerges } from "../git/replay.ts";
 import { worktreeHead } from "../git/worktrees.ts";
 import { obtainRepo } from "../workspace/members.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { baseRef } from "./base.ts";
-import { selectWork, snapshotOf, warnOfSurprises } from "./leftovers.ts";
+import { reportSurprises, selectWork, snapshotOf } from "./leftovers.ts";
 import { wayForward } from "./lifecycle.ts";
 import { lacksWork, missingWork, warnOfWorkLeftOut } from "./missing-work.ts";
 import type { Task } from "./model.ts";
@@ -70,9 +71,9 @@ export async function diffTask(workspace: Workspace, task: Task, withPatch: bool
   for (const located of await reviewableWork(workspace, task)) {
     const { repo, worktree } = located;
     const head = isPresent(worktree) ? await worktreeHead(worktree) : undefined;
-    if (head) {
+    if (head && !isAtHooks(head.gitDir)) {
       await warnIfStranded(workspace, task, located);
-      if (!worktree.approvedCommit) warnOfSurprises(workspace, worktree, await selectWork(worktree, head));
+      if (!worktree.approvedCommit) reportSurprises(workspace, worktree, await selectWork(worktree, head));
     }
     const to = await currentWork(task, located);
     if (to === undefined) continue;

@@ -21,11 +21,13 @@ import {
 import { approvedWork, describeConflicts } from "./inputs.ts";
 import { dropIntent, type Intent, readIntent, unfinishedChanges } from "./landing-store.ts";
 import { transition, wayForward } from "./lifecycle.ts";
+import { refuseMissingContent } from "./linked-content.ts";
 import { inputsOnSameBase } from "./mixed-bases.ts";
 import { describeStatus, type Task } from "./model.ts";
 import { refuseIfOutdated } from "./outdated.ts";
 import { type GitRepo, gitRepos, repoForWorktree } from "./repos.ts";
 import { warnOfLaterEdits } from "./review.ts";
+import { refuseSecrets } from "./secrets.ts";
 import { changeTasks, saveTask, type TaskGraph } from "./store.ts";
 import { stowawaysIn } from "./stowaways.ts";
 import { approvedCommits, saveWorktree, worktreesOf } from "./worktree-store.ts";
@@ -87,6 +89,8 @@ async function planMerge(
   const moving = steps.filter(({ from, to }) => from !== to);
   if (!force) refuseStowaways(task, moving);
   refuseConflicts(task, moving);
+  for (const move of moving) await refuseSecrets(graph.workspace, task, "merge", move);
+  for (const move of force ? [] : moving) await refuseMissingContent(graph.workspace, tasks, "merge", move);
   const flags = [squash && "--squash", force && "--force", !isChecked && "--no-check"].filter(Boolean);
   return {
     change: "merge",

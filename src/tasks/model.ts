@@ -9,6 +9,7 @@ export const PAUSE_REASONS = [
   "stopped",
   "budget",
   "stalled",
+  "signing",
   "interrupted",
 ] as const;
 export type PauseReason = (typeof PAUSE_REASONS)[number];
@@ -48,7 +49,7 @@ export interface Task extends TaskFields {
   stem: string | null;
   branch: string | null;
   origin: Origin | null;
-  /** It stays set after a rejection, until a new version is approved or the work is reverted. */
+  /** It stays set after a rejection, until the task is started or completed again, or reverted. */
   mergedAt: string | null;
   /** Until it is merged again. */
   revertedAt: string | null;
@@ -75,6 +76,7 @@ export function isMerged({ status, mergedAt }: Pick<Task, "status" | "mergedAt">
 
 export function describeStatus({ status, reason }: Pick<Task, "status" | "reason">): string {
   if (reason === null) return status.replace("_", " ");
+  if (reason === "signing") return "paused: cannot sign";
   if (reason === "question") return "paused with a question";
   return reason === "review" || reason === "permission" ? `paused for ${reason}` : `paused: ${reason}`;
 }

@@ -4,6 +4,7 @@ import { AuwaiError } from "../base/errors.ts";
 import { canonical, isInside, makeIgnoredFolder } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { withLock } from "../base/lock.ts";
+import { keepPrivate } from "../base/storage.ts";
 import { digest, shellWord, slugify } from "../base/text.ts";
 import { keptFolderOf, placeToKeep, realPath } from "../repo/kept-folder.ts";
 import { tracksStateFolder } from "../repo/own-folder.ts";
@@ -47,6 +48,7 @@ export function openWorkspace(host: Host, root: string): Workspace {
   const manifest = readManifest(root);
   const { name, slug, taskPrefix } = manifest;
   const folder = workspaceFolder(root);
+  keepPrivate(folder);
   const kept = folder === join(root, STATE_FOLDER, "workspace") ? undefined : keptFolderOf(root);
   const written = resolve(root, manifest.target);
   const chosen = kept && isInside(kept.link, written) ? written : canonical(written);

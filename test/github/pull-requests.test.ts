@@ -6,6 +6,7 @@ import { destinationOf } from "../../src/github/destinations.ts";
 import { gitRepos } from "../../src/tasks/repos.ts";
 import { TaskGraph } from "../../src/tasks/store.ts";
 import { openWorkspace } from "../../src/workspace/workspace.ts";
+import { COMMIT } from "../support/tasks.ts";
 import { GitHubSandbox, SECRET, TOKEN } from "./sandbox.ts";
 
 const SITE = "https://github.test";
@@ -52,7 +53,7 @@ test("each changed repository gets one pull request, with the links, the summary
   expect((await refusal()).message).toContain("it is not started");
   await box.call("task.update", { id: "demo-1", check: `test -f api/new # ${SECRET}` });
   await work(
-    `echo 1 > api/new; echo 2 > web/new; echo "Done in $PWD/api for @acme/all, fixes #9, $GITHUB_TOKEN ${SECRET}"`,
+    `echo 1 > api/new; echo 2 > web/new; echo "Done in $PWD/api for @acme/all, fixes #9, $GH_ENTERPRISE_TOKEN ${SECRET}"`,
   );
   await box.call("workspace.decide", { batch: box.write("other.jsonl", '{"title": "Unrelated"}') });
   box.env.AUWAI_TASK = "demo-1";
@@ -104,14 +105,17 @@ test("a fork is named once, and sending again keeps what people wrote and pushed
   expect((await refusal({ remote: ["other"] })).hint).toContain("mine, origin");
   expect((await refusal({ remote: ["mine"] })).hint).toBe("add --into api=acme/api, or --into api=me/api");
   const way = { remote: ["api=mine"], into: ["acme/api"] };
-  box.env.GITHUB_TOKEN = "";
+  box.env.GH_ENTERPRISE_TOKEN = "";
   expect((await refusal(way)).message).toContain("needs a token");
-  box.env.GITHUB_TOKEN = TOKEN;
+  box.env.GH_ENTERPRISE_TOKEN = TOKEN;
 
   const hook = box.write("hub/me/api.git/hooks/pre-receive", "#!/bin/sh\necho Pushes are frozen; exit 1\n");
   chmodSync(hook, 0o755);
   box.git("hub/me/api.git", "config", "core.hooksPath", "hooks");
-  expect((await refusal(way)).message).toContain("Pushes are frozen");
+  expect(await refusal(way)).toMatchObject({
+    message: expect.stringContaining("Pushes are frozen"),
+    hint: expect.stringMatching(/^the remote refused it/),
+  });
   rmSync(hook);
   expect([fork.tip(BRANCH), box.api.pulls]).toEqual([undefined, []]);
 
@@ -194,6 +198,16 @@ test("git's settings choose the way, or where the remotes are only paths, the ne
   configure(`[branch "main"]\npushRemote = Up`);
   expect(await way()).toMatchObject({ remote: "Up", head: on("shop/core") });
   host.databases.closeAll();
+});
+
+test("a secret in any of the commits stops the push, until a person says that it is none", async () => {
+  const { box, hubs, work, send, refusal } = await sandbox(["api"], SITE);
+  const id = await box.task("Expire tokens");
+  await work(`echo ${SECRET} > old; ${COMMIT}; rm old; touch new`);
+  expect((await refusal({ force: true })).message).toContain("looks like a secret, in api:old");
+  expect(hubs[0].tip(BRANCH)).toBeUndefined();
+  await box.call("task.include", { id, files: ["api:old"] });
+  expect(await send()).toMatchObject([{ action: "opened" }]);
 });
 
 test("a task with a base of its own is proposed to that branch", async () => {

@@ -1,15 +1,19 @@
 // A task's private clones. They borrow objects from one store for each repository, so its history travels once.
 
-import { appendFileSync, existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { rename } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { AuwaiError } from "../../base/errors.ts";
 import { fingerprint, isFolder, removeIfEmpty, statsOf } from "../../base/files.ts";
 import type { Variables } from "../../base/host.ts";
 import { type CheckoutState, restoreFiles } from "../../git/checkout-state.ts";
+import { stage } from "../../git/commits.ts";
 import { changedPaths } from "../../git/diffs.ts";
+import { returnFromHooks } from "../../git/hooks.ts";
 import { type GitFolder, git, splitLines, tryGit } from "../../git/run.ts";
 import { overlapWith } from "../../git/status.ts";
+import { entriesBeside } from "../../repo/loose-files.ts";
 import { type Capture, capture } from "./capture.ts";
 import {
   beginScript,
@@ -43,12 +47,18 @@ interface CloneCalls {
   capture(input: At & { everything: boolean }): Promise<Capture | null>;
   /** Returns once a HEAD has moved since `seen`, or the time is up. Gives the next `seen`. */
   awaitCommit(input: { paths: string[]; seen: string; timeoutMs: number }): Promise<string>;
-  restore(input: At & { branch: string | null; from: string | null; state: CheckoutState }): Promise<void>;
+  /** `unstaged` are files of the state that are to stay out of the index. */
+  restore(
+    input: At & { branch: string | null; from: string | null; state: CheckoutState; unstaged: string[] },
+  ): Promise<void>;
   copyIn(
     input: At & { file: string; mode: number; base64: string; offset: number; link: string | null },
   ): Promise<boolean>;
+  /** The folder is named for its content, so one that exists is right. */
+  placeHooks(input: At & { files: Array<{ file: string; mode: number; base64: string }> }): Promise<void>;
   beginScript(input: At): Promise<void>;
   endScript(input: At & { setUpFor?: string }): Promise<void>;
+  entriesBeside(input: { folder: string; names: string[] }): Promise<Array<[string, string]>>;
   hasClones(input: { folder: string }): Promise<boolean>;
   /** Removes the clones, and the task's folder if nothing else is in it. */
   removeClones(input: { folder: string; names: string[] }): Promise<void>;
@@ -64,6 +74,7 @@ export function cloneCalls(env: Variables): CloneCalls {
       const [clone, store] = [at(input.path), at(input.store)];
       if (!existsSync(join(store.path, "HEAD"))) await makeStore(store, input);
       if (!hasRecord(clone)) await makeClone(clone, input);
+      await returnToBranch(clone);
       for (const gitDir of input.shallow ? [store.path, join(clone.path, ".git")] : [])
         writeFileSync(join(gitDir, "shallow"), input.shallow);
       const newest = ["for-each-ref", "--sort=-creatordate", `--count=${STORED_TIPS}`, "--format=%(objectname)"];
@@ -77,7 +88,10 @@ export function cloneCalls(env: Variables): CloneCalls {
       for (const started = Date.now(); now() === seen && Date.now() - started < timeoutMs; ) await sleep(LOOK_MS);
       return now();
     },
-    restore: ({ path, branch, from, state }) => restore(at(path), branch, from, state),
+    async restore({ path, branch, from, state, unstaged }) {
+      await restore(at(path), branch, from, state);
+      await stage(at(path), { taken: [], withheld: unstaged.map((file) => ({ path: file, code: "A " })) });
+    },
     async copyIn({ path, file, mode, base64, offset, link }) {
       const destination = join(path, file);
       if (offset === 0) {
@@ -89,11 +103,25 @@ export function cloneCalls(env: Variables): CloneCalls {
       else symlinkSync(link, destination);
       return true;
     },
+    async placeHooks({ path, files }) {
+      if (isFolder(path)) return;
+      const partial = mkdtempSync(`${path}.`);
+      for (const { file, mode, base64 } of files) {
+        mkdirSync(dirname(join(partial, file)), { recursive: true });
+        writeFileSync(join(partial, file), Buffer.from(base64, "base64"), { mode });
+      }
+      await rename(partial, path).catch((error) => {
+        if (!isFolder(path)) throw error;
+        rmSync(partial, { recursive: true });
+      });
+    },
     beginScript: ({ path }) => beginScript(at(path)),
     async endScript({ path, setUpFor }) {
+      await returnToBranch(at(path));
       await endScript(at(path));
       if (setUpFor !== undefined) changeRecord(at(path), { setUpFor });
     },
+    entriesBeside: async ({ folder, names }) => entriesBeside(folder, names),
     hasClones: async ({ folder }) => isFolder(folder),
 
     async removeClones({ folder, names }) {
@@ -102,6 +130,11 @@ export function cloneCalls(env: Variables): CloneCalls {
       removeIfEmpty(folder);
     },
   };
+}
+
+async function returnToBranch(clone: GitFolder): Promise<void> {
+  const { branch } = readRecord(clone);
+  if (branch) await returnFromHooks(clone, join(clone.path, ".git"), branch);
 }
 
 async function makeStore(store: GitFolder, { objectFormat, seed }: NewClone): Promise<void> {
