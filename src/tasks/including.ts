@@ -46,7 +46,7 @@ export function includeFiles(workspace: Workspace, found: Task, names: readonly 
 async function inclusionOf(graph: TaskGraph, task: Task, name: string): Promise<Inclusion> {
   const { workspace } = graph;
   const [, repoName, typed = ""] = /^([^:]+):(.+)/s.exec(name) ?? [];
-  const repo = (await gitRepos(workspace)).find((each) => each.name === repoName);
+  const repo = (await gitRepos(workspace, task)).find((each) => each.name === repoName);
   const worktree = worktreesOf(workspace, task).find((each) => each.repo === repoName && isPresent(each));
   const path = typed.replace(/\/$/, "");
   const committed = repo ? await committedLeaks(graph, task, repo, path) : [];

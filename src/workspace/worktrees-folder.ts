@@ -3,13 +3,12 @@
 // target in the workspace's checkout. The target holds links to it.
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import * as z from "zod";
 import { type DocumentFormat, readDocument, writeDocument } from "../base/documents.ts";
 import { systemCode } from "../base/errors.ts";
 import { canonical, isFolder, isInside, statsOf } from "../base/files.ts";
-import { createHost, type Host } from "../base/host.ts";
+import { createHost, type Host, userFolder } from "../base/host.ts";
 import { withLockNow } from "../base/lock.ts";
 import { moveWhole, removeWhole } from "../base/moving.ts";
 import { path } from "../base/schemas.ts";
@@ -176,7 +175,7 @@ function recordStandIn({ host, root, manifest }: Subject, isFree: (folder: strin
 /** The default home has a dot folder on Linux and a space on macOS. One that the user has chosen holds everything. */
 function standInsFolder({ home, cwd, env }: Host): string {
   const isDefault = home === createHost({ cwd, env: { ...env, AUWAI_HOME: undefined } }).home;
-  return canonical(isDefault ? join(env.HOME || homedir(), "auwai-tasks") : join(home, "targets"));
+  return canonical(isDefault ? join(userFolder(env), "auwai-tasks") : join(home, "targets"));
 }
 
 function isBare(folder: string): boolean {

@@ -54,17 +54,21 @@ test("50 repositories can be worked on with 256 file descriptors, by one process
   const box = await TaskSandbox.create(
     Object.fromEntries(names.map((name) => [name, { "a.txt": `common ${name}\n` }])),
   );
-  const id = await box.task("echo needle > r49/b.txt; auwai workspace search needle");
+  const id = await box.task(
+    "for r in r*; do echo more > $r/c.txt; done; echo needle > r49/b.txt; auwai workspace search needle",
+  );
   const program = `
     import { createAuwai } from "${pathToFileURL(`${PROJECT}/dist/index.js`)}";
     const { call } = createAuwai();
     const counts = [];
     for (let n = 0; n < 6; n++) counts.push((await call("workspace.search", { query: "common", limit: 100 })).hits.length);
     const { lastAttempt } = await call("task.start", { id: "${id}", wait: true });
+    await call("task.complete", { id: "${id}" });
+    await call("task.merge", { id: "${id}" });
     console.log(JSON.stringify({ counts, said: lastAttempt.summary }));`;
   const limited = ["-c", 'ulimit -n 256; exec node --input-type=module -e "$0"', program];
   const { stdout, stderr } = await finished(spawn("sh", limited, { cwd: box.root, env: box.env }));
-  expect(stderr).toBe("");
+  expect([stderr, box.read("r0/c.txt")]).toEqual(["", "more\n"]);
   expect(JSON.parse(stdout)).toEqual({ counts: Array(6).fill(50), said: expect.stringMatching(/^r49:\S+ +b.txt/) });
 });
 
