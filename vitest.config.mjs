@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 
 // A suite that is long, or needs outside programs or the npm registry,
 // has a folder of its own, and runs as `npm run test:NAME`.
-const SUITES = ["agents", "browser", "cluster", "environments", "package", "stress"];
+const SUITES = ["browser", "cluster", "environments", "package", "stress", "vendors"];
 const SERVICES = { environments: "test/environments/services.mjs" };
 // The corner cases of git and processes, which would take the default suite past three minutes on two cores.
 const SLOW = "test/**/*.slow.test.ts";

@@ -22,7 +22,7 @@ const env = {
 };
 const outfile = join(root, "mock.mjs");
 buildSync({
-  entryPoints: [join(import.meta.dirname, "../test/github/mock.ts")],
+  entryPoints: [join(import.meta.dirname, "../test/flows/github/mock.ts")],
   outfile,
   bundle: true,
   platform: "node",

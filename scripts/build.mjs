@@ -13,12 +13,12 @@ import { buildTokenTable } from "./token-table.mjs";
 
 const SQLITE = "node_modules/@photostructure/sqlite";
 const PROGRAMS = {
-  "cli.js": "src/cli/main.ts",
-  "supervisor.js": "src/supervisor.ts",
-  "git-remote.js": "src/git-remote.ts",
-  "keeper.js": "src/keeper.ts",
-  "thread.js": "src/http/thread.ts",
-  "worker.js": "src/repo/worker.ts",
+  "cli.js": "src/fronts/cli/main.ts",
+  "supervisor.js": "src/fronts/bin/supervisor.ts",
+  "git-remote.js": "src/fronts/bin/git-remote.ts",
+  "keeper.js": "src/fronts/bin/relay.ts",
+  "thread.js": "src/fronts/http/thread.ts",
+  "worker.js": "src/reading/index/worker.ts",
 };
 /** Spelt out, so that Node finds them when an ES module imports the library. */
 const LIBRARY_EXPORTS = "AuwaiError, createAuwai";
@@ -39,7 +39,7 @@ try {
   for (const [name, entry] of Object.entries(PROGRAMS)) write(name, `#!/usr/bin/env node\n${loading(entry)}`, 0o755);
   write(
     "index.js",
-    `const { ${LIBRARY_EXPORTS} } = ${loading("src/index.ts")}module.exports = { ${LIBRARY_EXPORTS} };\n`,
+    `const { ${LIBRARY_EXPORTS} } = ${loading("src/fronts/library/index.ts")}module.exports = { ${LIBRARY_EXPORTS} };\n`,
   );
 
   // For Auwai's own git calls, which have this folder on their PATH.
@@ -50,7 +50,7 @@ try {
     define: { "import.meta.dirname": "__dirname" },
   };
   // One file, since it is sent to other machines.
-  await build({ ...apart, entryPoints: ["src/runner.ts"], minify: true, target: "node18", outdir: staging });
+  await build({ ...apart, entryPoints: ["src/fronts/bin/runner.ts"], minify: true, target: "node18", outdir: staging });
   const entryPoints = ["adapter", "bundle", "workflow"].map((name) => `temporal/${name}.ts`);
   await build({ ...apart, entryPoints, packages: "external", outdir: join(staging, "temporal") });
 

@@ -52,7 +52,7 @@ for (const file of pages) {
   for (const [, isType, specifier] of readFileSync(join(web, file), "utf8").matchAll(imports)) {
     const imported = join("web", dirname(file), specifier);
     if (imported.startsWith("web/") || (isType && SERVER_TYPES.test(imported))) continue;
-    faults.push(`web/${file}: may not import ${specifier}; only types of src/ops and src/http/protocol.ts`);
+    faults.push(`web/${file}: may not import ${specifier}; only types of src/ops and src/fronts/http/protocol.ts`);
   }
 }
 

@@ -1,16 +1,13 @@
 // Who is calling, and whether they may. An agent is known by the session that its variables name, whichever front
 // it uses. This keeps an agent to its job; it is no barrier against a program that sets out to get round it.
 
-import { AuwaiError } from "../base/errors.ts";
-import { createHost, type Host } from "../base/host.ts";
-import { environmentsOf } from "../environments/catalog.ts";
-import { personasOf } from "../personas/catalog.ts";
-import { SESSION_VARIABLE } from "../sessions/orders.ts";
-import { findSession, type Session } from "../sessions/store.ts";
-import type { Task } from "../tasks/model.ts";
-import { TaskGraph } from "../tasks/store.ts";
-import { findWorkspace } from "../workspace/lookup.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { environmentsOf } from "../agents/environments/index.ts";
+import { personasOf } from "../agents/personas/index.ts";
+import { AuwaiError, createHost, type Host } from "../base/index.ts";
+import { findSession, type Session } from "../flows/sessions/index.ts";
+import { SESSION_VARIABLE } from "../flows/supervisor/index.ts";
+import { type Task, TaskGraph } from "../tasks/graph/index.ts";
+import { findWorkspace, type Workspace } from "../workspace/index.ts";
 
 /** From the least trusted up. An orchestrator is a worker whose task can decompose. */
 const ROLES = ["reader", "worker", "orchestrator", "user"] as const;

@@ -1,7 +1,12 @@
 import * as z from "zod";
-import { installAgent, installedProgram } from "../runtimes/installed.ts";
-import { agentStatus, listAgents } from "../runtimes/inventory.ts";
-import { PROFILE_NAMES, PROFILES } from "../runtimes/profiles.ts";
+import {
+  agentStatus,
+  installAgent,
+  installedProgram,
+  listAgents,
+  PROFILE_NAMES,
+  PROFILES,
+} from "../agents/runtimes/index.ts";
 import { operation } from "./operation.ts";
 
 export const agentList = operation({

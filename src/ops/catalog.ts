@@ -5,7 +5,7 @@ import * as doctor from "./doctor.ts";
 import * as env from "./env.ts";
 import * as fullread from "./fullread.ts";
 import * as github from "./github.ts";
-import * as landing from "./landing.ts";
+import * as merge from "./merge.ts";
 import * as notes from "./notes.ts";
 import type { Operation } from "./operation.ts";
 import * as overview from "./overview.ts";
@@ -31,7 +31,7 @@ const exported = {
   ...session,
   ...transcript,
   ...review,
-  ...landing,
+  ...merge,
   ...github,
   ...run,
   ...overview,

@@ -1,15 +1,16 @@
 // Opens a task that an operation is about to change, with an agent held to what it may manage.
+
+import { personasOf } from "../agents/personas/index.ts";
 import {
   type Delegate,
   refuseIfOutside,
   refuseIfOverreaching,
   refuseUnlessBelow,
   type Settings,
-} from "../attempts/delegation.ts";
-import { personasOf } from "../personas/catalog.ts";
-import { inheritVariables } from "../sessions/inheritance.ts";
-import type { Task } from "../tasks/model.ts";
-import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
+} from "../flows/attempts/index.ts";
+import { inheritVariables } from "../flows/sessions/index.ts";
+import type { Task } from "../tasks/graph/index.ts";
+import { openWorkspace, type Workspace } from "../workspace/index.ts";
 import type { Context } from "./operation.ts";
 import { taskOf } from "./subjects.ts";
 

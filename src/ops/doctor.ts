@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { consult } from "../doctor/doctor.ts";
+import { consult } from "../flows/doctor/index.ts";
 import { operation } from "./operation.ts";
 
 export const doctor = operation({

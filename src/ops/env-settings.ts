@@ -3,10 +3,8 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
-import { AuwaiError } from "../base/errors.ts";
-import { duration, list, quantity, variableNames, verbatim } from "../base/schemas.ts";
-import { flagFor } from "../base/text.ts";
-import { defineEnvironment, type EnvironmentDefinition, type Kind } from "../environments/definition.ts";
+import { defineEnvironment, type EnvironmentDefinition, type Kind } from "../agents/environments/index.ts";
+import { AuwaiError, duration, flagFor, list, quantity, variableNames, verbatim } from "../base/index.ts";
 import type { Context } from "./operation.ts";
 
 const SHORTEST_LOSS_SECONDS = 6;

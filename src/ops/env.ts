@@ -1,13 +1,10 @@
 import * as z from "zod";
-import { secureWorkBeforeChange } from "../attempts/redefining.ts";
-import { sessionsIn, stopEnvironment, vacateEnvironment } from "../attempts/vacating.ts";
-import { AuwaiError } from "../base/errors.ts";
-import { simpleName } from "../base/schemas.ts";
-import { tryEnvironment } from "../doctor/environments.ts";
-import { environmentsOf } from "../environments/catalog.ts";
-import type { EnvironmentDefinition } from "../environments/definition.ts";
-import { containerName } from "../environments/docker.ts";
-import { missingSdk } from "../environments/fleet/temporal.ts";
+import { containerName } from "../agents/environments/docker/index.ts";
+import { missingSdk } from "../agents/environments/fleet/index.ts";
+import { type EnvironmentDefinition, environmentsOf } from "../agents/environments/index.ts";
+import { AuwaiError, simpleName } from "../base/index.ts";
+import { drainEnvironment, secureWorkBeforeChange, sessionsIn, stopEnvironment } from "../flows/attempts/index.ts";
+import { tryEnvironment } from "../flows/doctor/index.ts";
 import { definitionFrom, settings, unsetField } from "./env-settings.ts";
 import { operation } from "./operation.ts";
 
@@ -105,7 +102,7 @@ export const envRemove = operation({
   summary: "Fetch what an environment holds, remove its clones and its container, and forget it",
   input: named.extend({ force }),
   async run(context, { name, force = false }) {
-    await vacateEnvironment(context, environmentsOf(context).get(name), force);
+    await drainEnvironment(context, environmentsOf(context).get(name), force);
     return environmentsOf(context).remove(name);
   },
 });

@@ -1,18 +1,29 @@
 import * as z from "zod";
-import { commaList, count, line, list, path, prose } from "../base/schemas.ts";
-import { type Owners, ownersOf } from "../brief/owners.ts";
-import { lcovReport } from "../fullread/lcov.ts";
-import { DEFAULT_LEASE_SECONDS, nextSegment } from "../fullread/leases.ts";
-import { closeSegment, readRefs, readSegment, uncoveredIn } from "../fullread/loop.ts";
-import type { Paging } from "../fullread/paging.ts";
-import { budgetOf, findSegment, RECEIPTS_FROM, receiptsFrom, requirePlan } from "../fullread/plan.ts";
-import { makePlan } from "../fullread/planning.ts";
-import { returnReceipts } from "../fullread/receipts.ts";
-import { largeShares } from "../fullread/shares.ts";
-import { type ReadingStatus, readingStatus } from "../fullread/status.ts";
-import { outlineSegment } from "../fullread/survey.ts";
-import { commandFor } from "../workspace/scope.ts";
-import { openAvailableSources, openSources } from "../workspace/sources.ts";
+import { commaList, count, line, list, path, prose } from "../base/index.ts";
+import { type Owners, ownersOf } from "../flows/brief/index.ts";
+import {
+  budgetOf,
+  closeSegment,
+  DEFAULT_LEASE_SECONDS,
+  findSegment,
+  largeShares,
+  lcovReport,
+  makePlan,
+  nextSegment,
+  outlineSegment,
+  type Paging,
+  RECEIPTS_FROM,
+  type ReadingStatus,
+  readingStatus,
+  readRefs,
+  readSegment,
+  receiptsFrom,
+  requirePlan,
+  returnReceipts,
+  uncoveredIn,
+} from "../reading/fullread/index.ts";
+import { openAvailableSources, openSources } from "../reading/index/index.ts";
+import { commandFor } from "../workspace/index.ts";
 import { refuseIfOtherSegment } from "./access.ts";
 import { type Context, operation } from "./operation.ts";
 import { planFields } from "./reading.ts";

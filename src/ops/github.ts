@@ -1,18 +1,20 @@
 // Taking issues in from GitHub, and sending work back.
 
 import * as z from "zod";
-import { AuwaiError } from "../base/errors.ts";
-import { commaList, line, list, path } from "../base/schemas.ts";
-import { fetchIssues } from "../github/api-issues.ts";
-import { connect } from "../github/client.ts";
-import { readIssueFile } from "../github/file-issues.ts";
-import { importBatch } from "../github/importing.ts";
-import type { Batch } from "../github/issue.ts";
-import { parseRepositoryName } from "../github/names.ts";
-import { publishTask } from "../github/publishing.ts";
-import { apiUrlFor, siteOf } from "../github/server.ts";
-import { isBeingRun } from "../scheduler/exclusion.ts";
-import { refuseIfArchived, type Workspace } from "../workspace/workspace.ts";
+import { AuwaiError, commaList, line, list, path } from "../base/index.ts";
+import {
+  apiUrlFor,
+  type Batch,
+  connect,
+  fetchIssues,
+  importBatch,
+  parseRepositoryName,
+  publishTask,
+  readIssueFile,
+  siteOf,
+} from "../flows/github/index.ts";
+import { isBeingRun } from "../flows/scheduler/index.ts";
+import { refuseIfArchived, type Workspace } from "../workspace/index.ts";
 import { openInput } from "./input.ts";
 import { type Context, operation } from "./operation.ts";
 import { inWorkspace, onTask, taskOf, workspaceOf } from "./subjects.ts";

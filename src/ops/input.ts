@@ -1,7 +1,6 @@
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { AuwaiError } from "../base/errors.ts";
-import { type Input, isFolder } from "../base/files.ts";
+import { AuwaiError, type Input, isFolder } from "../base/index.ts";
 import type { Context } from "./operation.ts";
 
 /** A file that the caller names, or `-` for standard input. `expected` says what it should hold. */

@@ -1,10 +1,7 @@
 // Setting a client up to start the MCP server.
 import * as z from "zod";
-import { packageFile } from "../base/package.ts";
-import { CLIENTS, type ClientName } from "../clients/catalog.ts";
-import { printEntry, writeEntry } from "../clients/configuration.ts";
-import { ROOMY_LIMITS } from "../clients/limits.ts";
-import { lastingNode } from "../clients/node-path.ts";
+import { packageFile } from "../base/index.ts";
+import { CLIENTS, type ClientName, lastingNode, printEntry, ROOMY_LIMITS, writeEntry } from "../flows/setup/index.ts";
 import { operation } from "./operation.ts";
 import { inWorkspace, workspaceOf } from "./subjects.ts";
 

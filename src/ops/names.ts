@@ -1,16 +1,19 @@
 // The names that a shell offers at a Tab. It reads only what is stored, and indexes nothing.
 import * as z from "zod";
-import { AuwaiError } from "../base/errors.ts";
-import { environmentsOf } from "../environments/catalog.ts";
-import { readPlan } from "../fullread/plan.ts";
-import type { NoteKind } from "../notes/model.ts";
-import { noteIds, readNotes } from "../notes/store.ts";
-import { personasOf } from "../personas/catalog.ts";
-import { TaskGraph } from "../tasks/store.ts";
-import { allWorkspaces, findWorkspace } from "../workspace/lookup.ts";
-import { openRepositoryScope, type Scope } from "../workspace/scope.ts";
-import { stateOf } from "../workspace/state.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { environmentsOf } from "../agents/environments/index.ts";
+import { personasOf } from "../agents/personas/index.ts";
+import { AuwaiError } from "../base/index.ts";
+import { readPlan } from "../reading/fullread/index.ts";
+import { type NoteKind, noteIds, readNotes } from "../reading/notes/index.ts";
+import { TaskGraph } from "../tasks/graph/index.ts";
+import {
+  allWorkspaces,
+  findWorkspace,
+  openRepositoryScope,
+  type Scope,
+  stateOf,
+  type Workspace,
+} from "../workspace/index.ts";
 import { type Context, operation } from "./operation.ts";
 import { inWorkspace } from "./subjects.ts";
 

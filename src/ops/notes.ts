@@ -1,19 +1,27 @@
 import * as z from "zod";
-import { line, list, path, prose } from "../base/schemas.ts";
-import { readCoverage, WHOLE } from "../fullread/ledger.ts";
-import { type Author, personsName } from "../notes/authors.ts";
-import { readBatch } from "../notes/batch.ts";
-import { resolveNote } from "../notes/closing.ts";
-import { noteHomeOf } from "../notes/home.ts";
-import { category, type Draft, hasTag, type Note, type NoteKind, tagList } from "../notes/model.ts";
-import { openNotes } from "../notes/notes.ts";
-import { type Recorded, type Recording, recordNotes } from "../notes/record.ts";
-import { glimpseWork } from "../outposts/retrieval.ts";
-import { withTask } from "../tasks/lifecycle.ts";
-import type { Scope } from "../workspace/scope.ts";
-import { stateOf } from "../workspace/state.ts";
-import { namedTask } from "../workspace/task-checkouts.ts";
-import { isWorkspace } from "../workspace/workspace.ts";
+import { line, list, path, prose } from "../base/index.ts";
+import { fetchForViewing } from "../flows/remote-clones/index.ts";
+import { readCoverage, WHOLE } from "../reading/fullread/index.ts";
+import { namedTask } from "../reading/index/index.ts";
+import {
+  type Author,
+  category,
+  type Draft,
+  hasTag,
+  type Note,
+  type NoteKind,
+  noteHomeOf,
+  openNotes,
+  personsName,
+  type Recorded,
+  type Recording,
+  readBatch,
+  recordNotes,
+  resolveNote,
+  tagList,
+} from "../reading/notes/index.ts";
+import { withTask } from "../tasks/graph/index.ts";
+import { isWorkspace, type Scope, stateOf } from "../workspace/index.ts";
 import { refuseIfRemote } from "./access.ts";
 import { openInput } from "./input.ts";
 import { type Context, operation } from "./operation.ts";
@@ -49,7 +57,7 @@ async function authorOf(context: Context, scope: Scope): Promise<Author> {
 /** An agent on another machine cites its files as they are there. */
 async function fetchAgentsEdits({ agent }: Context): Promise<void> {
   if (!agent?.isRemote || !agent.task) return;
-  await withTask(agent.workspace, agent.task, (task) => glimpseWork(agent.workspace, task));
+  await withTask(agent.workspace, agent.task, (task) => fetchForViewing(agent.workspace, task));
 }
 
 async function record(

@@ -1,8 +1,6 @@
 import type * as z from "zod";
-import { AuwaiError, toAuwaiError } from "../base/errors.ts";
-import { createHost, type Host } from "../base/host.ts";
-import { check } from "../base/schemas.ts";
-import { type OutputLimits, SAFE_LIMITS } from "../clients/limits.ts";
+import { AuwaiError, check, createHost, type Host, toAuwaiError } from "../base/index.ts";
+import { type OutputLimits, SAFE_LIMITS } from "../flows/setup/index.ts";
 import { type CallingAgent, callingAgent, isCodingAgent, type Role, refuseUnlessAllowed } from "./access.ts";
 
 /** What a front supplies for one call. */

@@ -1,26 +1,24 @@
 // Views for a person: what waits for them, what holds the graph up, and what has been read.
 
 import * as z from "zod";
-import { AuwaiError } from "../base/errors.ts";
-import { path } from "../base/schemas.ts";
-import { maskSecrets } from "../base/secrets.ts";
-import { shorten } from "../base/text.ts";
-import { coverageByFile, viewPassage } from "../fullread/picture.ts";
-import { criticalPath } from "../scheduler/ranking.ts";
-import { settleSessions } from "../sessions/control.ts";
-import { lastRequest } from "../sessions/requests.ts";
-import { lastSession } from "../sessions/store.ts";
-import { NEEDS, type Need, tasksInNeed } from "../tasks/attention.ts";
-import { latestCheck, type Verdict, verdictOf } from "../tasks/checks.ts";
-import { readFeedback } from "../tasks/feedback.ts";
-import { leftOutOf, mayBeWork, nameOf } from "../tasks/left-out.ts";
-import { countByStatus, type Status, type Task } from "../tasks/model.ts";
-import { TaskGraph } from "../tasks/store.ts";
-import { allWorkspaces } from "../workspace/lookup.ts";
-import { findRepo } from "../workspace/scope.ts";
-import { openAvailableSources, openSources, resolveRef } from "../workspace/sources.ts";
-import { stateOf } from "../workspace/state.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { AuwaiError, maskSecrets, path, shorten } from "../base/index.ts";
+import { criticalPath } from "../flows/scheduler/index.ts";
+import { lastRequest, lastSession, settleSessions } from "../flows/sessions/index.ts";
+import { coverageByFile, viewPassage } from "../reading/fullread/index.ts";
+import { openAvailableSources, openSources, resolveRef } from "../reading/index/index.ts";
+import {
+  countByStatus,
+  latestCheck,
+  readFeedback,
+  type Status,
+  type Task,
+  TaskGraph,
+  type Verdict,
+  verdictOf,
+} from "../tasks/graph/index.ts";
+import { NEEDS, type Need, tasksInNeed } from "../tasks/review/index.ts";
+import { leftOutOf, mayBeWork, nameOf } from "../tasks/worktrees/index.ts";
+import { allWorkspaces, findRepo, stateOf, type Workspace } from "../workspace/index.ts";
 import { operation } from "./operation.ts";
 import { inWorkspace, workspaceOf } from "./subjects.ts";
 

@@ -1,12 +1,16 @@
 import { resolve } from "node:path";
 import * as z from "zod";
-import { defined } from "../base/collections.ts";
-import { dollars, duration, list, prose, simpleName, variableNames, verbatim } from "../base/schemas.ts";
-import { warnOfVoidBudgets } from "../personas/budgets.ts";
-import { personasOf } from "../personas/catalog.ts";
-import { instructionsOf, newPersona, type Persona, RUNTIMES } from "../personas/model.ts";
-import { parseServers } from "../personas/servers.ts";
-import { PERMISSIONS } from "../runtimes/runtime.ts";
+import {
+  instructionsOf,
+  newPersona,
+  type Persona,
+  parseServers,
+  personasOf,
+  RUNTIMES,
+  warnOfVoidBudgets,
+} from "../agents/personas/index.ts";
+import { PERMISSIONS } from "../agents/runtimes/index.ts";
+import { defined, dollars, duration, list, prose, simpleName, variableNames, verbatim } from "../base/index.ts";
 import { type Context, operation } from "./operation.ts";
 
 const named = z.strictObject({ name: simpleName.describe("The persona's name") });

@@ -1,25 +1,16 @@
 // Looking at a workspace's source, outside the read loop.
 
 import * as z from "zod";
-import { AuwaiError } from "../base/errors.ts";
-import { commaList, count, line, list, prose, verbatim } from "../base/schemas.ts";
-import { DEFAULT_BRIEF_TOKENS, makeBrief } from "../brief/brief.ts";
-import { ownersOf } from "../brief/owners.ts";
-import { overviewOf, takeStanding } from "../fullread/overview.ts";
-import { sizesOf } from "../fullread/repo-sizes.ts";
-import { survey } from "../fullread/survey.ts";
-import { mapSources } from "../map/map.ts";
-import { noteHomeOf } from "../notes/home.ts";
-import { noteIds } from "../notes/store.ts";
-import { search } from "../search/search.ts";
-import { NO_USAGE, workspaceUsage } from "../sessions/usage.ts";
-import { countByStatus } from "../tasks/model.ts";
-import { TaskGraph } from "../tasks/store.ts";
-import { obtainableRepos } from "../workspace/members.ts";
-import { findRepo } from "../workspace/scope.ts";
-import { openAvailableSources, openSources } from "../workspace/sources.ts";
-import { stateOf } from "../workspace/state.ts";
-import { isWorkspace } from "../workspace/workspace.ts";
+import { AuwaiError, commaList, count, line, list, prose, verbatim } from "../base/index.ts";
+import { DEFAULT_BRIEF_TOKENS, makeBrief, ownersOf } from "../flows/brief/index.ts";
+import { NO_USAGE, workspaceUsage } from "../flows/sessions/index.ts";
+import { overviewOf, sizesOf, survey, takeStanding } from "../reading/fullread/index.ts";
+import { openAvailableSources, openSources } from "../reading/index/index.ts";
+import { mapSources } from "../reading/map/index.ts";
+import { noteHomeOf, noteIds } from "../reading/notes/index.ts";
+import { search } from "../reading/search/index.ts";
+import { countByStatus, TaskGraph } from "../tasks/graph/index.ts";
+import { findRepo, isWorkspace, obtainableRepos, stateOf } from "../workspace/index.ts";
 import { viewDecision, viewFinding } from "./notes.ts";
 import { operation } from "./operation.ts";
 import { inWorkspace, scopeOf, scopeWithNotes, taskOf } from "./subjects.ts";

@@ -1,19 +1,14 @@
 // Looking at a task's work, and answering it.
 
 import * as z from "zod";
-import { checkTask, completeTask, refuseIfCannotComplete } from "../attempts/completion.ts";
-import { attemptsOf } from "../attempts/history.ts";
-import { filledProse, list, path } from "../base/schemas.ts";
-import { aheadOf, glimpseWork, inStep } from "../outposts/retrieval.ts";
-import { dismissAgent } from "../sessions/control.ts";
-import { settleIntent } from "../tasks/base-moves.ts";
-import { diffTask } from "../tasks/changes.ts";
-import { commentOn } from "../tasks/comments.ts";
-import { includeFiles } from "../tasks/including.ts";
-import { takeInChildren } from "../tasks/integration.ts";
-import { leftOutOf } from "../tasks/left-out.ts";
-import { withTask } from "../tasks/lifecycle.ts";
-import { rejectTask } from "../tasks/review.ts";
+import { filledProse, list, path } from "../base/index.ts";
+import { attemptsOf, checkTask, completeTask, refuseIfCannotComplete } from "../flows/attempts/index.ts";
+import { aheadOf, fetchForViewing, inStep } from "../flows/remote-clones/index.ts";
+import { dismissAgent } from "../flows/sessions/index.ts";
+import { withTask } from "../tasks/graph/index.ts";
+import { settleIntent } from "../tasks/merge/index.ts";
+import { commentOn, diffTask, includeFiles, rejectTask } from "../tasks/review/index.ts";
+import { leftOutOf, takeInChildren } from "../tasks/worktrees/index.ts";
 import { managedTaskOf } from "./delegates.ts";
 import { operation } from "./operation.ts";
 import { onTask, taskOf } from "./subjects.ts";
@@ -31,7 +26,7 @@ export const taskDiff = operation({
   async run(context, input) {
     const { workspace, task } = await taskOf(context, input);
     if (aheadOf(workspace, task).length > 0)
-      await withTask(workspace, task, (current) => glimpseWork(workspace, current));
+      await withTask(workspace, task, (current) => fetchForViewing(workspace, current));
     const repos = await diffTask(workspace, task, !input.stat);
     return { id: task.id, repos, leftOut: leftOutOf(workspace, task) };
   },

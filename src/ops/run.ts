@@ -1,16 +1,19 @@
 import * as z from "zod";
-import { AuwaiError } from "../base/errors.ts";
-import { commaList, count, simpleName } from "../base/schemas.ts";
-import { makeBrief } from "../brief/brief.ts";
-import { type Owners, ownersOf } from "../brief/owners.ts";
-import { type ReadingStatus, readingStatus } from "../fullread/status.ts";
-import { personasOf } from "../personas/catalog.ts";
-import { Pool } from "../scheduler/pool.ts";
-import { type ReadOutcome, type ReadPolicy, runReaders } from "../scheduler/readers.ts";
-import { type RunResult, runGraph } from "../scheduler/runner.ts";
-import { TaskGraph } from "../tasks/store.ts";
-import { openAvailableSources } from "../workspace/sources.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { personasOf } from "../agents/personas/index.ts";
+import { AuwaiError, commaList, count, simpleName } from "../base/index.ts";
+import { makeBrief, type Owners, ownersOf } from "../flows/brief/index.ts";
+import {
+  Pool,
+  type ReadOutcome,
+  type ReadPolicy,
+  type RunResult,
+  runGraph,
+  runReaders,
+} from "../flows/scheduler/index.ts";
+import { type ReadingStatus, readingStatus } from "../reading/fullread/index.ts";
+import { openAvailableSources } from "../reading/index/index.ts";
+import { TaskGraph } from "../tasks/graph/index.ts";
+import type { Workspace } from "../workspace/index.ts";
 import { type Context, operation } from "./operation.ts";
 import { inWorkspace, workspaceOf } from "./subjects.ts";
 
@@ -80,5 +83,4 @@ async function readAll(context: Context, workspace: Workspace, policy: ReadPolic
   return { ok: verify.ok, ...outcome, verify, brief: brief.text };
 }
 
-export type { RunEvent } from "../scheduler/events.ts";
-export type { ReadEvent } from "../scheduler/readers.ts";
+export type { ReadEvent, RunEvent } from "../flows/scheduler/index.ts";

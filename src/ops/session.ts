@@ -1,16 +1,21 @@
 // Running a task's agent, and talking to it.
 
 import * as z from "zod";
-import { type Preview, previewAttempt, refuseIfCannotStart, startAttempt } from "../attempts/start.ts";
-import { answerRequest, resumeAttempt, sendMessage } from "../attempts/steering.ts";
-import { duration, filledProse, line, list, prose, simpleName } from "../base/schemas.ts";
-import { inStep } from "../outposts/retrieval.ts";
-import { markReported, unreportedTo } from "../sessions/children.ts";
-import { dismissAgent, stopTask, waitForAny } from "../sessions/control.ts";
-import { shareWork } from "../tasks/integration.ts";
-import type { Task } from "../tasks/model.ts";
-import { TaskGraph } from "../tasks/store.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { duration, filledProse, line, list, prose, simpleName } from "../base/index.ts";
+import {
+  answerRequest,
+  type Preview,
+  previewAttempt,
+  refuseIfCannotStart,
+  resumeAttempt,
+  sendMessage,
+  startAttempt,
+} from "../flows/attempts/index.ts";
+import { inStep } from "../flows/remote-clones/index.ts";
+import { dismissAgent, markReported, stopTask, unreportedTo, waitForAny } from "../flows/sessions/index.ts";
+import { type Task, TaskGraph } from "../tasks/graph/index.ts";
+import { shareWork } from "../tasks/worktrees/index.ts";
+import type { Workspace } from "../workspace/index.ts";
 import { managedTaskOf } from "./delegates.ts";
 import { type Context, operation } from "./operation.ts";
 import { inWorkspace, onTask, taskOf, workspaceOf } from "./subjects.ts";

@@ -1,19 +1,22 @@
 // Opens what an operation acts on. Lost sessions and moved folders are noticed here, so every command sees true statuses.
 
 import * as z from "zod";
-import { AuwaiError } from "../base/errors.ts";
-import { line, path, simpleName } from "../base/schemas.ts";
-import { closest, withGuesses } from "../base/spelling.ts";
-import { environmentsOf } from "../environments/catalog.ts";
-import { gatherNotes, repositoryWithOwnNotes } from "../notes/home.ts";
-import { personasOf } from "../personas/catalog.ts";
-import { settleSessions } from "../sessions/control.ts";
-import { parseTaskId, type Task } from "../tasks/model.ts";
-import { followMovedWorktrees, reattachWorktrees } from "../tasks/relocation.ts";
-import { TaskGraph } from "../tasks/store.ts";
-import { allWorkspaces, findWorkspace, workspaceWithPrefix } from "../workspace/lookup.ts";
-import { openRepositoryScope, type Scope } from "../workspace/scope.ts";
-import { isWorkspace, type Workspace } from "../workspace/workspace.ts";
+import { environmentsOf } from "../agents/environments/index.ts";
+import { personasOf } from "../agents/personas/index.ts";
+import { AuwaiError, closest, line, path, simpleName, withGuesses } from "../base/index.ts";
+import { settleSessions } from "../flows/sessions/index.ts";
+import { gatherNotes, repositoryWithOwnNotes } from "../reading/notes/index.ts";
+import { parseTaskId, type Task, TaskGraph } from "../tasks/graph/index.ts";
+import { followMovedWorktrees, reattachWorktrees } from "../tasks/repair/index.ts";
+import {
+  allWorkspaces,
+  findWorkspace,
+  isWorkspace,
+  openRepositoryScope,
+  type Scope,
+  type Workspace,
+  workspaceWithPrefix,
+} from "../workspace/index.ts";
 import { ownWorkspace, refuseIfElsewhere, refuseIfRemote } from "./access.ts";
 import type { Context, Operation } from "./operation.ts";
 

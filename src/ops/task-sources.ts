@@ -1,7 +1,6 @@
 // The source as a caller sees it: inside a task, that task's worktrees stand in for the user's checkouts.
-import { overlaySources, type Sources } from "../workspace/sources.ts";
-import { callersTask, checkoutsOfTask } from "../workspace/task-checkouts.ts";
-import { isWorkspace } from "../workspace/workspace.ts";
+import { callersTask, checkoutsOfTask, overlaySources, type Sources } from "../reading/index/index.ts";
+import { isWorkspace } from "../workspace/index.ts";
 
 export async function asCallerSees(sources: Sources): Promise<Sources> {
   const { scope } = sources;

@@ -1,25 +1,44 @@
 // A task as every front shows it, with what is derived from the graph and its sessions.
 
-import { type Attempt, attemptsOf } from "../attempts/history.ts";
-import { groupBy } from "../base/collections.ts";
-import { readSent } from "../github/pull-store.ts";
-import { unheardMessages } from "../sessions/inbox.ts";
-import { lastRequest, maskRequest, type PermissionRequest } from "../sessions/requests.ts";
-import { liveSessions, type Session } from "../sessions/store.ts";
-import { NO_USAGE, type UsageTotal, usageByTask } from "../sessions/usage.ts";
-import { type BaseBranch, baseBranchesOf, type Position, positionsOf } from "../tasks/base.ts";
-import { type Check, latestCheck } from "../tasks/checks.ts";
-import { type Feedback, readFeedback } from "../tasks/feedback.ts";
-import { blockersOf, isReady } from "../tasks/graph.ts";
-import { unfinishedChanges } from "../tasks/landing-store.ts";
-import { type LeftOut, leftOutOf } from "../tasks/left-out.ts";
-import { tasksWithMergedVersions } from "../tasks/merged-versions.ts";
-import { hasAgent, type Task } from "../tasks/model.ts";
-import { type IssueComment, readIssueComments } from "../tasks/origin-store.ts";
-import { TaskGraph } from "../tasks/store.ts";
-import { worktreePaths } from "../tasks/worktree-store.ts";
-import { stateOf } from "../workspace/state.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { groupBy } from "../base/index.ts";
+import { type Attempt, attemptsOf } from "../flows/attempts/index.ts";
+import { readSent } from "../flows/github/index.ts";
+import {
+  lastRequest,
+  liveSessions,
+  maskRequest,
+  NO_USAGE,
+  type PermissionRequest,
+  type Session,
+  type UsageTotal,
+  unheardMessages,
+  usageByTask,
+} from "../flows/sessions/index.ts";
+import {
+  blockersOf,
+  type Check,
+  type Feedback,
+  hasAgent,
+  type IssueComment,
+  isReady,
+  latestCheck,
+  readFeedback,
+  readIssueComments,
+  type Task,
+  TaskGraph,
+} from "../tasks/graph/index.ts";
+import {
+  type BaseBranch,
+  baseBranchesOf,
+  type LeftOut,
+  leftOutOf,
+  type Position,
+  positionsOf,
+  tasksWithMergedVersions,
+  unfinishedChanges,
+  worktreePaths,
+} from "../tasks/worktrees/index.ts";
+import { stateOf, type Workspace } from "../workspace/index.ts";
 
 export interface TaskView extends Omit<Task, "number" | "parent" | "dependsOn" | "outdatedBy" | "stem"> {
   workspace: string;

@@ -1,21 +1,15 @@
 // Making, changing and deleting tasks.
 
 import * as z from "zod";
-import { createChild } from "../attempts/delegation.ts";
-import { defined } from "../base/collections.ts";
-import { AuwaiError } from "../base/errors.ts";
-import { commaList, line, prose } from "../base/schemas.ts";
-import { clearOutposts } from "../outposts/retrieval.ts";
-import { dismissAgent } from "../sessions/control.ts";
-import { baseForNewTask } from "../tasks/base-choice.ts";
-import { deleteTask } from "../tasks/deletion.ts";
-import { createTask, updateTask } from "../tasks/editing.ts";
-import { isReady } from "../tasks/graph.ts";
-import { STATUSES } from "../tasks/model.ts";
-import { rejectTask } from "../tasks/review.ts";
-import { TaskGraph } from "../tasks/store.ts";
-import { branchName } from "../workspace/manifest.ts";
-import { stateOf } from "../workspace/state.ts";
+import { AuwaiError, commaList, defined, line, prose } from "../base/index.ts";
+import { createChild } from "../flows/attempts/index.ts";
+import { deleteTask } from "../flows/deletion/index.ts";
+import { clearRemoteClones } from "../flows/remote-clones/index.ts";
+import { dismissAgent } from "../flows/sessions/index.ts";
+import { baseForNewTask, createTask, updateTask } from "../tasks/editing/index.ts";
+import { isReady, STATUSES, TaskGraph } from "../tasks/graph/index.ts";
+import { rejectTask } from "../tasks/review/index.ts";
+import { branchName, stateOf } from "../workspace/index.ts";
 import { delegateOf, managedTaskOf } from "./delegates.ts";
 import { operation } from "./operation.ts";
 import { inWorkspace, nameOrUnset, onTask, taskOf, warnIfUnknown, workspaceOf } from "./subjects.ts";
@@ -156,7 +150,7 @@ export const taskDelete = operation({
     const { force = false } = input;
     return {
       id: task.id,
-      ...(await deleteTask(workspace, task, force, (each) => clearOutposts(workspace, each, force))),
+      ...(await deleteTask(workspace, task, force, (each) => clearRemoteClones(workspace, each, force))),
     };
   },
 });

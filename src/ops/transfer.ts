@@ -1,12 +1,9 @@
 // Carrying a workspace's tasks, notes and coverage to a file and back.
 import { resolve } from "node:path";
 import * as z from "zod";
-import { AuwaiError } from "../base/errors.ts";
-import { commaList, path } from "../base/schemas.ts";
-import { type Counts, END, openExport, writeExport } from "../transfer/exporting.ts";
-import { importRecords } from "../transfer/importing.ts";
-import { PARTS } from "../transfer/records.ts";
-import { refuseIfArchived } from "../workspace/workspace.ts";
+import { AuwaiError, commaList, path } from "../base/index.ts";
+import { type Counts, END, importRecords, openExport, PARTS, writeExport } from "../flows/export/index.ts";
+import { refuseIfArchived } from "../workspace/index.ts";
 import { openInput, standardStream } from "./input.ts";
 import { operation } from "./operation.ts";
 import { inWorkspace, workspaceOf } from "./subjects.ts";

@@ -1,11 +1,17 @@
 import * as z from "zod";
-import { AuwaiError } from "../base/errors.ts";
-import { line, list, path } from "../base/schemas.ts";
-import { checkoutRoot } from "../git/refs.ts";
-import { allWorkspaces } from "../workspace/lookup.ts";
-import type { RepoEntry } from "../workspace/manifest.ts";
-import { describeRepo, originOf, withRepos } from "../workspace/members.ts";
-import { createWorkspace, editWorkspace, type Workspace, workspaceSlug } from "../workspace/workspace.ts";
+import { checkoutRoot } from "../base/git/index.ts";
+import { AuwaiError, line, list, path } from "../base/index.ts";
+import {
+  allWorkspaces,
+  createWorkspace,
+  describeRepo,
+  editWorkspace,
+  originOf,
+  type RepoEntry,
+  type Workspace,
+  withRepos,
+  workspaceSlug,
+} from "../workspace/index.ts";
 import { type Context, operation } from "./operation.ts";
 import { planFields, workspaceBrief, workspaceSurvey } from "./reading.ts";
 import { viewWorkspace } from "./workspace.ts";

@@ -1,20 +1,19 @@
 // Notices what other processes change. Polling works on every file system, and a poll costs microseconds.
 
-import { fingerprint } from "../base/files.ts";
-import type { Host } from "../base/host.ts";
-import { type Database, DatabasePool } from "../base/sqlite.ts";
-import { ledgerOf } from "../fullread/ledger.ts";
-import { planPath } from "../fullread/plan.ts";
-import { isSupervised } from "../sessions/control.ts";
-import { liveSessions, sessionFolder } from "../sessions/store.ts";
-import { transcriptPath } from "../sessions/transcript.ts";
-import { TaskGraph } from "../tasks/store.ts";
-import { homeOf } from "../workspace/home.ts";
-import { allWorkspaces } from "../workspace/lookup.ts";
-import { hasManifest, manifestPath } from "../workspace/manifest.ts";
-import { registrations } from "../workspace/registry.ts";
-import { stateOf } from "../workspace/state.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { type Database, DatabasePool, fingerprint, type Host } from "../base/index.ts";
+import { isSupervised, liveSessions, sessionFolder } from "../flows/sessions/index.ts";
+import { transcriptPath } from "../flows/transcripts/index.ts";
+import { ledgerOf, planPath } from "../reading/fullread/index.ts";
+import { TaskGraph } from "../tasks/graph/index.ts";
+import {
+  allWorkspaces,
+  hasManifest,
+  homeOf,
+  manifestPath,
+  registrations,
+  stateOf,
+  type Workspace,
+} from "../workspace/index.ts";
 
 /** Says what to ask for again, and holds no data. */
 export type Change =

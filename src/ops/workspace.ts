@@ -1,38 +1,46 @@
 import { mkdirSync } from "node:fs";
 import { basename, isAbsolute, resolve } from "node:path";
 import * as z from "zod";
-import { refuseIfFetchesGoAstray } from "../attempts/redefining.ts";
-import { defined } from "../base/collections.ts";
-import { AuwaiError } from "../base/errors.ts";
-import { canonical, isFolder } from "../base/files.ts";
-import { duration, line, list, path, prose } from "../base/schemas.ts";
-import { maskSecrets } from "../base/secrets.ts";
-import { isWritable, nearestExisting } from "../base/storage.ts";
-import { refuseIfAnyWorking, refuseIfRepoInUse } from "../tasks/guards.ts";
-import { reattachWorktrees } from "../tasks/relocation.ts";
-import { switchClones } from "../workspace/base-branches.ts";
-import { allWorkspaces } from "../workspace/lookup.ts";
 import {
+  AuwaiError,
+  canonical,
+  defined,
+  duration,
+  isFolder,
+  isWritable,
+  line,
+  list,
+  maskSecrets,
+  nearestExisting,
+  path,
+  prose,
+} from "../base/index.ts";
+import { refuseIfFetchesGoAstray } from "../flows/attempts/index.ts";
+import { openAvailableSources } from "../reading/index/index.ts";
+import { reattachWorktrees } from "../tasks/repair/index.ts";
+import { refuseIfAnyWorking, refuseIfRepoInUse } from "../tasks/worktrees/index.ts";
+import {
+  allWorkspaces,
   branchName,
+  createWorkspace,
+  describeRepo,
+  editWorkspace,
+  findRepo,
   MAX_SCRIPT_SECONDS,
   type Manifest,
-  type RepoEntry,
-  repoName,
-  timeLimitOf,
-  workingDirectory,
-} from "../workspace/manifest.ts";
-import {
-  describeRepo,
   obtainableRepos,
+  type RepoEntry,
   refuseRenaming,
+  repoName,
   type Synced,
+  switchClones,
   syncRepo,
+  timeLimitOf,
+  type Workspace,
   withRepos,
   withSettings,
-} from "../workspace/members.ts";
-import { findRepo } from "../workspace/scope.ts";
-import { openAvailableSources } from "../workspace/sources.ts";
-import { createWorkspace, editWorkspace, type Workspace } from "../workspace/workspace.ts";
+  workingDirectory,
+} from "../workspace/index.ts";
 import { type Context, operation } from "./operation.ts";
 import { inWorkspace, nameOrUnset, warnIfUnknown, workspaceOf } from "./subjects.ts";
 

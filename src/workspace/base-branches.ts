@@ -1,12 +1,7 @@
 // Whether a repository has the branch that is to be a base, and changing a repository's base.
-import { AuwaiError } from "../base/errors.ts";
-import { isFolder } from "../base/files.ts";
-import { closest, withGuesses } from "../base/spelling.ts";
-import { shellWord } from "../base/text.ts";
-import { listBranches, resolveCommit } from "../git/refs.ts";
-import { followOrigin } from "../git/remotes.ts";
-import { locateRepository } from "../git/repository.ts";
-import { git, offline } from "../git/run.ts";
+
+import { followOrigin, git, listBranches, locateRepository, offline, resolveCommit } from "../base/git/index.ts";
+import { AuwaiError, closest, isFolder, shellWord, withGuesses } from "../base/index.ts";
 import type { RepoEntry } from "./manifest.ts";
 import { originOf, syncRepo } from "./members.ts";
 import type { Member, Scope } from "./scope.ts";

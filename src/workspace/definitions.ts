@@ -1,7 +1,4 @@
-import { AuwaiError } from "../base/errors.ts";
-import type { Host } from "../base/host.ts";
-import { closest, withGuesses } from "../base/spelling.ts";
-import type { Database } from "../base/sqlite.ts";
+import { AuwaiError, closest, type Database, type Host, withGuesses } from "../base/index.ts";
 import { homeOf } from "./home.ts";
 
 export interface DefinitionKind<T> {

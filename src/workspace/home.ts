@@ -1,7 +1,6 @@
 // The format of home.sqlite: what one user shares between workspaces.
 import { join } from "node:path";
-import type { Host } from "../base/host.ts";
-import type { Database, Migrations } from "../base/sqlite.ts";
+import type { Database, Host, Migrations } from "../base/index.ts";
 
 const MIGRATIONS: Migrations = [
   `CREATE TABLE workspaces (slug TEXT PRIMARY KEY, task_prefix TEXT NOT NULL UNIQUE, root TEXT NOT NULL UNIQUE) STRICT;

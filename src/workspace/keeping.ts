@@ -2,18 +2,29 @@
 // was moved. Each step is a rename, and the next command carries on after a crash.
 import { existsSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { AuwaiError, messageOf, systemCode } from "../base/errors.ts";
-import { canonical, digestFile, isFolder, isInside, makeIgnoredFolder, statsOf } from "../base/files.ts";
-import type { Host } from "../base/host.ts";
-import { isLocked, withLockNow } from "../base/lock.ts";
-import { copyWhole, moveWhole, removeWhole } from "../base/moving.ts";
-import { isWritable } from "../base/storage.ts";
-import { linkText } from "../git/checkouts.ts";
-import { gitAgreesNow } from "../git/run.ts";
-import { type KeptFolder, keptFolderOf, openKeptFolder, placeToKeep } from "../repo/kept-folder.ts";
-import { canUseStateFolder, tracksStateFolder } from "../repo/own-folder.ts";
-import { stateFolder } from "../repo/repo.ts";
+import { gitAgreesNow, linkText } from "../base/git/index.ts";
+import {
+  AuwaiError,
+  canonical,
+  copyWhole,
+  digestFile,
+  type Host,
+  isFolder,
+  isInside,
+  isLocked,
+  isWritable,
+  makeIgnoredFolder,
+  messageOf,
+  moveWhole,
+  removeWhole,
+  statsOf,
+  systemCode,
+  withLockNow,
+} from "../base/index.ts";
+import { type KeptFolder, keptFolderOf, openKeptFolder, placeToKeep } from "./kept-folder.ts";
+import { canUseStateFolder, tracksStateFolder } from "./own-folder.ts";
 import { registrations } from "./registry.ts";
+import { stateFolder } from "./repo.ts";
 
 const DISPOSABLE = /^(?:\.gitignore|index\.(?:sqlite|lock).*|listing\.json.*|empty\.git|locks)$/;
 const LOGS = ["-wal", "-shm"];

@@ -1,12 +1,9 @@
 // Which workspace a command means.
 import { resolve } from "node:path";
-import { AuwaiError } from "../base/errors.ts";
-import { ancestors, canonical, isInside } from "../base/files.ts";
-import type { Host } from "../base/host.ts";
-import { closest, withGuesses } from "../base/spelling.ts";
+import { AuwaiError, ancestors, canonical, closest, type Host, isInside, withGuesses } from "../base/index.ts";
 import { followMovedLink } from "./keeping.ts";
 import { goneWorkspace, hasManifest } from "./manifest.ts";
-import { cameWithRepository } from "./provenance.ts";
+import { tracksStateFolder } from "./own-folder.ts";
 import { registrations } from "./registry.ts";
 import type { Member } from "./scope.ts";
 import { enterWorkspace, openWorkspace, type Workspace, workspaceSlug } from "./workspace.ts";
@@ -93,4 +90,13 @@ function missing(host: Host, message: string, typed?: string): never {
   const hint =
     slugs.length > 0 ? `pass --workspace with one of: ${slugs.join(", ")}` : "make one: auwai up PATH_TO_REPO";
   throw new AuwaiError("not_found", message, withGuesses(typed ? closest(typed, slugs) : [], hint));
+}
+
+// A manifest names commands to run and folders to write. So one that came with a repository is never taken up merely
+// because the user stands in that repository; it must be named once.
+
+/** `repos` are those of the user's workspaces, which may be plain folders that git knows nothing about. */
+export function cameWithRepository(host: Host, root: string, repos: () => ReadonlyArray<{ path: string }>): boolean {
+  if (registrations(host).some((known) => known.root === root)) return false;
+  return tracksStateFolder({ path: root, env: host.env }) || repos().some(({ path }) => isInside(path, root));
 }

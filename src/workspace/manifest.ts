@@ -1,13 +1,24 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join, normalize, relative, resolve } from "node:path";
 import * as z from "zod";
-import { type DocumentFormat, readDocument, writeDocument } from "../base/documents.ts";
-import { AuwaiError } from "../base/errors.ts";
-import { isInside } from "../base/files.ts";
-import { filledProse, line, list, path, prose, simpleName, verbatim } from "../base/schemas.ts";
-import { digest, shellWord } from "../base/text.ts";
-import { keptFolderOf } from "../repo/kept-folder.ts";
-import { STATE_FOLDER } from "../repo/repo.ts";
+import {
+  AuwaiError,
+  type DocumentFormat,
+  digest,
+  filledProse,
+  isInside,
+  line,
+  list,
+  path,
+  prose,
+  readDocument,
+  shellWord,
+  simpleName,
+  verbatim,
+  writeDocument,
+} from "../base/index.ts";
+import { keptFolderOf } from "./kept-folder.ts";
+import { STATE_FOLDER } from "./repo.ts";
 
 /** It opens every chunk id and ref, and names a worktree's folder. */
 export const repoName = line.regex(

@@ -2,16 +2,17 @@
 
 import { existsSync } from "node:fs";
 import { basename, isAbsolute, join, resolve } from "node:path";
-import { AuwaiError } from "../base/errors.ts";
-import { canonical, isFolder } from "../base/files.ts";
-import type { Host } from "../base/host.ts";
-import { withLock } from "../base/lock.ts";
-import { check } from "../base/schemas.ts";
-import { maskSecrets } from "../base/secrets.ts";
-import { shellWord } from "../base/text.ts";
-import { branchTip, currentBranch, isBareRepository } from "../git/refs.ts";
-import { clone, fastForward, isRemoteUrl, remoteLacksBranch } from "../git/remotes.ts";
-import { offline } from "../git/run.ts";
+import {
+  branchTip,
+  clone,
+  currentBranch,
+  fastForward,
+  isBareRepository,
+  isRemoteUrl,
+  offline,
+  remoteLacksBranch,
+} from "../base/git/index.ts";
+import { AuwaiError, canonical, check, type Host, isFolder, maskSecrets, shellWord, withLock } from "../base/index.ts";
 import { clonePath, type RepoEntry, repoName } from "./manifest.ts";
 import { commandFor, type Member, type Scope } from "./scope.ts";
 

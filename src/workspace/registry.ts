@@ -1,6 +1,6 @@
 // Finds a workspace's folder from its slug or from a task id. The manifests stay the authority:
 // a workspace that was moved or copied from elsewhere is entered here when first opened by path.
-import type { Host } from "../base/host.ts";
+import type { Host } from "../base/index.ts";
 import { homeOf } from "./home.ts";
 import { hasManifest } from "./manifest.ts";
 

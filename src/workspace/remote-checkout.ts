@@ -2,11 +2,9 @@
 // reaches it through Auwai's remote helper, as any other URL.
 
 import { delimiter, isAbsolute } from "node:path";
-import type { Host, Variables } from "../base/host.ts";
-import { packageFile } from "../base/package.ts";
+import { type Host, packageFile, type Variables } from "../base/index.ts";
 import { homeOf } from "./home.ts";
-import type { Manifest, RepoEntry } from "./manifest.ts";
-import { clonePath } from "./manifest.ts";
+import { clonePath, type Manifest, type RepoEntry } from "./manifest.ts";
 
 export interface RemoteCheckout {
   env: string;

@@ -1,18 +1,26 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as z from "zod";
-import { type DocumentFormat, readDocument, writeDocument } from "../base/documents.ts";
-import { AuwaiError } from "../base/errors.ts";
-import { canonical, makeIgnoredFolder, statsOf } from "../base/files.ts";
-import type { Host } from "../base/host.ts";
-import { closest, withGuesses } from "../base/spelling.ts";
-import { shellWord, slugify } from "../base/text.ts";
-import { checkoutRoot } from "../git/refs.ts";
-import { keptFolderOf } from "../repo/kept-folder.ts";
-import { folderElsewhere, usableOwnFolder } from "../repo/own-folder.ts";
-import { type Repo, stateFolder } from "../repo/repo.ts";
+import { checkoutRoot } from "../base/git/index.ts";
+import {
+  AuwaiError,
+  canonical,
+  closest,
+  type DocumentFormat,
+  type Host,
+  makeIgnoredFolder,
+  readDocument,
+  shellWord,
+  slugify,
+  statsOf,
+  withGuesses,
+  writeDocument,
+} from "../base/index.ts";
 import { keepStateFolder } from "./keeping.ts";
+import { keptFolderOf } from "./kept-folder.ts";
 import { repoName } from "./manifest.ts";
+import { folderElsewhere, usableOwnFolder } from "./own-folder.ts";
+import { type Repo, stateFolder } from "./repo.ts";
 
 export interface Member extends Repo {
   /** Set for a clone that Auwai makes and updates. */

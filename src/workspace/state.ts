@@ -2,7 +2,7 @@
 // the queries belong to the domains above.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Database, Migrations } from "../base/sqlite.ts";
+import type { Database, Migrations } from "../base/index.ts";
 import type { Scope } from "./scope.ts";
 
 const MIGRATIONS: Migrations = [
@@ -135,14 +135,14 @@ const MIGRATIONS: Migrations = [
      created_at TEXT NOT NULL
    ) STRICT;
    CREATE INDEX feedback_by_task ON feedback (task);
-   CREATE TABLE outposts (
+   CREATE TABLE remoteClones (
      task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
      env TEXT NOT NULL COLLATE NOCASE,
      worker TEXT NOT NULL,
      name TEXT NOT NULL,
      standing TEXT NOT NULL,
      shared TEXT NOT NULL,
-     stranded TEXT NOT NULL,
+     unmergeable TEXT NOT NULL,
      PRIMARY KEY (task, env, worker)
    ) STRICT;
    CREATE TABLE messages (

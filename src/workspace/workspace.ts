@@ -1,19 +1,25 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { AuwaiError } from "../base/errors.ts";
-import { canonical, isInside, makeIgnoredFolder } from "../base/files.ts";
-import type { Host } from "../base/host.ts";
-import { withLock } from "../base/lock.ts";
-import { keepPrivate } from "../base/storage.ts";
-import { digest, shellWord, slugify } from "../base/text.ts";
-import { keptFolderOf, placeToKeep, realPath } from "../repo/kept-folder.ts";
-import { tracksStateFolder } from "../repo/own-folder.ts";
-import { STATE_FOLDER } from "../repo/repo.ts";
+import {
+  AuwaiError,
+  canonical,
+  digest,
+  type Host,
+  isInside,
+  keepPrivate,
+  makeIgnoredFolder,
+  shellWord,
+  slugify,
+  withLock,
+} from "../base/index.ts";
 import { homeOf } from "./home.ts";
 import { keepStateFolder } from "./keeping.ts";
+import { keptFolderOf, placeToKeep, realPath } from "./kept-folder.ts";
 import { hasManifest, type Manifest, newManifest, readManifest, workspaceFolder, writeManifest } from "./manifest.ts";
+import { tracksStateFolder } from "./own-folder.ts";
 import { freeTaskPrefix, register, registrations } from "./registry.ts";
 import { cloneOf, remoteCheckoutOf, withRemoteHelper } from "./remote-checkout.ts";
+import { STATE_FOLDER } from "./repo.ts";
 import { commandFor, type Scope } from "./scope.ts";
 import { keepWorktrees, worktreesFolderOf } from "./worktrees-folder.ts";
 

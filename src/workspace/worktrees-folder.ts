@@ -5,19 +5,28 @@ import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import * as z from "zod";
-import { type DocumentFormat, readDocument, writeDocument } from "../base/documents.ts";
-import { systemCode } from "../base/errors.ts";
-import { canonical, isFolder, isInside, statsOf } from "../base/files.ts";
-import { createHost, type Host, userFolder } from "../base/host.ts";
-import { withLockNow } from "../base/lock.ts";
-import { moveWhole, removeWhole } from "../base/moving.ts";
-import { path } from "../base/schemas.ts";
-import { linkText, putLink } from "../git/checkouts.ts";
-import { isTracked } from "../git/files.ts";
-import { type KeptFolder, realPath } from "../repo/kept-folder.ts";
-import { STATE_FOLDER } from "../repo/repo.ts";
+import { isTracked, linkText, putLink } from "../base/git/index.ts";
+import {
+  canonical,
+  createHost,
+  type DocumentFormat,
+  type Host,
+  isFolder,
+  isInside,
+  moveWhole,
+  path,
+  readDocument,
+  removeWhole,
+  statsOf,
+  systemCode,
+  userFolder,
+  withLockNow,
+  writeDocument,
+} from "../base/index.ts";
 import { attemptMove, isInUse, withMoveLock } from "./keeping.ts";
+import { type KeptFolder, realPath } from "./kept-folder.ts";
 import { workspaceFolder } from "./manifest.ts";
+import { STATE_FOLDER } from "./repo.ts";
 
 interface Target {
   /** It stands in for the target folder. */

@@ -13,7 +13,7 @@ test.each([
   ["ops/a.ts", 'import { b } from "../base/b.ts";\nimport { c } from "./c.ts";', 0],
 ])("the layer check on %s with %j exits with %i", (path, source, status) => {
   const box = new Sandbox();
-  box.write("src/index.ts", "");
+  box.write("src/fronts/library/index.ts", "");
   box.write(`src/${path}`, source);
   expect(spawnSync(process.execPath, [`${PROJECT}/scripts/check-layers.mjs`, box.path("src")]).status).toBe(status);
 });

@@ -25,7 +25,7 @@ test.each([
 });
 
 test("counts of real files and of long runs equal gpt-tokenizer's", () => {
-  const files = ["package-lock.json", "src/repo/chunker.ts", "src/printing/task-text.ts"].map((path) =>
+  const files = ["package-lock.json", "src/reading/index/chunker.ts", "src/fronts/text/tasks.ts"].map((path) =>
     readFileSync(`${PROJECT}/${path}`, "utf8"),
   );
   for (const text of [...files, ...["a", " ", "語", "="].map((character) => character.repeat(20_000))]) {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { GitHubSandbox } from "../github/sandbox.ts";
+import { GitHubSandbox } from "../flows/github/sandbox.ts";
 import { expectAccessible, shows, visit } from "./browser.ts";
 
 test("an issue is imported and its work sent back as a pull request, each after a preview that changes nothing", async () => {

@@ -86,12 +86,12 @@ export class Cluster {
     return (await once(child, "exit"))[0];
   }
 
-  /** The ids of a worker's keepers and of all that they have started. */
+  /** The ids of a worker's relays and of all that they have started. */
   jobProcesses(worker) {
     const rows = execFileSync("ps", ["-A", "-ww", "-o", "pid=,ppid=,args="], { encoding: "utf8", maxBuffer: 2 ** 28 })
       .split("\n")
       .map((row) => /^\s*(\d+)\s+(\d+) (.*)/.exec(row) ?? []);
-    const found = rows.filter((row) => row[3]?.includes(`keeper.js ${this.homeOf(worker)}/`)).map((row) => row[1]);
+    const found = rows.filter((row) => row[3]?.includes(`relay.js ${this.homeOf(worker)}/`)).map((row) => row[1]);
     for (const parent of found) found.push(...rows.filter((row) => row[2] === parent).map((row) => row[1]));
     return found.map(Number);
   }

@@ -15,30 +15,30 @@ test("only the worker's own credential opens an attempt, and no secret or text p
   box.env.TOKEN = "a-secret-value";
   await box.call("env.update", { name: "far", variable: ["SCRATCH", "TOKEN"] });
   const script = `echo confidential $TOKEN; ${ANNOUNCE}; ${AWAIT_GO}`;
-  const seats = [];
+  const jobFolders = [];
   for (const { worker } of [await box.begin(script), await box.begin(script)]) {
-    const folder = `${box.cluster.homeOf(worker)}/workers/${worker}/seats`;
-    const berth = readdirSync(folder).find((name) => !seats.some((seat) => seat.berth === name));
-    seats.push({ berth, ...JSON.parse(box.read(folder, berth, "claim")) });
+    const folder = `${box.cluster.homeOf(worker)}/workers/${worker}/jobs`;
+    const dispatch = readdirSync(folder).find((name) => !jobFolders.some((jobFolder) => jobFolder.dispatch === name));
+    jobFolders.push({ dispatch, ...JSON.parse(box.read(folder, dispatch, "claim")) });
   }
   const { url, token } = box.cluster.served;
-  const answerTo = async (berth: string, credential: string, headers = {}) => {
-    const socket = new WebSocket(`${url}/workers/${berth}`, {
+  const answerTo = async (dispatch: string, credential: string, headers = {}) => {
+    const socket = new WebSocket(`${url}/workers/${dispatch}`, {
       headers: { authorization: `Bearer ${credential}`, ...headers },
     });
     const [, { statusCode }] = await once(socket, "unexpected-response");
     socket.on("error", () => {}).terminate();
     return statusCode;
   };
-  const [one, other] = seats;
-  expect(await answerTo(one.berth, other.credential)).toBe(401);
-  expect(await answerTo(one.berth, token)).toBe(401);
-  expect(await answerTo(one.berth, one.credential, { origin: "http://elsewhere.invalid" })).toBe(403);
+  const [one, other] = jobFolders;
+  expect(await answerTo(one.dispatch, other.credential)).toBe(401);
+  expect(await answerTo(one.dispatch, token)).toBe(401);
+  expect(await answerTo(one.dispatch, one.credential, { origin: "http://elsewhere.invalid" })).toBe(403);
   const api = await fetch(`${url}/api/jobs`, { headers: { authorization: `Bearer ${one.credential}` } });
   expect(api.status).toBe(401);
   box.go();
   for (const id of ["demo-1", "demo-2"]) expect(await box.settled(id)).toMatchObject({ reason: "review" });
-  expect(await answerTo(one.berth, one.credential)).toBe(410);
+  expect(await answerTo(one.dispatch, one.credential)).toBe(410);
 
   const histories = box.cluster
     .temporal("workflow", "list")

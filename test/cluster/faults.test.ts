@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { createHost } from "../../src/base/host.ts";
-import { endSupervisor } from "../../src/sessions/control.ts";
-import { findSession } from "../../src/sessions/store.ts";
+import { endSupervisor } from "../../src/flows/sessions/control.ts";
+import { findSession } from "../../src/flows/sessions/store.ts";
 import { openWorkspace } from "../../src/workspace/workspace.ts";
 import { AWAIT_GO } from "../environments/places.ts";
 import { COMMIT } from "../support/tasks.ts";

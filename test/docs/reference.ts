@@ -1,7 +1,7 @@
-import { wordsOf } from "../../src/cli/command.ts";
-import { isAloneVerb } from "../../src/cli/groups.ts";
-import { examplesOf } from "../../src/cli/help.ts";
-import { buildProgram } from "../../src/cli/program.ts";
+import { wordsOf } from "../../src/fronts/cli/command.ts";
+import { isAloneVerb } from "../../src/fronts/cli/commands/index.ts";
+import { examplesOf } from "../../src/fronts/cli/help.ts";
+import { buildProgram } from "../../src/fronts/cli/program.ts";
 
 const INTRODUCTION = `# Command reference
 

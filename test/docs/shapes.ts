@@ -35,10 +35,10 @@ export function readShapes(): Shapes {
         event: show && shapeOf(checker, [checker.getParameterType(signature(show), 0)]),
       });
     };
-    const folder = join(PROJECT, "src/cli/commands");
+    const folder = join(PROJECT, "src/fronts/cli/commands");
     for (const name of readdirSync(folder)) visit(program.getSourceFile(join(folder, name)));
 
-    const index = checker.getSymbolAtLocation(program.getSourceFile(join(PROJECT, "src/index.ts")));
+    const index = checker.getSymbolAtLocation(program.getSourceFile(join(PROJECT, "src/fronts/library/index.ts")));
     const library = checker.getExportsOfModule(index).map((exported) => {
       const symbol = exported.flags & SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
       const type =

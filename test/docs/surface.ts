@@ -1,10 +1,10 @@
 // Everything that later releases must keep, a fact to a line.
-import { type Command, wordsOf } from "../../src/cli/command.ts";
-import { buildProgram, descend } from "../../src/cli/program.ts";
-import { fieldsOf } from "../../src/cli/syntax.ts";
-import { describeApi } from "../../src/http/openapi.ts";
-import { routes } from "../../src/http/routes.ts";
-import { offersFor } from "../../src/mcp/offer.ts";
+import { type Command, wordsOf } from "../../src/fronts/cli/command.ts";
+import { buildProgram, descend } from "../../src/fronts/cli/program.ts";
+import { fieldsOf } from "../../src/fronts/cli/syntax.ts";
+import { describeApi } from "../../src/fronts/http/openapi.ts";
+import { routes } from "../../src/fronts/http/routes.ts";
+import { offersFor } from "../../src/fronts/mcp/offer.ts";
 import { readShapes, type Shape } from "./shapes.ts";
 
 const HEADING = `# The public surface, written by npm run docs. A line that is added here is a promise.

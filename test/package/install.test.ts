@@ -91,7 +91,7 @@ test("./auwai in a fresh checkout installs and builds when needed, from any fold
   expect(JSON.parse(first.stdout).survey.repos).toMatchObject([{ name: "api", files: 1 }]);
   expect(first.stderr).toMatch(/Installing.*Building/s);
   expect((await run(box.path("link"))).stderr).toBe("");
-  utimesSync(join(checkout, "src/index.ts"), new Date(), new Date());
+  utimesSync(join(checkout, "src/fronts/library/index.ts"), new Date(), new Date());
   const together = await Promise.all([1, 2, 3].map(() => run("../checkout/auwai")));
   expect(together.map(({ stderr }) => stderr).join("")).toBe("Building...\n");
   expect(box.git("checkout", "status", "--porcelain")).toBe("");

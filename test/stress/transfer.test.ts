@@ -1,7 +1,7 @@
 // An import and an export, killed before each of their writes in turn.
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { KINDS } from "../../src/transfer/records.ts";
+import { KINDS } from "../../src/flows/export/records.ts";
 import { exported, fixture, parseLines, timeless } from "../formats/fixtures.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { isKilledAt } from "./killing.ts";

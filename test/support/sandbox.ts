@@ -7,7 +7,7 @@ import { dirname, join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished } from "vitest";
 import which from "which";
-import { AuwaiError, createAuwai } from "../../src/index.ts";
+import { AuwaiError, createAuwai } from "../../src/fronts/library/index.ts";
 
 export const PROJECT = resolve(import.meta.dirname, "../..");
 export const CLI = join(PROJECT, "dist/cli.js");

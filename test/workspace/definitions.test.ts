@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { PROFILES } from "../../src/runtimes/profiles.ts";
+import { PROFILES } from "../../src/agents/runtimes/profiles.ts";
 import { PROJECT, Sandbox } from "../support/sandbox.ts";
 
 test("personas are created, edited, shown and deleted", async () => {

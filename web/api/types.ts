@@ -1,10 +1,9 @@
 // The server's own types. Nothing else of it reaches the browser.
 import type * as z from "zod";
-import type { Catalog } from "../../src/ops/catalog.ts";
-import type { ResultOf } from "../../src/ops/operation.ts";
+import type { Catalog, ResultOf } from "../../src/ops/index.ts";
 
-export type { Failure, Job, StreamEvent } from "../../src/http/protocol.ts";
-export type { Change } from "../../src/ops/watching.ts";
+export type { Failure, Job, StreamEvent } from "../../src/fronts/http/index.ts";
+export type { Change } from "../../src/ops/index.ts";
 
 export type Name = keyof Catalog;
 export type Input<N extends Name> = z.input<Catalog[N]["input"]>;
@@ -22,6 +21,6 @@ export type Decision = Result<"decision.list">["decisions"][number];
 export type Reading = Result<"workspace.fullread.status">;
 export type Coverage = Result<"workspace.coverage">;
 
-export type { ReadEvent, RunEvent } from "../../src/ops/run.ts";
+export type { ReadEvent, RunEvent } from "../../src/ops/index.ts";
 export type TranscriptEvent = Result<"task.logs">["events"][number];
 export type RepoDiff = Result<"task.diff">["repos"][number];

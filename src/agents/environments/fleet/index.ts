@@ -1,0 +1,9 @@
+// Workers that Temporal places jobs on.
+export { coordinate } from "./coordinator.ts";
+export { type Approach, linkToWorker, refuseUnlessCoordinated } from "./dispatch-socket.ts";
+export { JobFolder } from "./job-folder.ts";
+export type { Connection, CoordinatorDuties, Dispatcher, Job, Report, Running, Temporal } from "./protocol.ts";
+export { DISPATCH_ID, dispatchSocketPath, isGone, WORKERS_PATH } from "./registry.ts";
+export { runRelay } from "./relay.ts";
+export { connectionOf, loadTemporal, missingSdk, temporalFailure } from "./temporal.ts";
+export { defaultWorkerName, runWorker, type WorkerState } from "./worker.ts";

@@ -1,0 +1,2 @@
+// Programs on this machine.
+export { localEnvironment, MARKER_VARIABLE } from "./local.ts";

@@ -1,0 +1,2 @@
+// The Agent Client Protocol.
+export { acpRuntime } from "./runtime.ts";

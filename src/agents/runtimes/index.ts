@@ -1,0 +1,19 @@
+// How an agent is spoken to.
+export { runtimeOf } from "./catalog.ts";
+export { installAgent, installedProgram } from "./installed.ts";
+export { type AgentStatus, agentStatus, candidatePrograms, listAgents } from "./inventory.ts";
+export { drain, recordStream, tail } from "./output.ts";
+export { PROFILES } from "./profiles.ts";
+export {
+  type Agent,
+  type AgentEvent,
+  PERMISSIONS,
+  type Permissions,
+  PROFILE_NAMES,
+  type ProfileName,
+  type Setting,
+  type ToolUse,
+  type Turn,
+  type Usage,
+} from "./runtime.ts";
+export { OWN_SERVER, type ToolServer } from "./servers.ts";

@@ -1,0 +1,95 @@
+// Turns one file into the text that readers get, or into the reason why they get none.
+import { isUtf8 } from "node:buffer";
+import { lstatSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import * as z from "zod";
+import { sum } from "../collections.ts";
+import { systemCode } from "../errors.ts";
+import { decode } from "../files.ts";
+import { digest, plural } from "../text.ts";
+import { isSecretStore } from "./secret-files.ts";
+
+export interface Source {
+  text: string;
+  /** Something that a reader should know about how the text was made. */
+  notice: string | null;
+}
+
+export type Loaded = Source | { skipped: string };
+
+const MAX_FILE_BYTES = 32 * 2 ** 20;
+/** Git looks as far for a NUL. */
+export const SNIFFED_BYTES = 8000;
+const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY|^PuTTY-User-Key-File/;
+const AGE_KEY = /^AGE-SECRET-KEY-1[A-Z\d]{58}\r?$/m;
+
+/** Of the text, so it changes exactly when chunks do. */
+export function hashOf({ text }: Source): string {
+  return digest(text);
+}
+
+export function loadSource(root: string, path: string): Loaded {
+  const file = join(root, path);
+  try {
+    const stats = lstatSync(file);
+    if (stats.isDirectory()) return { skipped: path.endsWith("/") ? "nested repository" : "submodule" };
+    if (stats.isSymbolicLink() || isBehindLink(root, path)) return { skipped: "symbolic link" };
+    if (!stats.isFile()) return { skipped: "not a regular file" };
+    if (stats.size > MAX_FILE_BYTES) return { skipped: "larger than 32 MiB" };
+    return fromBytes(path, readFileSync(file));
+  } catch (error) {
+    const code = systemCode(error);
+    if (code === undefined) throw error;
+    return { skipped: `unreadable (${code})` };
+  }
+}
+
+/** A folder on the way may be a link too, and lead out of the repository. */
+function isBehindLink(root: string, path: string): boolean {
+  const folder = dirname(path);
+  return folder !== "." && (lstatSync(`${root}/${folder}`).isSymbolicLink() || isBehindLink(root, folder));
+}
+
+/** `head` is the start of its text. */
+export function isKeyFile(path: string, head: string): boolean {
+  const isPem = /\.(?:pem|key|ppk)$/i.test(path) ? PRIVATE_KEY.test(head) : head.search(PRIVATE_KEY) === 0;
+  return isPem || (/^(?:# created: |AGE-)/.test(head) && AGE_KEY.test(head));
+}
+
+function fromBytes(path: string, bytes: Buffer): Loaded {
+  const head = decode(bytes.subarray(0, SNIFFED_BYTES));
+  if (head.includes("\0")) return { skipped: "binary" };
+  if (isKeyFile(path, head)) return { skipped: "private key" };
+  if (isSecretStore(path, head)) return { skipped: "secrets" };
+
+  const decoded = bytes.length <= SNIFFED_BYTES ? head : decode(bytes);
+  const isDamaged = decoded.includes("\uFFFD") && !isUtf8(bytes);
+  const plain = { text: decoded, notice: isDamaged ? "invalid bytes are shown as U+FFFD" : null };
+  return (/\.ipynb$/i.test(path) && notebookText(decoded)) || plain;
+}
+
+const notebook = z.object({
+  cells: z.array(
+    z.object({
+      cell_type: z.string(),
+      source: z.union([z.string(), z.array(z.string())]),
+      outputs: z.array(z.unknown()).default([]),
+    }),
+  ),
+});
+
+/** The source of a Jupyter notebook's cells. Undefined when it is no notebook, so that it is read as it is. */
+export function notebookText(json: string): { text: string; notice: string } | undefined {
+  let cells: z.output<typeof notebook>["cells"];
+  try {
+    cells = notebook.parse(JSON.parse(json)).cells;
+  } catch {
+    return undefined;
+  }
+  const text = cells.map(({ cell_type, source, outputs }, index) => {
+    const dropped = outputs.length > 0 ? `# (${plural(outputs.length, "output")} dropped)\n` : "";
+    return `# %% [${cell_type}] cell ${index + 1}\n${[source].flat().join("").trimEnd()}\n${dropped}`;
+  });
+  const outputs = sum(cells, (cell) => cell.outputs.length);
+  return { text: text.join("\n"), notice: `notebook cells only, ${plural(outputs, "output")} dropped` };
+}

@@ -1,0 +1,116 @@
+// Calls to git.
+export type { Advance } from "./advance-journal.ts";
+export { advanceBranch, obstacleTo, recoverAdvance } from "./advancing.ts";
+export { filtersOf, readBlobs, versionsIn } from "./blobs.ts";
+export { type CheckoutState, captureState, isSameState, objectsOf, restoreFiles } from "./checkout-state.ts";
+export { type CheckoutFolders, checkoutAround, linkText, putLink } from "./checkouts.ts";
+export {
+  commitAll,
+  commitStaged,
+  commitTree,
+  lastingCommit,
+  type Selection,
+  snapshot,
+  stage,
+  withSpareIndex,
+} from "./commits.ts";
+export { changedPaths, type FileChange, fileChanges, patchOf } from "./diffs.ts";
+export { stopDiscoveryAt } from "./discovery.ts";
+export {
+  type FileListing,
+  gitLinkOf,
+  isTracked,
+  linkedGitFolder,
+  listFiles,
+  listingFrom,
+  outerAttributeFiles,
+  prefixInCheckout,
+} from "./files.ts";
+export {
+  type HookFolder,
+  type HookName,
+  type HookRun,
+  type Hooks,
+  hookFolderOf,
+  hookScript,
+  hooksOf,
+  isAtHooks,
+  returnFromHooks,
+} from "./hooks.ts";
+export { hiddenEdits, markUnmerged } from "./index-entries.ts";
+export { hasLfsFilter, lfsStoreOf, type Pointer, pointersIn, pushOmitsLfs, usesLfs } from "./lfs.ts";
+export { foldersOf, listingInputs, settingsSource } from "./listing-inputs.ts";
+export {
+  advanceCheckout,
+  beginMerge,
+  type Combination,
+  type Conflict,
+  combine,
+  mergeTrees,
+  type Source,
+} from "./merging.ts";
+export { unfinishedOperation } from "./operations.ts";
+export { pushCommit, pushLfsContent, readPushSettings, remoteTip } from "./pushing.ts";
+export {
+  aheadAndBehind,
+  branchTip,
+  checkoutRoot,
+  commitsBetween,
+  currentBranch,
+  isAncestor,
+  isBareRepository,
+  isOnAnyBranch,
+  listBranches,
+  mergeBase,
+  resolveCommit,
+  unknownCommits,
+} from "./refs.ts";
+export { clone, fastForward, followOrigin, isRemoteUrl, remoteLacksBranch, remoteOf } from "./remotes.ts";
+export { type Merge, replayMerges } from "./replay.ts";
+export { locateRepository, type Repository } from "./repository.ts";
+export { keepWorkOn, revertOnto, type Undoing, undoingOf } from "./reverts.ts";
+export {
+  askGit,
+  type GitFolder,
+  git,
+  gitAgreesNow,
+  offline,
+  splitLines,
+  splitNul,
+  tryGit,
+  withoutGitLocation,
+} from "./run.ts";
+export { squash, unsquasher, workMissingFrom } from "./squashes.ts";
+export {
+  type Change,
+  isAdded,
+  isUnmerged,
+  isUntracked,
+  overlapWith,
+  pendingChanges,
+  unsavedChanges,
+} from "./status.ts";
+export {
+  checkedOutSubmodules,
+  hasOwnCommits,
+  inside,
+  isCheckedOut,
+  lacksSubmodules,
+  movedSubmodules,
+  nestedRepositories,
+  updateSubmodules,
+} from "./submodules.ts";
+export { gitCryptKeys } from "./worktree-settings.ts";
+export {
+  abandonedCommits,
+  addWorktree,
+  belongsTo,
+  checkoutOf,
+  detachAt,
+  type Head,
+  headOf,
+  removeWorktree,
+  renameBranch,
+  repairWorktree,
+  worktreeHead,
+} from "./worktrees.ts";

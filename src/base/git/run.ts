@@ -1,0 +1,141 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
+import { limiter } from "../concurrency.ts";
+import { AuwaiError, FULL_DISK_HINT, systemCode } from "../errors.ts";
+import { isFolder } from "../files.ts";
+import type { Variables } from "../host.ts";
+import { isDiskFull } from "../storage.ts";
+import { shellWord } from "../text.ts";
+
+/** A folder in which git runs. */
+export interface GitFolder {
+  path: string;
+  env: Variables;
+  /** A file to use in place of the folder's own index. */
+  index?: string;
+}
+
+export interface GitResult {
+  status: number;
+  stdout: string;
+  stderr: string;
+}
+
+// Git sets these for its hooks. Inherited, they would aim every call at that hook's repository.
+const LOCATION_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|NAMESPACE)$/;
+
+// A file monitor and hooks can be any program, and `core.hooksPath` often points among the tracked files.
+const RUN_NO_PROGRAMS = ["-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"];
+const UNATTENDED = { GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
+
+/** Each git takes three file descriptors, and a shell on macOS allows 256. */
+export const inTurn = limiter(12);
+
+export function withoutGitLocation(env: Variables): Variables {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !LOCATION_VARIABLES.test(name)));
+}
+
+/**
+ * For reading a repository that is not trusted. A partial clone fetches the objects that it lacks, through a program
+ * that its own settings may name.
+ */
+export function offline<T extends GitFolder>(folder: T): T {
+  return { ...folder, env: { ...folder.env, GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" } };
+}
+
+function optionsFor({ path, env, index }: GitFolder): { cwd: string; env: Variables } {
+  return { cwd: path, env: { ...withoutGitLocation(env), ...UNATTENDED, GIT_INDEX_FILE: index } };
+}
+
+/** For the rare question that cannot wait for a turn of the event loop. */
+export function askGitNow(folder: GitFolder, args: readonly string[]): string | undefined {
+  const { status, stdout } = spawnSync("git", [...RUN_NO_PROGRAMS, ...args], {
+    ...optionsFor(folder),
+    encoding: "utf8",
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
+  return status === 0 ? stdout : undefined;
+}
+
+export function gitAgreesNow(folder: GitFolder, args: readonly string[]): boolean {
+  return askGitNow(folder, args) !== undefined;
+}
+
+/** For calls whose exit status is an answer. */
+export async function tryGit(folder: GitFolder, args: readonly string[], input = ""): Promise<GitResult> {
+  const result = await inTurn(() => runGit(folder, args, input));
+  refuseIfDistrusted(result);
+  return result;
+}
+
+/** Git then fails whatever it is asked, which must not pass for the answer no. */
+function refuseIfDistrusted({ status, stderr }: GitResult): void {
+  const path = status !== 0 && /^fatal: detected dubious ownership in repository at '(.*)'$/m.exec(stderr)?.[1];
+  if (!path) return;
+  throw new AuwaiError(
+    "refused",
+    `git does not trust ${path}, because another user owns it`,
+    `if you trust it: git config --global --add safe.directory ${shellWord(path)}`,
+  );
+}
+
+async function runGit(folder: GitFolder, args: readonly string[], input: string): Promise<GitResult> {
+  const child = spawn("git", [...RUN_NO_PROGRAMS, ...args], optionsFor(folder));
+  child.stdin.on("error", () => {}).end(input);
+  try {
+    const [[status, signal], stdout, stderr] = await Promise.all([
+      once(child, "close"),
+      text(child.stdout),
+      text(child.stderr),
+    ]);
+    // Ctrl-C reaches git too, and that must not pass for the answer no.
+    if (signal) throw new AuwaiError("failed", `git was ended by ${signal} in ${folder.path}`, "try again");
+    return { status, stdout, stderr };
+  } catch (error) {
+    if (systemCode(error) !== "ENOENT") throw error;
+    throw isFolder(folder.path)
+      ? new AuwaiError("not_found", "git is not on the PATH", "install git 2.39 or newer")
+      : new AuwaiError("not_found", `${folder.path} does not exist`, "put the folder back, then try again");
+  }
+}
+
+/** Whether this is what `tryGit` throws when a signal ends git. */
+export function wasGitKilled(error: unknown): boolean {
+  return error instanceof AuwaiError && error.message.startsWith("git was ended by ");
+}
+
+/** Standard output, less its final newline. */
+export async function git(folder: GitFolder, args: readonly string[], input?: string): Promise<string> {
+  const result = await tryGit(folder, args, input);
+  if (result.status !== 0) throw gitFailure(folder, result);
+  return result.stdout.replace(/\n$/, "");
+}
+
+/** Standard output, or undefined when git answers no. */
+export async function askGit(folder: GitFolder, args: readonly string[]): Promise<string | undefined> {
+  const { status, stdout } = await tryGit(folder, args);
+  return status === 0 ? stdout.replace(/\n$/, "") : undefined;
+}
+
+export function gitFailure(folder: GitFolder, result: GitResult): AuwaiError {
+  const message = `git failed in ${folder.path}: ${gitComplaint(result)}`;
+  // Git often says only that it was unable to write.
+  if (isDiskFull(folder.path)) return new AuwaiError("failed", `${message}; its disk is full`, FULL_DISK_HINT);
+  return new AuwaiError("failed", message, "fix what git reports, then try again");
+}
+
+export function gitComplaint({ stdout, stderr }: GitResult): string {
+  const output = (stderr || stdout).trim();
+  // Git lists the files that it means on indented lines below.
+  return /^(?:fatal|error): (.*(?:\n[ \t].*)*)/m.exec(output)?.[1] ?? output;
+}
+
+/** The entries of output written with -z. */
+export function splitNul(output: string): string[] {
+  return output.split("\0").slice(0, -1);
+}
+
+export function splitLines(output: string): string[] {
+  return output.split("\n").filter((line) => line !== "");
+}

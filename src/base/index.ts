@@ -1,0 +1,104 @@
+// What every part needs, and no part owns: errors, SQLite, locks, files, text, tokens, secrets and processes.
+export { allEnded, defined, groupBy, largestFitting, mapTexts, sum, textAt, valueAt } from "./collections.ts";
+export { type DocumentFormat, jsonValues, parseJson, readDocument, writeDocument } from "./documents.ts";
+export {
+  AuwaiError,
+  ERROR_REASONS,
+  type ErrorCode,
+  type ErrorFields,
+  type ErrorReason,
+  FULL_DISK_HINT,
+  fieldsOf,
+  messageOf,
+  newerFormat,
+  pastLimit,
+  systemCode,
+  toAuwaiError,
+} from "./errors.ts";
+export { type FileTimes, ownTimes, type TimesReader, targetTimes } from "./file-times.ts";
+export {
+  ancestors,
+  canonical,
+  decode,
+  digestFile,
+  filesAt,
+  fingerprint,
+  type Input,
+  isFolder,
+  isInside,
+  makeIgnoredFolder,
+  readInputUpTo,
+  readJsonIfWhole,
+  readText,
+  readTextUpTo,
+  removeIfEmpty,
+  statsOf,
+} from "./files.ts";
+export { createHost, type Host, type Progress, pickVariables, userFolder, type Variables } from "./host.ts";
+export { isLocked, tryLock, withLock, withLockNow } from "./lock.ts";
+export { copyWhole, moveWhole, removeWhole } from "./moving.ts";
+export { packageFile, packageVersion } from "./package.ts";
+export { readPiece } from "./pieces.ts";
+export {
+  type AgentProcess,
+  type Command,
+  describeExit,
+  type Exit,
+  endMarkedProcesses,
+  isSameGroup,
+  sendSignal,
+  waitUntil,
+} from "./processes.ts";
+export {
+  check,
+  commaList,
+  count,
+  dollars,
+  duration,
+  filledProse,
+  line,
+  list,
+  MAX_LINE,
+  MAX_PROSE,
+  path,
+  prose,
+  quantity,
+  simpleName,
+  variableNames,
+  verbatim,
+} from "./schemas.ts";
+export { findSecrets, maskSecrets, maskSpan, type Span, secretsIn, streamMasker } from "./secrets.ts";
+export { closest, withGuesses } from "./spelling.ts";
+export {
+  asBoolean,
+  DamagedDatabase,
+  Database,
+  DatabasePool,
+  danglingLinks,
+  type Fields,
+  type Migrations,
+  removeDatabase,
+  snakeCase,
+} from "./sqlite.ts";
+export { type Connection, connect, isDamaged, iterate, type Value, withStorageCause } from "./sqlite-binding.ts";
+export { isDiskFull, isWritable, keepPrivate, nearestExisting, replaceFile } from "./storage.ts";
+export {
+  characterBoundary,
+  countNewlines,
+  digest,
+  displayPath,
+  flagFor,
+  formatCost,
+  formatDuration,
+  formatNumber,
+  indent,
+  percent,
+  plural,
+  printable,
+  shellWord,
+  shorten,
+  slugify,
+  someOf,
+  toJsonLine,
+} from "./text.ts";
+export { countTokens, fitsTokens } from "./tokens.ts";

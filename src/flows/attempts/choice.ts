@@ -1,0 +1,69 @@
+// Who runs a task, and where. The request wins, then the task, then the workspace, then the default.
+
+import { refuseUnlessCoordinated } from "../../agents/environments/fleet/index.ts";
+import {
+  DEFAULT_ENVIRONMENT,
+  type EnvironmentDefinition,
+  environmentsOf,
+  withEnvironment,
+} from "../../agents/environments/index.ts";
+import {
+  DEFAULT_PERSONA,
+  findAgent,
+  type Persona,
+  personasOf,
+  warnOfVoidBudgets,
+} from "../../agents/personas/index.ts";
+import { type Agent, listAgents, type ProfileName } from "../../agents/runtimes/index.ts";
+import { AuwaiError, type Host } from "../../base/index.ts";
+import type { Task } from "../../tasks/graph/index.ts";
+import type { Workspace } from "../../workspace/index.ts";
+
+export function personaNameFor({ manifest }: Workspace, task: Task, requested?: string): string {
+  return requested ?? task.persona ?? manifest.defaults.persona ?? DEFAULT_PERSONA;
+}
+
+export function choosePersona(workspace: Workspace, task: Task, requested?: string): Persona {
+  return personasOf(workspace.host).get(personaNameFor(workspace, task, requested));
+}
+
+export function chooseEnvironment(
+  workspace: Workspace,
+  task: Pick<Task, "env">,
+  requested?: string,
+): EnvironmentDefinition {
+  return environmentsOf(workspace.host).get(requested ?? task.env ?? usualEnvironment(workspace));
+}
+
+export function usualEnvironment({ manifest }: Workspace): string {
+  return manifest.defaults.env ?? DEFAULT_ENVIRONMENT;
+}
+
+/** The vendor that a persona stands for, as far as this machine can tell. */
+export function likelyProfile({ host }: Workspace, { runtime, command }: Persona): ProfileName | undefined {
+  if (runtime !== "acp") return runtime === "command" ? undefined : runtime;
+  return command === null ? listAgents(host).find(({ status }) => status === "found")?.name : undefined;
+}
+
+/** It reaches the environment, so one that is down fails here, before anything is made. */
+export async function agentIn(
+  { host }: Workspace,
+  persona: Persona,
+  definition: EnvironmentDefinition,
+): Promise<Agent> {
+  const agent = await lookForAgent(host, persona, definition);
+  if (agent.profile) warnOfVoidBudgets(host, persona, agent.profile);
+  return agent;
+}
+
+async function lookForAgent(host: Host, persona: Persona, definition: EnvironmentDefinition): Promise<Agent> {
+  if (definition.kind === "temporal") {
+    await refuseUnlessCoordinated(host, definition);
+    // No worker is chosen yet. The supervisor looks again on the one that it gets.
+    return findAgent(host, persona, { has: async () => true });
+  }
+  return withEnvironment(host, definition, (environment) => findAgent(host, persona, environment)).catch((error) => {
+    if (definition.kind === "local" || !(error instanceof AuwaiError && error.code === "not_found")) throw error;
+    throw new AuwaiError("not_found", `in ${definition.name}, ${error.message}`, `auwai env check ${definition.name}`);
+  });
+}

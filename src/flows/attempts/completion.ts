@@ -1,0 +1,137 @@
+// Approving a task: what is approved is what was checked, with the reviewer's edits and every input.
+
+import { randomUUID } from "node:crypto";
+import { AuwaiError } from "../../base/index.ts";
+import {
+  type Check,
+  checkCommandOf,
+  describeStatus,
+  hasAgent,
+  latestCheck,
+  ranOn,
+  reachableFrom,
+  refuseIfChanged,
+  refuseIfFailed,
+  stillApplies,
+  type Task,
+  TaskGraph,
+  transition,
+  wayForward,
+  withTask,
+} from "../../tasks/graph/index.ts";
+import { type DueInWorktree, hooksDueOnWork } from "../../tasks/merge/index.ts";
+import { approve, refuseUnmergeableWork, warnOfLaterEdits } from "../../tasks/review/index.ts";
+import {
+  planWorktrees,
+  refuseConflicts,
+  refuseIfLeftOut,
+  refuseIfUnresolved,
+  type TaskCheckout,
+  withTaskCheckout,
+  worksInPlace,
+} from "../../tasks/worktrees/index.ts";
+import { stateOf, type Workspace } from "../../workspace/index.ts";
+import { refuseRemoteUnmergeableWork, retrieveWork } from "../remote-clones/index.ts";
+import { lastSession } from "../sessions/index.ts";
+import { runCheck, withExecutionContext } from "../supervisor/index.ts";
+import { chooseEnvironment } from "./choice.ts";
+import type { StartRequest } from "./start.ts";
+
+/** Asked for only when a check is about to run. The signal that it gives ends the check. */
+export type Interruption = () => AbortSignal;
+
+export interface CompletionRequest extends Pick<StartRequest, "asFound"> {
+  /** Whatever the check says; it is not run either. */
+  force?: boolean | undefined;
+  /** No person has looked at the work: the runner or an agent asks. */
+  unattended?: boolean;
+}
+
+export function completeTask(
+  workspace: Workspace,
+  found: Task,
+  { force, asFound, unattended }: CompletionRequest,
+  stop: Interruption,
+): Promise<void> {
+  return withTask(workspace, found, async (task, graph) => {
+    if (asFound) refuseIfChanged(found, task);
+    transition(graph, task, "complete");
+    // Dependents may have built on the approved commits, so only a rejection, here or of an input, reopens them.
+    if (task.status === "complete" && task.outdatedBy.length === 0) return warnOfLaterEdits(workspace, task);
+
+    await retrieveWork(workspace, task, () => force === true);
+    if (!force) refuseRemoteUnmergeableWork(workspace, task);
+    const taskCheckout = hasWork(graph, task) ? await gatherWork(graph, task) : undefined;
+    if (taskCheckout && !force) await refuseUnmergeableWork(workspace, task);
+    if (unattended && !force) refuseIfLeftOut(workspace, task);
+    const command = checkCommandOf(workspace, task);
+    const hooks = taskCheckout && !force ? await hooksDueOnWork(workspace, task, taskCheckout.tips) : [];
+    if ((command || hooks.length > 0) && !force) {
+      let check = latestCheck(stateOf(workspace), task.number);
+      const isCurrent = taskCheckout && check && stillApplies(graph, task, check) && ranOn(check, taskCheckout.tips);
+      // Hooks that are due though the check passed have changed since.
+      if (taskCheckout && (!isCurrent || (check?.passed && hooks.length > 0))) {
+        check = await checkNow(workspace, task, command, hooks, taskCheckout, stop());
+      }
+      if (check) refuseIfFailed(task, check);
+    }
+    await approve(workspace, task, taskCheckout?.tips ?? []);
+  });
+}
+
+/** What would refuse a completion and can be told while its agent still waits. */
+export async function refuseIfCannotComplete(workspace: Workspace, task: Task, force = false): Promise<void> {
+  if (!force && checkCommandOf(workspace, task)) chooseEnvironment(workspace, task, lastSession(workspace, task)?.env);
+  if (worksInPlace(workspace, task)) return;
+  refuseConflicts(task, await planWorktrees(new TaskGraph(workspace), task, {}));
+}
+
+/** Runs the check again, on the work as `completeTask` would approve it. */
+export function checkTask(workspace: Workspace, found: Task, stop: Interruption): Promise<Check> {
+  return withTask(workspace, found, async (task, graph) => {
+    const { id, status } = task;
+    if (hasAgent(task) || status === "complete" || !hasWork(graph, task)) {
+      throw new AuwaiError("refused", `cannot check ${id}: it is ${describeStatus(task)}`, wayForward(task));
+    }
+    const command = checkCommandOf(workspace, task);
+    await retrieveWork(workspace, task, () => false);
+    const taskCheckout = await gatherWork(graph, task);
+    const hooks = await hooksDueOnWork(workspace, task, taskCheckout.tips, true);
+    if (command || hooks.length > 0) return checkNow(workspace, task, command, hooks, taskCheckout, stop());
+    throw new AuwaiError("not_found", `${id} has no check`, `auwai task update ${id} --check COMMAND`);
+  });
+}
+
+/** A task that no agent worked on is a plain to-do, unless it is where the work of its children meets. */
+function hasWork(graph: TaskGraph, task: Task): boolean {
+  const inPlace = worksInPlace(graph.workspace, task);
+  const wasWorkedOn = (each: Task): boolean => lastSession(graph.workspace, each)?.inPlace === inPlace;
+  if (task.branch !== null || wasWorkedOn(task)) return true;
+  return reachableFrom(task, (each) => graph.children(each)).some(wasWorkedOn);
+}
+
+async function gatherWork(graph: TaskGraph, task: Task): Promise<TaskCheckout> {
+  const taskCheckout = await withTaskCheckout(graph, task, { resolve: false }, (made) => made);
+  refuseIfUnresolved(graph.workspace, task);
+  return taskCheckout;
+}
+
+async function checkNow(
+  workspace: Workspace,
+  task: Task,
+  command: string | undefined,
+  hooks: readonly DueInWorktree[],
+  taskCheckout: TaskCheckout,
+  stop: AbortSignal,
+): Promise<Check> {
+  const environment = chooseEnvironment(workspace, task, lastSession(workspace, task)?.env);
+  const options = { workspace, task, spec: undefined, environment, stop, marker: randomUUID(), record: () => {} };
+  try {
+    return await withExecutionContext(options, (execution) =>
+      runCheck({ ...execution, task }, command, hooks, taskCheckout),
+    );
+  } catch (error) {
+    if (!stop.aborted) throw error;
+    throw new AuwaiError("failed", `the check of ${task.id} was interrupted`, `auwai task check ${task.id}`);
+  }
+}

@@ -1,0 +1,100 @@
+// What an agent may do to tasks. It makes children of its own task, manages what is below it, and can hand on
+// nothing that it was not given.
+
+import { DEFAULT_PERSONA, type Persona, personasOf } from "../../agents/personas/index.ts";
+import { PERMISSIONS } from "../../agents/runtimes/index.ts";
+import { AuwaiError } from "../../base/index.ts";
+import { createTask, type NewTask } from "../../tasks/editing/index.ts";
+import { changeTasks, lineage, reachableFrom, type Task, TaskGraph } from "../../tasks/graph/index.ts";
+import type { Workspace } from "../../workspace/index.ts";
+import { lastSession } from "../sessions/index.ts";
+import { chooseEnvironment } from "./choice.ts";
+
+/** Limits multiply down the levels, so the whole tree has one too. */
+const MAX_TREE = 500;
+const ASK_A_PERSON = "say what you need in your last message, and a person will decide";
+
+/** An agent at work on a task. */
+export interface Delegate {
+  workspace: Workspace;
+  task: Task;
+  persona: Persona;
+  /** The remote environment that it runs in. All that it sets going runs there too. */
+  confinedTo: string | undefined;
+}
+
+/** The fields of a request that could widen what runs, or what is approved. */
+export interface Settings {
+  persona?: string | null | undefined;
+  env?: string | null | undefined;
+  check?: string | null | undefined;
+  force?: boolean | undefined;
+  parent?: string | null | undefined;
+  base?: string | null | undefined;
+  repos?: readonly string[] | undefined;
+}
+
+export function refuseUnlessBelow({ workspace, task: own }: Delegate, task: Task): void {
+  const above = lineage(new TaskGraph(workspace), task).slice(1);
+  if (above.some(({ number }) => number === own.number)) return;
+  throw task.number === own.number
+    ? new AuwaiError(
+        "refused",
+        `an agent cannot manage or approve its own task, ${own.id}`,
+        "end your turn when you are done, and it goes to review",
+      )
+    : new AuwaiError("refused", `${task.id} is not below ${own.id}, so its agent cannot manage it`, ASK_A_PERSON);
+}
+
+export function refuseIfOutside({ workspace, confinedTo }: Delegate, task: Task): void {
+  if (confinedTo === undefined) return;
+  const places = [chooseEnvironment(workspace, task).name, lastSession(workspace, task)?.env];
+  const other = places.find((name) => name !== undefined && name !== confinedTo);
+  if (other)
+    throw new AuwaiError(
+      "refused",
+      `${task.id} runs in ${other}, which an agent in ${confinedTo} cannot use`,
+      ASK_A_PERSON,
+    );
+}
+
+export function refuseIfOverreaching({ workspace, task, persona: own }: Delegate, settings: Settings): void {
+  for (const field of ["env", "check", "force", "parent", "base"] as const) {
+    if (settings[field] !== undefined && settings[field] !== false)
+      throw new AuwaiError("refused", `an agent cannot pass --${field}`, `leave it out, or ${ASK_A_PERSON}`);
+  }
+  const isOwn = (name: string): boolean => task.repos.some((repo) => repo.toLowerCase() === name.toLowerCase());
+  if (task.repos.length > 0 && settings.repos && !(settings.repos.length > 0 && settings.repos.every(isOwn)))
+    throw new AuwaiError("refused", `${task.id} has only some repositories`, `choose among ${task.repos.join(", ")}`);
+
+  if (!settings.persona) return;
+  const personas = personasOf(workspace.host);
+  const width = ({ permissions }: Persona): number => PERMISSIONS.indexOf(permissions);
+  const usual = workspace.manifest.defaults.persona ?? DEFAULT_PERSONA;
+  const widest = Math.max(width(own), personas.has(usual) ? width(personas.get(usual)) : 0);
+  const chosen = personas.get(settings.persona);
+  if (width(chosen) <= widest) return;
+  const allowed = personas.all().flatMap((each) => (width(each) <= widest ? each.name : []));
+  const message = `the persona ${chosen.name} has wider permissions than an agent of ${task.id} may hand on`;
+  throw new AuwaiError("refused", message, `choose among ${allowed.join(", ")}`);
+}
+
+export function createChild(delegate: Delegate, fields: NewTask): Task {
+  const { workspace, persona } = delegate;
+  refuseIfOverreaching(delegate, { ...fields, parent: undefined });
+  return changeTasks(workspace, (graph) => {
+    const own = graph.get(delegate.task.number);
+    const refuse = (message: string, hint: string): never => {
+      throw new AuwaiError("refused", message, hint);
+    };
+    if (!own.canDecompose) refuse(`${own.id} may not have children`, `do the work yourself, or ${ASK_A_PERSON}`);
+    if (fields.parent !== undefined && graph.find(fields.parent).number !== own.number)
+      refuse(`an agent creates tasks only under its own, ${own.id}`, "leave the parent out");
+    if (graph.children(own).length >= persona.maxChildren)
+      refuse(`${own.id} has reached its limit of ${persona.maxChildren} children`, "give the work to one that it has");
+    const root = lineage(graph, own).at(-1) ?? own;
+    if (reachableFrom(root, (task) => graph.children(task)).length >= MAX_TREE)
+      refuse(`${root.id} has ${MAX_TREE} tasks below it, and agents may add no more`, ASK_A_PERSON);
+    return createTask(workspace, { repos: own.repos, env: delegate.confinedTo ?? own.env, ...fields, parent: own.id });
+  });
+}

@@ -1,0 +1,120 @@
+// The handoff digest: what is decided, what was found, what is open, and what to read next.
+import { maskSecrets } from "../../base/index.ts";
+import { describeCoverage, readingOverview, type Tally } from "../../reading/fullread/index.ts";
+import { checkoutsOfTask, openAvailableSources, type Sources } from "../../reading/index/index.ts";
+import { type Note, type NoteKind, openNotes, type ReadersCheckout } from "../../reading/notes/index.ts";
+import {
+  blockersOf,
+  describeStatus,
+  lineage,
+  type Task,
+  type TaskGraph,
+  titleForAgents,
+} from "../../tasks/graph/index.ts";
+import { allInputs, worktreesOf } from "../../tasks/worktrees/index.ts";
+import type { Scope } from "../../workspace/index.ts";
+import { layOutBrief, type NoteList } from "./layout.ts";
+import { describeLedger, isShared, type Owners, ownersOf } from "./owners.ts";
+
+/** The lists hold what the text shows. */
+export interface Brief extends Owners {
+  text: string;
+  tokens: number;
+  decisions: Note[];
+  findings: Note[];
+  tasks: Array<Pick<Task, "id" | "title" | "status" | "reason">>;
+  coverage: Tally;
+  nextSteps: string[];
+  omitted: { decisions: number; findings: number; tasks: number };
+}
+
+export interface BriefRequest {
+  maxTokens?: number | undefined;
+  /** A repository alone has no tasks. */
+  graph?: TaskGraph | undefined;
+  /** Ranks the notes for this task; otherwise the newest come first. */
+  task?: Task | undefined;
+  /** When they are open already. */
+  sources?: Sources | undefined;
+}
+
+export const DEFAULT_BRIEF_TOKENS = 4000;
+
+export async function makeBrief(
+  scope: Scope,
+  { maxTokens = DEFAULT_BRIEF_TOKENS, graph, task, sources: open }: BriefRequest,
+): Promise<Brief> {
+  const sources = open ?? (await openAvailableSources(scope));
+  const status = await readingOverview(sources);
+  const notes = await openNotes(scope, sources, graph && task && checkoutsFor(graph, task));
+  const rejected = notes.rejected();
+  const owners = ownersOf(scope);
+  const current = (kind: NoteKind): NoteList => {
+    const newest = notes.list(kind, "current").reverse();
+    const ranked = task ? notes.rank(newest, `${task.title} ${task.description}`) : newest;
+    const ids = ranked.sort((a, b) => Number(rejected.has(a)) - Number(rejected.has(b)));
+    let loaded: Note[] = [];
+    const first = (count: number): Note[] => {
+      if (count > loaded.length) loaded = loaded.concat(notes.read(ids.slice(loaded.length, count)));
+      return loaded.slice(0, count);
+    };
+    return { length: ids.length, first };
+  };
+  const [decisions, findings] = [current("decision"), current("finding")];
+  const unfinished = (graph?.all() ?? []).filter(
+    ({ status, number }) => status !== "complete" && number !== task?.number,
+  );
+
+  const { text, tokens, shown } = layOutBrief(
+    {
+      title: `Brief: ${scope.name}${isShared(owners) ? `, with the notes of the workspace ${owners.notesOf.name}` : ""}`,
+      decisions,
+      findings,
+      tasks: graph ? unfinished.map((each) => taskLine(graph, each)) : [],
+      coverage: `${describeCoverage(status)}\nLedger: ${describeLedger(owners)}`,
+      nextSteps: status.nextSteps,
+    },
+    maxTokens,
+  );
+  return {
+    text,
+    tokens,
+    decisions: decisions.first(shown.decisions),
+    findings: findings.first(shown.findings),
+    tasks: unfinished
+      .slice(0, shown.tasks)
+      .map(({ id, title, status, reason }) => ({ id, title: maskSecrets(title), status, reason })),
+    coverage: status.coverage,
+    ...owners,
+    nextSteps: status.nextSteps,
+    omitted: {
+      decisions: decisions.length - shown.decisions,
+      findings: findings.length - shown.findings,
+      tasks: unfinished.length - shown.tasks,
+    },
+  };
+}
+
+function taskLine(graph: TaskGraph, task: Task): string {
+  const blockers = blockersOf(graph, task).map(({ id }) => id);
+  return `- ${task.id} [${blockers.length > 0 ? `blocked by ${blockers.join(", ")}` : describeStatus(task)}] ${titleForAgents(task)}`;
+}
+
+// The files that a task's agent has, which the refs in its brief are about.
+
+/** Its worktrees. Until it has any, what they will be made from: its inputs' changes, and its ancestors' branches. */
+export function checkoutsFor(graph: TaskGraph, task: Task): ReadersCheckout[] {
+  const { workspace } = graph;
+  const own = checkoutsOfTask(workspace, task.number);
+  if (own.length > 0) return own;
+  const changes = allInputs(graph, task)
+    .filter(({ mergedAt }) => mergedAt === null)
+    .flatMap((input) => {
+      const worktrees = worktreesOf(workspace, input);
+      return checkoutsOfTask(workspace, input.number).map((checkout) => ({
+        ...checkout,
+        only: new Set(worktrees.find(({ repo }) => repo === checkout.repo)?.approvedFiles),
+      }));
+    });
+  return [...changes, ...lineage(graph, task).flatMap(({ number }) => checkoutsOfTask(workspace, number))];
+}

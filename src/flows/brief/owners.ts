@@ -1,0 +1,30 @@
+// Whose ledger and whose notes a report is about.
+import { noteHomeOf } from "../../reading/notes/index.ts";
+import { isWorkspace, type Scope } from "../../workspace/index.ts";
+
+export interface Owner {
+  kind: "workspace" | "repository";
+  name: string;
+}
+
+export interface Owners {
+  ledger: Owner;
+  notesOf: Owner;
+}
+
+export function ownersOf(scope: Scope): Owners {
+  const ownerOf = (each: Scope): Owner => ({ kind: isWorkspace(each) ? "workspace" : "repository", name: each.name });
+  return { ledger: ownerOf(scope), notesOf: ownerOf(noteHomeOf(scope).scope) };
+}
+
+/** True for a repository alone that belongs to a workspace. */
+export function isShared({ ledger, notesOf }: Owners): boolean {
+  return ledger.kind !== notesOf.kind;
+}
+
+export function describeLedger(owners: Owners): string {
+  const { ledger, notesOf } = owners;
+  if (ledger.kind === "workspace") return `the workspace ${ledger.name}`;
+  const other = isShared(owners) ? `; for that of the workspace ${notesOf.name}: auwai workspace status` : "";
+  return `the repository ${ledger.name} alone${other}`;
+}

@@ -1,0 +1,3 @@
+// Finding and repairing faults in an installation.
+export { consult } from "./doctor.ts";
+export { tryEnvironment } from "./environments.ts";

@@ -1,0 +1,130 @@
+// What sending one repository's work would do. It reads GitHub and the remotes, and changes neither.
+
+import { commitsBetween, isAncestor, remoteTip } from "../../base/git/index.ts";
+import { AuwaiError, plural, shellWord } from "../../base/index.ts";
+import type { Task, TaskGraph } from "../../tasks/graph/index.ts";
+import { unreviewedCommitsIn } from "../../tasks/merge/index.ts";
+import {
+  allInputs,
+  lfsContentOf,
+  refuseMissingContent,
+  refuseSecrets,
+  worktreesOf,
+} from "../../tasks/worktrees/index.ts";
+import type { Client } from "./client.ts";
+import type { Destination } from "./destinations.ts";
+import type { Outgoing } from "./outgoing.ts";
+import { type Pull, pullsFrom, type Route } from "./pulls.ts";
+import { fetchRepository } from "./repository.ts";
+
+export interface Proposal extends Outgoing {
+  remote: string;
+  /** Of the web site. */
+  host: string;
+  route: Route;
+  /** The one that is open, or else the one that has merged this very work. */
+  pull: Pull | undefined;
+  needsPush: boolean;
+  /** The ids of the Git LFS content that goes with the push. */
+  lfs: string[];
+}
+
+export interface Planning {
+  graph: TaskGraph;
+  task: Task;
+  client: Client;
+  force: boolean;
+}
+
+/** Undefined when the base on GitHub has the work already, through no pull request of this branch. */
+export async function planProposal(
+  planning: Planning,
+  outgoing: Outgoing,
+  destination: Destination,
+): Promise<Proposal | undefined> {
+  const { repo, commit, branch, sent } = outgoing;
+  const { remote, base, baseRemote } = destination;
+  const { host, route } = await findRoute(planning.client, outgoing, destination);
+  const pulls = await pullsFrom(planning.client, route);
+  const open = pulls.find(({ state }) => state === "open");
+  const hasMerged = ({ merged_at, head, html_url }: Pull): boolean =>
+    Boolean(merged_at) && (head.sha === commit || (html_url === sent?.url && commit === sent.commit));
+  const proposal = { ...outgoing, remote, host, route, pull: open ?? pulls.find(hasMerged), needsPush: false, lfs: [] };
+  if (proposal.pull && !open) return proposal;
+
+  const baseTip = await remoteTip(repo, baseRemote, base);
+  if (!baseTip) {
+    throw new AuwaiError("refused", `${route.target} has no branch ${base}`, pushBase(outgoing, destination));
+  }
+  if (await isAncestor(repo, commit, baseTip)) return open && proposal;
+
+  const tip = await remoteTip(repo, remote, branch);
+  // A reviewer may have added commits on top.
+  if (tip && (await isAncestor(repo, commit, tip))) return proposal;
+  if (tip && !(await isAncestor(repo, tip, commit))) throw diverged(planning, proposal);
+  await refuseSecrets(planning.graph.workspace, planning.task, "propose", { repo, from: outgoing.fork, to: commit });
+  if (!planning.force) await refuseUnreviewed(planning, outgoing, destination, baseTip);
+  const { graph, task, force } = planning;
+  const range = { repo, from: baseTip, to: commit };
+  if (!force) await refuseMissingContent(graph.workspace, [task, ...allInputs(graph, task)], "propose", range);
+  return { ...proposal, needsPush: true, lfs: (await lfsContentOf(range)).present.map(({ oid }) => oid) };
+}
+
+/** With the names that the repositories have now. */
+async function findRoute(
+  client: Client,
+  { repo, branch }: Outgoing,
+  destination: Destination,
+): Promise<Pick<Proposal, "host" | "route">> {
+  const target = await fetchRepository(client, destination.target.name);
+  if (target.parent && destination.isGuess) {
+    throw new AuwaiError(
+      "refused",
+      `${target.name} is a fork of ${target.parent}, so the pull request could go to either`,
+      `add --into ${repo.name}=${target.parent}, or --into ${repo.name}=${target.name}`,
+    );
+  }
+  const isSame = destination.head.name === destination.target.name;
+  const head = isSame ? target : await fetchRepository(client, destination.head.name);
+  return { host: target.host, route: { head: head.name, branch, target: target.name, base: destination.base } };
+}
+
+function pushBase({ repo }: Outgoing, { baseRemote, base }: Destination): string {
+  const words = ["git", "-C", repo.path, "push", baseRemote, `${repo.base ?? "HEAD"}:${base}`];
+  return `push the base first: ${words.map(shellWord).join(" ")}`;
+}
+
+function diverged({ graph, task }: Planning, { repo, remote, branch }: Proposal): AuwaiError {
+  const { id, status } = task;
+  const folder = worktreesOf(graph.workspace, task).find((each) => each.repo === repo.name)?.path ?? repo.path;
+  const pull = ["git", "-C", folder, "pull", "--no-rebase", remote, branch].map(shellWord).join(" ");
+  const steps = status === "complete" ? `auwai task reject ${id}, then ${pull}, then auwai task complete ${id}` : pull;
+  return new AuwaiError(
+    "refused",
+    `${branch} on ${remote} has commits that ${id} lacks in ${repo.name}, and Auwai never pushes over any`,
+    `take them in: ${steps}. If they are only an earlier version of this work, delete that branch there`,
+  );
+}
+
+/** A push cannot be taken back, so nothing goes along that the user may not mean to publish. */
+async function refuseUnreviewed(
+  { graph, task }: Planning,
+  outgoing: Outgoing,
+  destination: Destination,
+  baseTip: string,
+): Promise<void> {
+  const { repo, commit, fork } = outgoing;
+  const anyway = `to send it as it is: auwai task pr ${task.id} --force`;
+  const { size } = await commitsBetween(repo, baseTip, fork);
+  if (size > 0) {
+    throw new AuwaiError(
+      "refused",
+      `${task.id} stands on ${plural(size, "commit")} of your base in ${repo.name} that ${destination.baseRemote} lacks`,
+      `${pushBase(outgoing, destination)}; ${anyway}`,
+    );
+  }
+  const unreviewed = await unreviewedCommitsIn(graph, [task, ...allInputs(graph, task)], repo, fork, commit);
+  if (unreviewed.length === 0) return;
+  const message = `${task.id} would bring along what no review covers: ${unreviewed.join("; ")}`;
+  throw new AuwaiError("refused", message, `propose a task that holds the new version, or redo this one; ${anyway}`);
+}

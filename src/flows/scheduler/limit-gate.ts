@@ -1,0 +1,35 @@
+// Keeps a runner from starting an agent that is at its vendor's limit. It holds for one look at the state.
+import { limitKeyOf, personasOf } from "../../agents/personas/index.ts";
+import { type AgentLimit, currentLimits, mayTry, needsPerson } from "../../tasks/graph/index.ts";
+import type { Workspace } from "../../workspace/index.ts";
+
+export class LimitGate {
+  /** Something was kept back, and its time will come. */
+  isWaiting = false;
+  /** Something was kept back by a limit that is too long to wait for. */
+  hasGivenUp = false;
+  readonly #workspace: Workspace;
+  readonly #limits: ReadonlyMap<string, AgentLimit>;
+  readonly #tried = new Set<string>();
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+    this.#limits = currentLimits(workspace);
+  }
+
+  /** Undefined when this persona must wait. Once a limit should have ended, one session goes first, as a trial. */
+  admit(persona: string): { trialOf?: string } | undefined {
+    if (this.#limits.size === 0) return {};
+    const personas = personasOf(this.#workspace.host);
+    // One that does not exist is left for the start to refuse.
+    const limit = personas.has(persona) ? this.#limits.get(limitKeyOf(personas.get(persona))) : undefined;
+    if (!limit) return {};
+    if (mayTry(limit) && !this.#tried.has(limit.agent)) {
+      this.#tried.add(limit.agent);
+      return { trialOf: limit.agent };
+    }
+    if (needsPerson(limit)) this.hasGivenUp = true;
+    else this.isWaiting = true;
+    return undefined;
+  }
+}

@@ -1,0 +1,198 @@
+// Runs a workspace's graph. The runner only starts and approves tasks, as a person would: supervisors
+// own the agents and the database holds the state, so it can be ended at any moment.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import { Unreachable } from "../../agents/environments/index.ts";
+import { type AuwaiError, toAuwaiError } from "../../base/index.ts";
+import { hasAgent, markTrial, prerequisitesOf, type Task, TaskGraph } from "../../tasks/graph/index.ts";
+import { worksInPlace } from "../../tasks/worktrees/index.ts";
+import { openWorkspace, refuseIfArchived, stateOf, type Workspace } from "../../workspace/index.ts";
+import { completeTask, personaNameFor, resumeAttempt, startAttempt, usualEnvironment } from "../attempts/index.ts";
+import { lastSession, liveSessions, settleSessions } from "../sessions/index.ts";
+import { Reporter, type RunEvent, type Standing } from "./events.ts";
+import { asOnlyRun } from "./exclusion.ts";
+import { LimitGate } from "./limit-gate.ts";
+import { type Action, actionFor, type Policy } from "./policy.ts";
+import { byLongestChain } from "./ranking.ts";
+
+const POLL_MS = 20;
+/** A lost supervisor and an edited manifest write nothing to the database, so they are looked for this often. */
+const RECHECK_MS = 1000;
+
+export interface RunResult extends Standing {
+  /** Every task is complete. */
+  ok: boolean;
+  interrupted: boolean;
+}
+
+export function runGraph(
+  workspace: Workspace,
+  policy: Policy,
+  stop: AbortSignal,
+  emit: (event: RunEvent) => void,
+): Promise<RunResult> {
+  return asOnlyRun(workspace, "run", async () => {
+    const run = new Run(workspace, policy, stop, new Reporter(emit));
+    try {
+      return await run.toEnd();
+    } finally {
+      await run.drain();
+    }
+  });
+}
+
+interface Job {
+  task: Task;
+  action: Action;
+  /** Where its agent goes. */
+  env: string | undefined;
+  /** Set when it shows whether this agent's limit has ended. */
+  trialOf?: string | undefined;
+}
+
+class Run {
+  #workspace: Workspace;
+  readonly #policy: Policy;
+  readonly #stop: AbortSignal;
+  readonly #reporter: Reporter;
+  /** The starts and completions that are under way, by task. */
+  readonly #jobs = new Map<number, Job & { ended: Promise<void> }>();
+  /** What was refused is not tried again until its circumstances change. */
+  readonly #refusals = new Map<number, { error: AuwaiError; action: Action; circumstances: string }>();
+  #jobsEnded = 0;
+
+  constructor(workspace: Workspace, policy: Policy, stop: AbortSignal, reporter: Reporter) {
+    const { host } = workspace;
+    const warned = new Set<string>();
+    const warn = (message: string): void => {
+      if (!warned.has(message)) host.warn(message);
+      warned.add(message);
+    };
+    this.#workspace = { ...workspace, host: { ...host, env: { ...host.env }, warn, progress: () => {} } };
+    this.#policy = policy;
+    this.#stop = stop;
+    this.#reporter = reporter;
+  }
+
+  async toEnd(): Promise<RunResult> {
+    for (;;) {
+      const interrupted = this.#stop.aborted;
+      if (interrupted) await this.drain();
+      this.#workspace = openWorkspace(this.#workspace.host, this.#workspace.root);
+      refuseIfArchived(this.#workspace);
+      await settleSessions(this.#workspace);
+
+      const version = this.#version();
+      const { standing, due, limits } = stateOf(this.#workspace).snapshot(() => this.#survey());
+      if (!interrupted) for (const job of due) this.#begin(job);
+      const isIdle =
+        this.#jobs.size === 0 && !limits.isWaiting && standing.active.every(({ status }) => status !== "working");
+      const ok = standing.complete === standing.total && standing.active.length === 0;
+      if (interrupted || (isIdle && (ok || this.#policy.autoComplete || limits.hasGivenUp)))
+        return { ok, interrupted, ...standing };
+      await this.#changeSince(version);
+    }
+  }
+
+  async drain(): Promise<void> {
+    await Promise.all([...this.#jobs.values()].map(({ ended }) => ended));
+  }
+
+  /** Reports the state, and chooses what to begin in the places that are free. */
+  #survey(): { standing: Standing; due: Job[]; limits: LimitGate } {
+    const graph = new TaskGraph(this.#workspace);
+    const tasks = graph.all();
+    const isBusy = (task: Task): boolean => hasAgent(task) || this.#jobs.has(task.number);
+    const actions = new Map<Task, Action>();
+    for (const task of tasks.filter((each) => !isBusy(each))) {
+      const action = actionFor(graph, task, this.#policy);
+      const refusal = this.#refusals.get(task.number);
+      if (refusal && refusal.action === action && refusal.circumstances === circumstancesOf(graph, task)) continue;
+      this.#refusals.delete(task.number);
+      if (action) actions.set(task, action);
+    }
+    const standing = this.#reporter.report(graph, tasks, (task) =>
+      isBusy(task) ? undefined : this.#refusals.get(task.number)?.error,
+    );
+
+    const busy = tasks.filter(isBusy);
+    const [due, limits]: [Job[], LimitGate] = [[], new LimitGate(this.#workspace)];
+    // An agent that waits for a person does no work, so it takes up no place.
+    let free = this.#policy.concurrency - busy.filter(({ reason }) => reason !== "permission").length;
+    const inPlace = (task: Task): boolean => worksInPlace(this.#workspace, task);
+    // Completions go first: what they unblock may be more urgent than anything that is ready now.
+    for (const action of ["complete", "resume", "start"] as const) {
+      const wanted = free > 0 ? tasks.filter((each) => actions.get(each) === action) : [];
+      for (const task of wanted.length > 0 ? byLongestChain(graph, wanted) : []) {
+        if (free === 0 || (inPlace(task) && busy.some(inPlace))) continue;
+        const job = action === "complete" ? { task, action, env: undefined } : this.#launch(task, action, due, limits);
+        if (!job) continue;
+        free--;
+        busy.push(task);
+        due.push(job);
+      }
+    }
+    return { standing, due, limits };
+  }
+
+  /** Undefined while its environment is full, or its agent is at a limit. */
+  #launch(task: Task, action: Action, due: readonly Job[], limits: LimitGate): Job | undefined {
+    const last = action === "resume" ? lastSession(this.#workspace, task) : undefined;
+    const env = this.#place(last?.env ?? task.env, due);
+    if (env === undefined) return undefined;
+    const passage = limits.admit(personaNameFor(this.#workspace, task, last?.persona ?? this.#policy.persona));
+    return passage && { task, action, env, ...passage };
+  }
+
+  #place(own: string | null, due: readonly Job[]): string | undefined {
+    const live = liveSessions(this.#workspace);
+    const starting = [...this.#jobs.values(), ...due].filter(
+      (job) => !live.some((each) => each.task === job.task.number),
+    );
+    const busy = [...live, ...starting].flatMap(({ env }) => env ?? []);
+    return this.#policy.pool.place(own, usualEnvironment(this.#workspace), busy);
+  }
+
+  #begin(job: Job): void {
+    const { task, action, env, trialOf } = job;
+    const workspace = this.#workspace;
+    const circumstances = circumstancesOf(new TaskGraph(workspace), task);
+    const work = async (): Promise<unknown> => {
+      if (action === "complete")
+        return completeTask(workspace, task, { asFound: true, unattended: true }, () => this.#stop);
+      if (trialOf) markTrial(workspace, trialOf, true);
+      if (action === "resume") return resumeAttempt(workspace, task, { asFound: true });
+      return startAttempt(workspace, task, { asFound: true, persona: this.#policy.persona, env });
+    };
+    const ended = work()
+      .catch((error) => {
+        if (trialOf) markTrial(workspace, trialOf, false);
+        const goesElsewhere =
+          error instanceof Unreachable && action === "start" && env && !task.env && this.#policy.pool.rest(env);
+        if (goesElsewhere) workspace.host.warn(`${error.message}; its tasks go to the others`);
+        else if (!this.#stop.aborted)
+          this.#refusals.set(task.number, { error: toAuwaiError(error), action, circumstances });
+      })
+      .then(() => {
+        this.#jobs.delete(task.number);
+        this.#jobsEnded++;
+      });
+    this.#jobs.set(task.number, { ...job, ended });
+  }
+
+  /** It moves when another process writes, or one of our jobs ends. */
+  #version(): string {
+    return `${stateOf(this.#workspace).column("PRAGMA data_version")} ${this.#jobsEnded}`;
+  }
+
+  async #changeSince(version: string): Promise<void> {
+    const deadline = Date.now() + RECHECK_MS;
+    do await sleep(POLL_MS);
+    while (!this.#stop.aborted && Date.now() < deadline && this.#version() === version);
+  }
+}
+
+function circumstancesOf(graph: TaskGraph, task: Task): string {
+  const times = [task, ...prerequisitesOf(graph, task)].map(({ updatedAt }) => updatedAt);
+  return JSON.stringify([times, graph.workspace.manifest]);
+}

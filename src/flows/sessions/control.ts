@@ -1,0 +1,125 @@
+// Acting on sessions from outside their supervisors. There is no daemon: any command may notice that one is lost.
+
+import { AuwaiError, isLocked, sendSignal, waitUntil } from "../../base/index.ts";
+import {
+  applyEvent,
+  changeTasks,
+  describeStatus,
+  hasAgent,
+  originalOf,
+  type Task,
+  type TaskEvent,
+  TaskGraph,
+  transition,
+  wayForward,
+} from "../../tasks/graph/index.ts";
+import type { Workspace } from "../../workspace/index.ts";
+import { withdrawOffer } from "./inheritance.ts";
+import { endLostProcesses } from "./process-groups.ts";
+import {
+  endSession,
+  findSession,
+  isLive,
+  lastSession,
+  liveSessions,
+  type NewSession,
+  requireSession,
+  type Session,
+  sessionFolder,
+  sessionLock,
+} from "./store.ts";
+
+const STOP_TIMEOUT_MS = 20_000;
+
+/** Marks each session whose supervisor is gone as interrupted. Its processes end first, so a retry is never a second agent. */
+export async function settleSessions(workspace: Workspace): Promise<void> {
+  for (const session of liveSessions(workspace)) {
+    if (isSupervised(workspace, session)) continue;
+    // In a copy of a workspace, the session goes on under the original's supervisor.
+    if (originalOf(workspace) === undefined) {
+      await endLostProcesses(sessionFolder(workspace, session.id), session.marker);
+      withdrawOffer(session);
+    }
+    endSession(workspace, session, { outcome: "interrupted", summary: "its supervisor was lost" });
+  }
+}
+
+/** Until one of `tasks` is not working, or `giveUp` says so. Gives them as they then stand. */
+export async function waitForAny(
+  workspace: Workspace,
+  tasks: readonly Task[],
+  giveUp: () => boolean = () => false,
+): Promise<Task[]> {
+  const current = (): Task[] => {
+    const graph = new TaskGraph(workspace);
+    return tasks.map(({ number }) => graph.get(number));
+  };
+  const isOver = (): boolean => tasks.length === 0 || giveUp() || current().some(({ status }) => status !== "working");
+  const isLost = (session: NewSession): boolean =>
+    tasks.some(({ number }) => number === session.task) && !isSupervised(workspace, session);
+  while (!isOver()) {
+    await waitUntil(() => isOver() || liveSessions(workspace).some(isLost));
+    await settleSessions(workspace);
+  }
+  const found = current();
+  // A supervisor lets go of its ports and its files just after it records the outcome.
+  for (const task of found.filter((each) => !hasAgent(each))) {
+    const last = lastSession(workspace, task);
+    if (last?.endedAt) await waitForEnd(workspace, last);
+  }
+  return found;
+}
+
+/** Until this supervisor has gone, and its outcome is recorded. */
+export async function waitForEnd(workspace: Workspace, session: NewSession): Promise<void> {
+  await waitUntil(() => hasGone(workspace, session));
+  await settleSessions(workspace);
+}
+
+export async function stopTask(workspace: Workspace, task: Task): Promise<void> {
+  if (!hasAgent(task))
+    throw new AuwaiError("refused", `cannot stop ${task.id}: it is ${describeStatus(task)}`, wayForward(task));
+  await endSupervisor(workspace, requireSession(workspace, task));
+  // A request that has outlived its agent's processes is dropped.
+  changeTasks(workspace, (graph) => {
+    const isParked = graph.get(task.number).reason === "permission" && requireSession(workspace, task).endedAt !== null;
+    if (isParked) applyEvent(workspace, task.number, "stopped");
+  });
+}
+
+export async function endSupervisor(workspace: Workspace, session: Session): Promise<void> {
+  for (const signal of ["SIGTERM", "SIGKILL"] as const) {
+    // While its row is live and the lock is held, the process id is the supervisor's and cannot have been reused.
+    if (isSupervised(workspace, session) && isLive(workspace, session)) sendSignal(session.supervisorPid, signal);
+    await waitUntil(() => hasGone(workspace, session), STOP_TIMEOUT_MS);
+  }
+  // It may have lost its worker just then, and gone on to a new attempt.
+  const successor = liveSessions(workspace).find(
+    ({ id, task, supervisorPid }) =>
+      id !== session.id && task === session.task && supervisorPid === session.supervisorPid,
+  );
+  if (successor) return endSupervisor(workspace, successor);
+  await settleSessions(workspace);
+}
+
+/** Ends an agent that waits for permission, provided that `event` would then be allowed and `first` does not refuse. */
+export async function dismissAgent(
+  workspace: Workspace,
+  task: Task,
+  event: TaskEvent,
+  first?: () => Promise<unknown>,
+): Promise<void> {
+  if (task.reason !== "permission") return;
+  transition(new TaskGraph(workspace), { ...task, reason: "stopped" }, event);
+  await first?.();
+  await stopTask(workspace, task);
+}
+
+/** The lock may already be its successor's. */
+function hasGone(workspace: Workspace, session: NewSession): boolean {
+  return !isSupervised(workspace, session) || findSession(workspace, session.id)?.marker !== session.marker;
+}
+
+export function isSupervised(workspace: Workspace, { id }: NewSession): boolean {
+  return isLocked(sessionLock(workspace, id));
+}

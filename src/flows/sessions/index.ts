@@ -1,0 +1,51 @@
+// What is stored about sessions, and acting on one from outside its supervisor.
+export { awaitedBy, markReported, markUnreported, postResults, unreportedTo } from "./children.ts";
+export {
+  dismissAgent,
+  endSupervisor,
+  isSupervised,
+  settleSessions,
+  stopTask,
+  waitForAny,
+  waitForEnd,
+} from "./control.ts";
+export {
+  confirmMessages,
+  hasMessages,
+  postChanges,
+  postMessage,
+  postNotice,
+  takeMessages,
+  unheardMessages,
+} from "./inbox.ts";
+export { inheritVariables, offeringVariables } from "./inheritance.ts";
+export { recordGroup } from "./process-groups.ts";
+export {
+  answerOf,
+  giveAnswer,
+  lastRequest,
+  maskRequest,
+  type PermissionRequest,
+  raiseRequest,
+  signatureOf,
+} from "./requests.ts";
+export {
+  beginSession,
+  type Ending,
+  endSession,
+  findSession,
+  lastSession,
+  lastWordsOf,
+  liveSessions,
+  type NewSession,
+  readersOf,
+  replaceSession,
+  requireSession,
+  type Session,
+  saveProgress,
+  sessionFolder,
+  sessionLock,
+  sessionsOf,
+} from "./store.ts";
+export { saveTold, toldNow } from "./told.ts";
+export { addUsage, NO_USAGE, type UsageTotal, usageByTask, workspaceUsage } from "./usage.ts";

@@ -1,0 +1,54 @@
+// A request beyond an agent's permissions. It stands in its session's row, where the supervisor finds the answer.
+import { randomBytes } from "node:crypto";
+import type { ToolUse } from "../../agents/runtimes/index.ts";
+import { digest, maskSecrets } from "../../base/index.ts";
+import { applyEvent, changeTasks } from "../../tasks/graph/index.ts";
+import { stateOf, type Workspace } from "../../workspace/index.ts";
+import type { NewSession } from "./store.ts";
+
+export interface PermissionRequest extends ToolUse {
+  id: string;
+}
+
+/** `later` means that the supervisor has given up waiting, so an answer must resume the session. */
+type Answer = "allow" | "deny" | "later";
+
+/** The same for two requests to do the same thing. Titles are left out where they only describe the input. */
+export function signatureOf({ kind, paths, input, title }: ToolUse): string {
+  return digest(JSON.stringify([kind, paths, input, kind === "execute" && input ? "" : title]));
+}
+
+/** Pauses the task. */
+export function raiseRequest(workspace: Workspace, session: NewSession, task: number, use: ToolUse): PermissionRequest {
+  const request = { id: randomBytes(4).toString("hex"), ...use };
+  changeTasks(workspace, (_, db) => {
+    db.update("sessions", { id: session.id }, { request: JSON.stringify(request), answer: null });
+    applyEvent(workspace, task, "permission");
+  });
+  return request;
+}
+
+/** As the agent made it. It means something only while the task is paused for permission. */
+export function lastRequest(workspace: Workspace, task: number): PermissionRequest | undefined {
+  const sql = "SELECT request FROM sessions WHERE task = ? ORDER BY attempt DESC LIMIT 1";
+  const [json] = stateOf(workspace).column<string | null>(sql, task);
+  return json ? JSON.parse(json) : undefined;
+}
+
+export function maskRequest(request: PermissionRequest): PermissionRequest {
+  return { ...request, title: maskSecrets(request.title), input: maskSecrets(request.input) };
+}
+
+export function answerOf(workspace: Workspace, { id }: NewSession): Answer | null {
+  return stateOf(workspace).column<Answer | null>("SELECT answer FROM sessions WHERE id = ?", id)[0] ?? null;
+}
+
+/** False when the supervisor no longer waits for one. Only the first answer counts. */
+export function giveAnswer(workspace: Workspace, { id, task }: NewSession, answer: Answer): boolean {
+  return changeTasks(workspace, (_, db) => {
+    const waiting = "id = ? AND ended_at IS NULL AND request IS NOT NULL AND answer IS NULL";
+    if (db.run(`UPDATE sessions SET answer = ? WHERE ${waiting}`, answer, id).changes === 0) return false;
+    if (task !== null && answer !== "later") applyEvent(workspace, task, "answer");
+    return true;
+  });
+}

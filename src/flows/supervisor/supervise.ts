@@ -1,0 +1,124 @@
+// The life of one session, inside its supervisor.
+
+import { redactorFor, secretValues, Unreachable, WorkerLost } from "../../agents/environments/index.ts";
+import { findAgent } from "../../agents/personas/index.ts";
+import { maskSecrets, withLock } from "../../base/index.ts";
+import { TaskGraph } from "../../tasks/graph/index.ts";
+import { stateOf, type Workspace } from "../../workspace/index.ts";
+import {
+  type Ending,
+  endSession,
+  hasMessages,
+  offeringVariables,
+  sessionFolder,
+  sessionLock,
+  takeMessages,
+} from "../sessions/index.ts";
+import { TranscriptWriter } from "../transcripts/index.ts";
+import { Conversation } from "./conversation.ts";
+import { type ExecutionContext, withExecutionContext } from "./execution-context.ts";
+import { failOver, MAX_SUCCESSORS, type Successor } from "./failover.ts";
+import type { ExecutionOptions } from "./host-paths.ts";
+import type { LaunchSpec } from "./launch-spec.ts";
+import { workOnSegment } from "./reader-work.ts";
+import { workOnTask } from "./task-work.ts";
+import { endingOf, type Halt } from "./watch.ts";
+
+/** `awaitSpec` is called once the lock is held, and gives nothing if the start was called off. */
+export async function supervise(
+  workspace: Workspace,
+  id: string,
+  awaitSpec: () => Promise<LaunchSpec | undefined>,
+  stop: AbortController,
+): Promise<void> {
+  let next = await withLock(sessionLock(workspace, id), async () => {
+    const spec = await awaitSpec();
+    return spec && runSession(workspace, spec, stop, true);
+  });
+  for (let count = 1; next; count++) {
+    const { spec, release } = next;
+    next = await runSession(workspace, spec, stop, count < MAX_SUCCESSORS).finally(release);
+  }
+}
+
+/** Gives the session that has taken its place, if its worker was lost. */
+async function runSession(
+  found: Workspace,
+  spec: LaunchSpec,
+  stop: AbortController,
+  mayGoOn: boolean,
+): Promise<Successor | undefined> {
+  const { session, prompt, taskCheckout, environment } = spec;
+  const redact = redactorFor(environment, found.host.env);
+  const transcript = new TranscriptWriter(sessionFolder(found, session.id), secretValues(environment, found.host.env));
+  const warn = (message: string): void => transcript.append({ type: "warning", message });
+  const workspace = { ...found, host: { ...found.host, warn } };
+  if (!spec.resumed)
+    transcript.append({ type: "start", prompt, persona: session.persona, env: session.env, cwd: taskCheckout.cwd });
+
+  const options: ExecutionOptions = {
+    workspace,
+    environment,
+    spec,
+    task: session.task === null ? undefined : new TaskGraph(workspace).get(session.task),
+    stop: stop.signal,
+    marker: session.marker,
+    record: (event) => transcript.append(event),
+  };
+  const announce = ({ outcome, summary, changedNothing = false }: Ending): Ending => {
+    transcript.append({ type: "end", outcome, summary });
+    return { outcome, summary: maskSecrets(redact(summary)), changedNothing };
+  };
+  const end = (ending: Ending): undefined => void endSession(workspace, session, announce(ending));
+  const messages: string[] = [];
+  try {
+    return void (await work(options, spec, messages, (reason) => stop.abort(reason), end));
+  } catch (error) {
+    // A stop is what the user asked for, also when the far side did not answer it.
+    const cause = error instanceof Unreachable && stop.signal.aborted ? stop.signal.reason : error;
+    if (!(cause instanceof WorkerLost && options.task && mayGoOn)) return end(endingOf(cause));
+    return await failOver(workspace, spec, options.task, messages, announce(endingOf(cause)));
+  } finally {
+    transcript.close();
+  }
+}
+
+/** It adds each message that it takes to `messages`. */
+async function work(
+  options: ExecutionOptions,
+  spec: LaunchSpec,
+  messages: string[],
+  halt: (reason: Halt) => void,
+  end: (ending: Ending) => undefined,
+): Promise<void> {
+  const { workspace, task } = options;
+  const { session } = spec;
+  const converse = async (execution: ExecutionContext): Promise<Conversation> => {
+    // A fleet's workers need not all have the same agents.
+    const isFleet = spec.environment.kind === "temporal";
+    const agent = isFleet ? await findAgent(workspace.host, spec.persona, execution) : spec.agent;
+    return new Conversation(execution, { ...spec, agent }, halt);
+  };
+  if (!task) {
+    const read = async (execution: ExecutionContext): Promise<Ending> =>
+      workOnSegment(execution, session.segment ?? "", await converse(execution), spec.prompt);
+    return end(await withExecutionContext(options, read));
+  }
+  const take = (): string => {
+    const text = takeMessages(workspace, session);
+    if (text) messages.push(text);
+    return text;
+  };
+  return offeringVariables(session, workspace.host.env, () =>
+    withExecutionContext(options, async (execution) => {
+      const conversation = await converse(execution);
+      for (let prompt: string | undefined = spec.prompt; prompt !== undefined; ) {
+        const ending: Ending = await workOnTask({ ...execution, task }, spec, conversation, prompt, take);
+        // In one transaction, so that a message either is seen here or finds the session ended.
+        prompt = stateOf(workspace).transaction(() =>
+          ["review", "question"].includes(ending.outcome) && hasMessages(workspace, session) ? "" : end(ending),
+        );
+      }
+    }),
+  );
+}

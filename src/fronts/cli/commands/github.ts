@@ -1,0 +1,93 @@
+import { formatNumber, plural, shellWord } from "../../../base/index.ts";
+import { importGithub, type ResultOf, taskPr } from "../../../ops/index.ts";
+import { lines, paragraphs, table } from "../../text/index.ts";
+import { command } from "../command.ts";
+
+const MAX_ROWS = 30;
+const RELATIONS = { parent: "is part of", child: "has the sub-issue", blocker: "is blocked by" };
+
+export const importCommands = [
+  command({
+    operation: importGithub,
+    positional: ["repository"],
+    examples: [
+      "acme/api --workspace shop",
+      'https://github.com/acme/api --label bug --milestone "Version 2" --dry-run',
+      "--from-file issues.json --workspace shop",
+    ],
+    print: printImport,
+  }),
+];
+
+export const taskCommands = [
+  command({
+    operation: taskPr,
+    positional: ["id"],
+    examples: ["shop-2", "shop-2 --dry-run", "shop-2 --remote fork --into api=acme/api"],
+    print: printPullRequests,
+  }),
+];
+
+function section(heading: string, rows: readonly string[][]): string | false {
+  const rest = rows.length - MAX_ROWS;
+  return (
+    rows.length > 0 &&
+    lines(
+      `${heading}:`,
+      table(rows.slice(0, MAX_ROWS).map((row) => ["", ...row])),
+      rest > 0 && `  and ${formatNumber(rest)} more, which --json lists`,
+    )
+  );
+}
+
+function printImport(report: ResultOf<typeof importGithub>): string {
+  const { repository, workspace, dryRun, created, updated, unchanged, skipped, conflicts, unlinked } = report;
+  const left = [
+    skipped.pullRequests > 0 && plural(skipped.pullRequests, "pull request"),
+    skipped.notPlanned > 0 && `${plural(skipped.notPlanned, "issue")} closed as not planned`,
+    skipped.deleted > 0 && `${plural(skipped.deleted, "issue")} that you deleted here (see --restore)`,
+  ].filter(Boolean);
+  // Links that lead outside are common and harmless, so they must not crowd out the others.
+  const links = unlinked.toSorted((a, b) => Number(a.reason === "outside") - Number(b.reason === "outside"));
+  return paragraphs(
+    lines(
+      `${repository}: ${plural(created.length, "new task")}, ${formatNumber(updated.length)} updated, ${formatNumber(unchanged)} unchanged.`,
+      left.length > 0 && `Skipped ${left.join(", ")}.`,
+    ),
+    section(
+      "New",
+      created.map(({ id, issue }) => [id, issue]),
+    ),
+    section(
+      "Updated",
+      updated.map(({ id, issue, fields }) => [id, issue, fields.join(", ")]),
+    ),
+    section(
+      "Conflicts",
+      conflicts.map(({ id, issue, detail }) => [id, issue, detail]),
+    ),
+    section(
+      "Links that are not followed",
+      links.map(({ issue, kind, other, detail }) => [`${issue} ${RELATIONS[kind]} ${other}: ${detail}`]),
+    ),
+    dryRun
+      ? "This was a dry run. Nothing was changed."
+      : `Nothing was started. Next: auwai task list ${shellWord(workspace)}`,
+  );
+}
+
+function printPullRequests({ dryRun, pullRequests }: ResultOf<typeof taskPr>): string {
+  if (pullRequests.length === 0) return "There is nothing to propose.";
+  if (!dryRun)
+    return table(pullRequests.map(({ repo, action, url, base }) => [repo, action, url ?? "", `into ${base}`]));
+  return paragraphs(
+    ...pullRequests.map(({ repo, remote, branch, pushed, into, base, action, url, title, body }) =>
+      lines(
+        `=== ${repo}: ${url ?? `a pull request to ${base} of ${into}`} ${action === "merged" ? "is" : "would be"} ${action}`,
+        pushed && `=== ${branch} would be pushed to ${remote}`,
+        `${title}\n\n${body}`,
+      ),
+    ),
+    "=== This was a dry run. Nothing was sent.",
+  );
+}

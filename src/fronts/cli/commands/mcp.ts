@@ -1,0 +1,32 @@
+import * as z from "zod";
+import { mcpInstall, operation, serverFields } from "../../../ops/index.ts";
+import { serveStreams } from "../../mcp/index.ts";
+import { paragraphs } from "../../text/index.ts";
+import { command } from "../command.ts";
+
+const serve = operation({
+  name: "mcp",
+  summary: "Serve the tools to an MCP client on standard input and output; mcp install sets a client up",
+  access: "reader",
+  input: z.strictObject(serverFields),
+  async run({ cwd, env, warn, interruption }, input) {
+    // A signal ends it as a closed input does, so that a running check is ended too.
+    interruption().addEventListener("abort", () => process.stdin.destroy());
+    await serveStreams(process.stdin, process.stdout, { cwd, env, warn, ...input });
+    return {};
+  },
+});
+
+export const commands = [
+  command({
+    operation: mcpInstall,
+    positional: ["client"],
+    examples: ["claude-code", "codex --write", "cursor --workspace shop --write"],
+    print({ client, path, configuration, outcome }) {
+      if (outcome === "unchanged") return `${path} has Auwai already.`;
+      if (outcome === "written") return `Wrote ${path}. Restart ${client} to get the tools.`;
+      return paragraphs(`Add this to ${path}, or run this command again with --write:`, configuration);
+    },
+  }),
+  command({ operation: serve, examples: ["", "--workspace shop --max-bytes 16000"], print: () => "" }),
+];

@@ -1,0 +1,87 @@
+import { formatNumber, plural } from "../../../base/index.ts";
+import { describeLedger, isShared } from "../../../flows/brief/index.ts";
+import * as ops from "../../../ops/index.ts";
+import { type WorkspaceView, workspaceRead } from "../../../ops/index.ts";
+import { describeCoverage, printPage, type RepoSize } from "../../../reading/fullread/index.ts";
+import {
+  fields,
+  lines,
+  paragraphs,
+  printHit,
+  printNoteHit,
+  printNotFound,
+  printSurvey,
+  printUsage,
+  table,
+} from "../../text/index.ts";
+import { command } from "../command.ts";
+import { printWorkspace } from "./workspace.ts";
+
+function printSize({ files, chunks, inScope }: RepoSize): string {
+  const planned = inScope.files < files ? ` (${plural(inScope.files, "file")} in the plan's scope)` : "";
+  return `${plural(files, "file")}, ${plural(chunks, "chunk")}${planned}`;
+}
+
+export const commands = [
+  command({
+    operation: ops.workspaceStatus,
+    positional: ["workspace"],
+    examples: ["--workspace shop"],
+    print: (status) =>
+      paragraphs(
+        status.slug === undefined ? `Repository ${status.name}` : printWorkspace(status as WorkspaceView),
+        table(status.repos.map((repo) => [repo.name, repo.available ? printSize(repo) : "missing", repo.path])),
+        fields({
+          Reading: describeCoverage(status.reading),
+          Ledger: describeLedger(status),
+          Notes: `${plural(status.findings, "finding")}, ${plural(status.decisions, "decision")}${isShared(status) ? `, those of the workspace ${status.notesOf.name}` : ""}`,
+          Tasks: Object.entries(status.tasks)
+            .flatMap(([name, count]) => (count > 0 ? `${formatNumber(count)} ${name.replace("_", " ")}` : []))
+            .join(", "),
+          "Agents used": status.usage.sessions > 0 && printUsage(status.usage),
+          Next: status.reading.nextSteps[0],
+        }),
+      ),
+  }),
+  command({
+    operation: ops.workspaceSurvey,
+    positional: ["workspace"],
+    examples: ["--workspace shop --context-window 262144"],
+    print: printSurvey,
+  }),
+  command({
+    operation: ops.workspaceMap,
+    positional: ["repos"],
+    examples: ["--workspace shop --max-tokens 1000", "--workspace shop --format mermaid"],
+    print: ({ text }) => text,
+  }),
+  command({
+    operation: ops.workspaceSearch,
+    positional: ["query"],
+    examples: [
+      '"session token" --workspace shop',
+      '"unknown token" --exact --repo api --path "src/**" --workspace shop',
+      '"function \\w+Session" --regex --workspace shop',
+      "--workspace shop -- --starts-with-a-dash",
+    ],
+    print: (found) =>
+      lines(
+        printNotFound(found),
+        found.hits.map(printHit),
+        found.more && "More chunks match. Raise --limit to see them.",
+        found.notes.map(printNoteHit),
+      ) || "No hits.",
+  }),
+  command({
+    operation: workspaceRead,
+    positional: ["refs"],
+    examples: ["api:3f9c2a71d04be8 --workspace shop", "api:src/sessions.js:10-40 --workspace shop"],
+    print: printPage,
+  }),
+  command({
+    operation: ops.workspaceBrief,
+    positional: ["workspace"],
+    examples: ["--workspace shop --max-tokens 2000"],
+    print: ({ text }) => text,
+  }),
+];

@@ -1,0 +1,21 @@
+import type { ReadEvent, RunEvent } from "../../../flows/scheduler/index.ts";
+import { workspaceRun } from "../../../ops/index.ts";
+import { command } from "../command.ts";
+import { printReadRun, showReadEvent } from "../read-run-text.ts";
+import { printRun, showRunEvent } from "../run-text.ts";
+
+export const commands = [
+  command({
+    operation: workspaceRun,
+    positional: ["workspace"],
+    examples: [
+      "shop --concurrency 3",
+      "shop --auto-complete --retries 2",
+      "shop --read --persona reader --concurrency 4",
+    ],
+    show: (event: RunEvent | ReadEvent) =>
+      event.type === "task" || event.type === "progress" ? showRunEvent(event) : showReadEvent(event),
+    print: (result) => ("forecast" in result ? printReadRun(result) : printRun(result)),
+    failed: ({ ok }) => !ok,
+  }),
+];

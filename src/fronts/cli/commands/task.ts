@@ -1,0 +1,113 @@
+import * as ops from "../../../ops/index.ts";
+import { taskClean, taskConflicts, taskMerge, taskRevert } from "../../../ops/index.ts";
+import {
+  lines,
+  printAttempts,
+  printCheck,
+  printCleaning,
+  printCollisions,
+  printDiff,
+  printDiscarding,
+  printMerge,
+  printRescues,
+  printRevert,
+  printTask,
+  printTree,
+} from "../../text/index.ts";
+import { DIFF, TASK_ROWS } from "../colours.ts";
+import { command } from "../command.ts";
+import { commands as sessionCommands } from "./session.ts";
+
+export const commands = [
+  command({
+    operation: ops.taskCreate,
+    positional: ["title"],
+    examples: [
+      '"Make sessions expire" --workspace shop --can-decompose',
+      '"Fix the crash on sign-out" --base release-2',
+      '"Expire tokens" --parent shop-1 --repo api --desc "After 30 minutes"',
+      '"Test expiry" --parent shop-1 --depends-on shop-2 --check "npm test --prefix api"',
+    ],
+    print: printTask,
+  }),
+  command({
+    operation: ops.taskList,
+    positional: ["workspace"],
+    examples: ["shop", "shop --ready"],
+    print: ({ tasks }) => printTree(tasks) || "No tasks.",
+    colours: TASK_ROWS,
+  }),
+  command({ operation: ops.taskShow, positional: ["id"], examples: ["shop-2"], print: printTask }),
+  command({
+    operation: ops.taskUpdate,
+    positional: ["id"],
+    examples: ["shop-3 --depends-on shop-4 --remove-dependency shop-2", "shop-2 --can-decompose"],
+    print: printTask,
+  }),
+  ...sessionCommands,
+  command({
+    operation: ops.taskDiff,
+    positional: ["id"],
+    examples: ["shop-2", "shop-2 --stat"],
+    print: printDiff,
+    colours: DIFF,
+  }),
+  command({
+    operation: ops.taskAttempts,
+    positional: ["id"],
+    examples: ["shop-2"],
+    print: ({ attempts }) => printAttempts(attempts),
+  }),
+  command({
+    operation: ops.taskComment,
+    positional: ["id", "place", "text"],
+    examples: ['shop-2 api:src/sessions.js:12 "Name this number"'],
+    print: printTask,
+  }),
+  command({
+    operation: ops.taskInclude,
+    positional: ["id", "files"],
+    examples: ["shop-2 api:assets/intro.mp4"],
+    print: printTask,
+  }),
+  command({
+    operation: ops.taskCheck,
+    positional: ["id"],
+    examples: ["shop-2"],
+    print: (check) => `The check ${printCheck(check, Number.POSITIVE_INFINITY)}`,
+    failed: ({ passed }) => !passed,
+  }),
+  command({ operation: ops.taskComplete, positional: ["id"], examples: ["shop-2"], print: printTask }),
+  command({
+    operation: ops.taskReject,
+    positional: ["id"],
+    examples: ['shop-2 --notes "Old tokens must stay valid for a minute"'],
+    print: printTask,
+  }),
+  command({
+    operation: taskConflicts,
+    positional: ["workspace"],
+    examples: ["shop"],
+    print: ({ conflicts }) => printCollisions(conflicts),
+  }),
+  command({ operation: taskMerge, positional: ["id"], examples: ["shop-1", "shop-1 --squash"], print: printMerge }),
+  command({
+    operation: taskRevert,
+    positional: ["id"],
+    examples: ["shop-1", 'shop-1 --notes "It logs every user out"'],
+    print: printRevert,
+  }),
+  command({
+    operation: taskClean,
+    positional: ["id"],
+    examples: ["--workspace shop", "shop-2 --force"],
+    print: printCleaning,
+    failed: ({ kept }) => kept.length > 0,
+  }),
+  command({
+    operation: ops.taskDelete,
+    positional: ["id"],
+    examples: ["shop-5"],
+    print: ({ id, rescued, notes }) => lines(`Deleted ${id}.`, printRescues(rescued), printDiscarding(notes)),
+  }),
+];

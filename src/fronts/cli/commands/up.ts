@@ -1,0 +1,43 @@
+import * as z from "zod";
+import { indent } from "../../../base/index.ts";
+import { operation, up } from "../../../ops/index.ts";
+import { lines, paragraphs, printSurvey, table } from "../../text/index.ts";
+import { command } from "../command.ts";
+import { isAttended, printAddress, serve, servingFields } from "../serving.ts";
+
+const upAndServe = operation({
+  ...up,
+  input: up.input.extend({
+    serve: z.boolean().optional().meta({
+      description: "End by serving the web UI (the default in a terminal)",
+      off: "Exit without serving the web UI",
+    }),
+    ...servingFields,
+  }),
+  async run(context, { serve: serves = isAttended(context), port, open, ...input }) {
+    const result = await up.run(context, input);
+    const page = `w/${encodeURIComponent(result.workspace.slug)}/reading`;
+    return { ...result, ...(serves && { server: await serve(context, { port, open }, page) }) };
+  },
+});
+
+export const commands = [
+  command({
+    operation: upAndServe,
+    positional: ["repos"],
+    examples: ["", "../api ../web --name shop --no-serve"],
+    print({ workspace: { slug }, survey, brief, server }) {
+      const steps = [
+        ...brief.nextSteps.slice(0, 1).map((next) => ["Read it all:", next]),
+        ["Look around:", `auwai workspace search "WORDS" --workspace ${slug}`],
+        ["Plan work:", `auwai task create "TITLE" --workspace ${slug}`],
+      ];
+      return paragraphs(
+        printSurvey(survey),
+        brief.text,
+        lines("# What to do next", indent(table(steps))),
+        server && printAddress(server),
+      );
+    },
+  }),
+];

@@ -1,0 +1,5 @@
+// The tools, by subject.
+export { fullreadTools } from "./fullread.ts";
+export { noteTools } from "./notes.ts";
+export { readingTools } from "./reading.ts";
+export { taskTools } from "./tasks.ts";

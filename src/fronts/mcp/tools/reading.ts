@@ -1,0 +1,58 @@
+import * as ops from "../../../ops/index.ts";
+import { printHit, printNoteHit, printNotFound } from "../../text/index.ts";
+import { pageOfRows, pageOfText } from "../bounds.ts";
+import { type Call, tool } from "../tool.ts";
+
+/** Generous, so that a map or a brief of the default size is one reply. */
+const BYTES_PER_TOKEN = 5;
+
+const onePage = ({ bounds }: Call<unknown>): { maxTokens: number } => ({
+  maxTokens: Math.floor(bounds.maxBytes / BYTES_PER_TOKEN),
+});
+
+export const readingTools = [
+  tool({
+    name: "search",
+    description: "Find source, findings and decisions in all repositories",
+    operation: ops.workspaceSearch,
+    role: "reader",
+    effect: "reads",
+    fields: { query: "Words, a report, or a quoted phrase", limit: "", repo: "", path: "Globs", regex: "" },
+    own: { cursor: "" },
+    print: (found, { own, bounds }) => {
+      const items = [...found.hits.map(printHit), ...found.notes.map(printNoteHit)];
+      if (found.more) items[found.hits.length - 1] += '\nMore chunks match. Raise "limit" to see them.';
+      const heading = printNotFound(found);
+      if (heading && items.length === 0) return heading;
+      return pageOfRows({ noun: "hit", heading, items, print: String }, own.cursor ?? 0, bounds);
+    },
+  }),
+  tool({
+    name: "map",
+    description: "Outline files and their most used definitions",
+    operation: ops.workspaceMap,
+    role: "reader",
+    effect: "reads",
+    fields: { repos: "", maxTokens: "", format: "" },
+    own: { cursor: "" },
+    supply: onePage,
+    print: ({ text }, { own, bounds, reword }) =>
+      pageOfText(text.replace(/(?<=^| %% )Left out: .*/m, reword), own.cursor ?? 0, bounds),
+  }),
+  tool({
+    name: "brief",
+    description: "Get the decisions, findings, open tasks and next reads",
+    operation: ops.workspaceBrief,
+    role: "reader",
+    effect: "reads",
+    fields: { task: "Rank notes for this task", maxTokens: "" },
+    own: { cursor: "" },
+    supply: onePage,
+    print({ text }, { own, bounds, reword }) {
+      const reworded = text
+        .replace(/^ {4}auwai .*/gm, reword)
+        .replace(/^Left out for room: .*/m, '$& Raise "maxTokens" to see more.');
+      return pageOfText(reworded, own.cursor ?? 0, bounds);
+    },
+  }),
+];

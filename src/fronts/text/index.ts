@@ -1,0 +1,26 @@
+// Results as text, for the fronts that show them to a person or a model.
+export {
+  LISTED_FILES,
+  printLargeShares,
+  printNext,
+  printPlan,
+  printStatus,
+  printVerdict,
+  printVerify,
+} from "./fullread.ts";
+export { atWidth, fields, lines, paragraphs, table } from "./layout.ts";
+export { printDecision, printDiscarding, printFinding } from "./notes.ts";
+export { printHit, printNoteHit, printNotFound, printSurvey } from "./reading.ts";
+export {
+  printAttempts,
+  printCheck,
+  printCleaning,
+  printCollisions,
+  printDiff,
+  printMerge,
+  printRescues,
+  printRevert,
+} from "./review.ts";
+export { printEvent, printRequest, printUsage } from "./sessions.ts";
+export { nextStep, printTask, printTree, remarks } from "./tasks.ts";
+export { clip } from "./width.ts";

@@ -1,0 +1,120 @@
+// Tasks as text.
+import { groupBy, shellWord, someOf } from "../../base/index.ts";
+import type { TaskDetail, TaskView } from "../../ops/index.ts";
+import {
+  describeStatus,
+  quotedBlock,
+  quotedComment,
+  quotedLabels,
+  remedyForInputs,
+  wayForward,
+} from "../../tasks/graph/index.ts";
+import { type BaseBranch, describeCheckout } from "../../tasks/worktrees/index.ts";
+import { fields, lines, table } from "./layout.ts";
+import { printCheck, printFeedback, printLeftOut, shortCommit } from "./review.ts";
+import { printRequest, printUsage } from "./sessions.ts";
+
+function describeMerge({ merging, reverting, mergedAt, earlierMerged, revertedAt }: TaskView): string | false {
+  if (merging || reverting) return merging ? "half merged" : "half reverted";
+  if (mergedAt) return "merged";
+  return earlierMerged ? "earlier work is merged" : revertedAt !== null && "reverted";
+}
+
+export function remarks(task: TaskView): string {
+  const { blockedBy, outdatedBy, status } = task;
+  const parts = [
+    blockedBy.length > 0 && status !== "complete" && `blocked by ${blockedBy.join(", ")}`,
+    outdatedBy.length > 0 && `outdated by ${outdatedBy.join(", ")}`,
+    describeMerge(task),
+    task.parent === null && task.base !== null && `base ${task.base}`,
+  ].filter(Boolean);
+  return parts.length > 0 ? `  (${parts.join("; ")})` : "";
+}
+
+function shownTitle({ title, origin }: TaskView): string {
+  return origin ? JSON.stringify(title) : title;
+}
+
+export function nextStep(task: TaskDetail): string | false {
+  const { id, status, blockedBy, branch, outdated, merging, mergedAt, lastCheck } = task;
+  if (status === "working") return `auwai task logs ${id} --follow`;
+  if (task.reverting) return `auwai task revert ${id}, to finish the revert that was cut off`;
+  if (blockedBy.length > 0) return false;
+  if (status === "paused" && lastCheck?.inputsAtFault) return remedyForInputs(id, lastCheck);
+  if (status === "paused" && lastCheck?.passed === false) return `auwai task start ${id}, to let the agent fix it`;
+  if (status !== "complete") return wayForward(task);
+  if (outdated) return `auwai task complete ${id}, to take in the new version`;
+  if (merging) return `auwai task merge ${id}, to finish the merge that was cut off`;
+  return branch !== null && `auwai task ${mergedAt ? "clean" : "merge"} ${id}`;
+}
+
+/** A task whose parent is not in the list stands at the top. */
+export function printTree(tasks: readonly TaskView[]): string {
+  const listed = new Set(tasks.map(({ id }) => id));
+  const byParent = groupBy(tasks, ({ parent }) => (parent !== null && listed.has(parent) ? parent : null));
+  const rows = (task: TaskView, own: string, below: string): string[][] => [
+    [task.id, describeStatus(task), own + shownTitle(task) + remarks(task)],
+    ...(byParent.get(task.id) ?? []).flatMap((child, at, all) =>
+      at === all.length - 1 ? rows(child, `${below}└── `, `${below}    `) : rows(child, `${below}├── `, `${below}│   `),
+    ),
+  ];
+  return table((byParent.get(null) ?? []).flatMap((task) => rows(task, "", "")));
+}
+
+/** Repositories of which the same is to be said share a row. */
+function printBases({ id, base, parent, branch: own, baseBranches, bases }: TaskDetail): string {
+  const describe = (each: BaseBranch): string => {
+    const position = bases.find(({ repo }) => repo === each.repo);
+    const distance =
+      position && `from ${shortCommit(position.commit)}; now ${position.ahead} ahead and ${position.behind} behind`;
+    const checkout = describeCheckout(each);
+    return (
+      [each.branch ?? "a detached HEAD", distance].filter(Boolean).join(", ") + (checkout ? `  (${checkout})` : "")
+    );
+  };
+  const rows = [...groupBy(baseBranches, describe)].map(([text, all]) => [someOf(all.map(({ repo }) => repo)), text]);
+  const other = baseBranches.find((each) => describeCheckout(each) && each.checkedOut !== "HEAD")?.checkedOut;
+  const canChoose = other && base === null && parent === null && own === null;
+  return lines(
+    table(rows) || base,
+    canChoose && `To start from there: auwai task update ${id} --base ${shellWord(other)}`,
+  );
+}
+
+export function printTask(task: TaskDetail, next = nextStep(task)): string {
+  const { id, origin, lastAttempt, lastCheck } = task;
+  return lines(
+    `${id}  ${shownTitle(task)}`,
+    fields({
+      Status: describeStatus(task) + remarks(task),
+      "Retry at": task.retryAt,
+      Issue: origin?.url,
+      Labels: origin && quotedLabels(origin.labels),
+      Description: origin ? quotedBlock(task.description) : task.description,
+      Comments: lines(task.issueComments.map((comment) => quotedComment(comment))),
+      Parent: task.parent,
+      Children: task.children.join(", ") || (task.canDecompose && "allowed"),
+      "Depends on": task.dependsOn.join(", "),
+      Persona: task.persona,
+      Environment: task.env,
+      Repositories: task.repos.join(", "),
+      Branch: task.branch,
+      Worktrees: lines(task.worktrees.map(({ path }) => path)),
+      Base: printBases(task),
+      Feedback: lines(task.feedback.map(printFeedback)),
+      Inbox: lines(task.inbox),
+      Attempt:
+        lastAttempt &&
+        lines(
+          `${lastAttempt.attempt}, by ${lastAttempt.persona} in ${lastAttempt.env}${lastAttempt.worker ? `, on ${lastAttempt.worker}` : ""}`,
+          lastAttempt.summary,
+        ),
+      Used: lastAttempt && printUsage(task.usage),
+      "Asks to": task.permission && printRequest(task.permission),
+      Check: lastCheck ? printCheck(lastCheck) : task.check,
+      "Left out": printLeftOut(id, task.leftOut),
+      "Pull requests": lines(task.pullRequests.map(({ url }) => url)),
+      Next: next,
+    }),
+  );
+}

@@ -1,0 +1,59 @@
+// Each operation once: its name, its input, who may call it, and the use case that it runs.
+export { isAtLeast, type Role, roleOf } from "./access.ts";
+export { agentInstall, agentList } from "./agent.ts";
+export { type Catalog, catalog } from "./catalog.ts";
+export { demo, demoVariables } from "./demo.ts";
+export { doctor } from "./doctor.ts";
+export { envAdd, envCheck, envList, envRemove, envShow, envStop, envUpdate } from "./env.ts";
+export { definitionFrom, temporalSettings } from "./env-settings.ts";
+export {
+  fullreadAck,
+  fullreadDone,
+  fullreadNext,
+  fullreadPlan,
+  fullreadRead,
+  fullreadStatus,
+  fullreadVerify,
+  workspaceRead,
+} from "./fullread.ts";
+export { importGithub, taskPr } from "./github.ts";
+export { mcpInstall, serverFields } from "./mcp.ts";
+export { taskClean, taskConflicts, taskMerge, taskRevert } from "./merge.ts";
+export { type Named, type NameKind, names } from "./names.ts";
+export {
+  type Decision,
+  decisionList,
+  decisionPost,
+  decisionResolve,
+  type Finding,
+  findingList,
+  findingPost,
+  findingResolve,
+  workspaceDecide,
+  workspaceRecord,
+} from "./notes.ts";
+export { type Caller, type Context, type Operation, operation, perform, type ResultOf } from "./operation.ts";
+export { attention, workspaceCoverage, workspaceCriticalPath, workspaceView } from "./overview.ts";
+export { personaCreate, personaDelete, personaEdit, personaList, personaShow } from "./persona.ts";
+export { workspaceBrief, workspaceMap, workspaceSearch, workspaceStatus, workspaceSurvey } from "./reading.ts";
+export { taskAttempts, taskCheck, taskComment, taskComplete, taskDiff, taskInclude, taskReject } from "./review.ts";
+export { type ReadEvent, type ReadResult, type RunEvent, workspaceRun } from "./run.ts";
+export { taskAllow, taskDeny, taskResume, taskSend, taskStart, taskStop, taskWait } from "./session.ts";
+export { alone } from "./subjects.ts";
+export { taskCreate, taskDelete, taskList, taskShow, taskUpdate } from "./task.ts";
+export type { TaskDetail, TaskView } from "./task-view.ts";
+export { taskAttach, taskLogs } from "./transcript.ts";
+export { workspaceExport, workspaceImport } from "./transfer.ts";
+export { up } from "./up.ts";
+export { type Change, watchChanges } from "./watching.ts";
+export {
+  type WorkspaceView,
+  workspaceAdd,
+  workspaceArchive,
+  workspaceCreate,
+  workspaceInit,
+  workspaceList,
+  workspaceRemove,
+  workspaceSync,
+  workspaceUpdate,
+} from "./workspace.ts";

@@ -1,0 +1,82 @@
+// Getting approved work onto the base branches, and clearing up after it.
+
+import * as z from "zod";
+import { AuwaiError, line, prose, shellWord } from "../base/index.ts";
+import { checkingBases } from "../flows/attempts/index.ts";
+import { clearRemoteClones } from "../flows/remote-clones/index.ts";
+import { cleanTasks } from "../tasks/cleanup/index.ts";
+import { parseTaskId } from "../tasks/graph/index.ts";
+import { mergeTask, predictCollisions, revertTask } from "../tasks/merge/index.ts";
+import { operation } from "./operation.ts";
+import { inWorkspace, onTask, taskOf, workspaceOf } from "./subjects.ts";
+
+const check = z.boolean().optional().meta({
+  description: "Run the checks on the result before any base moves (the default)",
+  off: "Move the bases without asking the checks or the commit hooks",
+});
+
+export const taskMerge = operation({
+  name: "task.merge",
+  summary: "Land a completed task and its inputs on the base branch of every repository, or of none",
+  input: z.strictObject({
+    squash: z.boolean().optional().describe("As one commit in each repository"),
+    force: z
+      .boolean()
+      .optional()
+      .describe("Also with rejected or dropped commits, or without the LFS content or submodule commits that it needs"),
+    check,
+    ...onTask,
+  }),
+  async run(context, input) {
+    const { workspace, task } = await taskOf(context, input);
+    const verify = input.check === false ? undefined : checkingBases(workspace, context.interruption);
+    return { id: task.id, workspace: workspace.manifest.slug, ...(await mergeTask(workspace, task, input, verify)) };
+  },
+});
+
+export const taskRevert = operation({
+  name: "task.revert",
+  summary: "Take a merged task back out of the base branch of every repository, or of none, by new commits",
+  input: z.strictObject({
+    notes: prose.optional().describe("Why; this asks for another attempt, which is told"),
+    force: z.boolean().optional().describe("Also when merged tasks depend on it; their work stays"),
+    check,
+    ...onTask,
+  }),
+  async run(context, input) {
+    const { workspace, task } = await taskOf(context, input);
+    const verify = input.check === false ? undefined : checkingBases(workspace, context.interruption);
+    return { id: task.id, workspace: workspace.manifest.slug, ...(await revertTask(workspace, task, input, verify)) };
+  },
+});
+
+export const taskConflicts = operation({
+  name: "task.conflicts",
+  summary: "Predict which unmerged tasks git cannot merge, with each other or with the base; no check is run",
+  access: "worker",
+  input: z.strictObject(inWorkspace),
+  async run(context, input) {
+    return { conflicts: await predictCollisions(await workspaceOf(context, input)) };
+  },
+});
+
+export const taskClean = operation({
+  name: "task.clean",
+  summary: "Remove the worktrees and branches of merged tasks, but never any work",
+  input: z.strictObject({
+    id: line.optional().describe("Only this task"),
+    force: z.boolean().optional().describe("Also those that hold work; a rescue copy is saved first"),
+    ...inWorkspace,
+  }),
+  async run(context, { id, force = false, ...input }) {
+    if (id !== undefined && !parseTaskId(id)) {
+      const hint = `for all of a workspace: auwai task clean --workspace ${shellWord(id)}`;
+      throw new AuwaiError("usage", `${id} is not a task's id`, hint);
+    }
+    const { workspace, task } =
+      id === undefined
+        ? { workspace: await workspaceOf(context, input), task: undefined }
+        : await taskOf(context, { ...input, id });
+    return cleanTasks(workspace, task, force, (each) => clearRemoteClones(workspace, each, force));
+  },
+});

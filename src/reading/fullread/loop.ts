@@ -1,0 +1,174 @@
+// Reading a segment, returning its receipts and closing it. None of this calls a model.
+import { AuwaiError, displayPath, plural, someOf } from "../../base/index.ts";
+import { commandFor, type Scope } from "../../workspace/index.ts";
+import { locateChunk, openSources, resolveRef, type SourceChunk, type Sources } from "../index/index.ts";
+import {
+  coverageUnder,
+  ledgerOf,
+  type PlanProgress,
+  readProgress,
+  type SegmentProgress,
+  WHOLE,
+  writeProgress,
+} from "./ledger.ts";
+import { doneCommand, readCommand, receiptFlag, waiverHint } from "./page.ts";
+import { hasOwnLimit, type Paging, pagingFlags, pagingUnder, type Reading, wantsReceipts } from "./paging.ts";
+import {
+  chunkIds,
+  findSegment,
+  type Plan,
+  readPlan,
+  refuseIfReplaced,
+  requirePlan,
+  type Segment,
+  withPlanLock,
+} from "./plan.ts";
+import { awaitsReceipt, returnReceipts } from "./receipts.ts";
+import { readReview } from "./review.ts";
+import { readChunks } from "./source-pages.ts";
+import { keepSummary } from "./summaries.ts";
+
+const NAMED_CHUNKS = 300;
+
+export async function readSegment(scope: Scope, id: string, request: Paging): Promise<Reading> {
+  returnReceipts(scope, request.receipt ?? []);
+  const plan = requirePlan(scope);
+  const paging = pagingUnder(plan, request);
+  const segment = findSegment(scope, plan, id);
+  if (segment.kind === "synthesis") {
+    const progress = readProgress(scope, plan);
+    refuseIfWaiting(scope, segment, progress);
+    return readReview(scope, plan, progress, segment, paging);
+  }
+  const hasReceipts = wantsReceipts(plan, paging);
+  const { page, credit } = readChunks(scope, plan, await currentChunks(scope, segment), paging, (more, cursor) => ({
+    segment: { id: segment.id, kind: segment.kind },
+    next: more
+      ? readCommand(scope, segment.id, ...pagingFlags(paging), ...cursorFlag(cursor), ...receiptFlag(hasReceipts))
+      : doneCommand(scope, segment.id, hasReceipts),
+  }));
+  const creditAndRemember = (): void => {
+    credit();
+    writeProgress(scope, plan, [[segment.id, { pageFlags: pagingFlags({ ...paging, format: "text" }) }]]);
+  };
+  return { page, credit: creditAndRemember };
+}
+
+/** Reads chunks, files or ranges outside the plan's order. It earns coverage all the same. */
+export function readRefs(sources: Sources, refs: readonly string[], request: Paging): Reading {
+  const { scope } = sources;
+  returnReceipts(scope, request.receipt ?? []);
+  const plan = readPlan(scope);
+  const paging = { ...pagingUnder(plan, request) };
+  // An agent gets pages without asking for them, and still wants all that it named.
+  if (paging.client && !paging.missing && !hasOwnLimit(paging)) paging.cursor ??= 0;
+  const chunks = new Map(refs.flatMap((ref) => resolveRef(sources, ref).chunks).map((chunk) => [chunk.id, chunk]));
+  const receipts = receiptFlag(wantsReceipts(plan, paging));
+  const afterLast = receipts.length > 0 ? commandFor(scope, "fullread ack", ...receipts) : null;
+  return readChunks(scope, plan, [...chunks.values()], paging, (more, cursor) => ({
+    next: more
+      ? commandFor(scope, "read", ...refs, ...pagingFlags(paging), ...cursorFlag(cursor), ...receipts)
+      : afterLast,
+  }));
+}
+
+function cursorFlag(cursor: number | undefined): string[] {
+  return cursor === undefined ? [] : ["--cursor", String(cursor)];
+}
+
+export async function closeSegment(
+  scope: Scope,
+  id: string,
+  summary: string | undefined,
+  receipts: readonly string[],
+): Promise<{ segment: Pick<Segment, "id" | "kind">; next: string }> {
+  const plan = requirePlan(scope);
+  const segment = findSegment(scope, plan, id);
+  await refuseIfStale(scope, segment);
+  // Receipts prove delivery whether or not the segment then closes, so they count first.
+  returnReceipts(scope, receipts);
+
+  return withPlanLock(scope, () => {
+    refuseIfReplaced(scope, plan);
+    const progress = readProgress(scope, plan);
+    const was = progress(segment.id);
+    if (segment.kind === "read") refuseIfUncovered(scope, plan, segment, was);
+    else {
+      refuseIfWaiting(scope, segment, progress);
+      if (!was.reviewed) {
+        throw new AuwaiError(
+          "refused",
+          `the findings review of ${segment.id} has not been read to its end`,
+          readCommand(scope, segment.id),
+        );
+      }
+    }
+    const now = new Date().toISOString();
+    const closed = { closedAt: was.closedAt ?? now, ...(summary && { summary, outdated: false }) };
+    ledgerOf(scope).transaction(() => {
+      writeProgress(scope, plan, [[segment.id, closed]]);
+      if (summary) keepSummary(scope, plan, segment, { summary, outdated: false, writtenAt: now });
+    });
+    const claim = was.claimedBy === null ? [] : ["--claim", was.claimedBy];
+    return { segment: { id: segment.id, kind: segment.kind }, next: commandFor(scope, "fullread next", ...claim) };
+  });
+}
+
+export async function refuseIfStale(scope: Scope, segment: Segment): Promise<void> {
+  await currentChunks(scope, segment);
+}
+
+/** The segment's chunks, each checked against its file as it is now. */
+async function currentChunks(scope: Scope, segment: Segment): Promise<SourceChunk[]> {
+  const sources = await openSources(
+    scope,
+    scope.repos.filter(({ name }) => segment.files.some(({ repo }) => repo === name)),
+  );
+  const stale: string[] = [];
+  const found = segment.files.flatMap(({ path, chunks }) =>
+    chunks.flatMap((id) => {
+      const chunk = locateChunk(sources, id);
+      if (!chunk) stale.push(`${id} (${displayPath(path)})`);
+      return chunk ?? [];
+    }),
+  );
+  if (stale.length === 0) return found;
+  throw new AuwaiError(
+    "stale",
+    `${segment.id} has ${plural(stale.length, "stale chunk")}, changed since it was planned: ${someOf(stale, NAMED_CHUNKS)}`,
+    commandFor(scope, "fullread plan", "--refresh"),
+  );
+}
+
+export function uncoveredIn(scope: Scope, plan: Plan, segment: Segment): string[] {
+  const coverage = coverageUnder(scope, plan);
+  return chunkIds(segment).filter((id) => coverage.get(id) !== WHOLE);
+}
+
+/** In words, why a segment of the present plan is not closed. Undefined once it is. */
+export function whatRemainsOf(scope: Scope, id: string): string | undefined {
+  const plan = requirePlan(scope);
+  const segment = findSegment(scope, plan, id);
+  if (readProgress(scope, plan)(segment.id).closedAt) return undefined;
+  const missing = uncoveredIn(scope, plan, segment).length;
+  return missing > 0 ? `${id} has ${plural(missing, "chunk")} without a receipt` : `${id} is not closed with a summary`;
+}
+
+function refuseIfUncovered(scope: Scope, plan: Plan, segment: Segment, { pageFlags }: SegmentProgress): void {
+  const missing = uncoveredIn(scope, plan, segment);
+  if (missing.length === 0) return;
+  const wentToAgent = !plan.receiptKey && missing.some((id) => awaitsReceipt(scope, id));
+  const lack = plan.receiptKey || wentToAgent ? "without a receipt" : "not delivered in full";
+  const waiver = wentToAgent ? ` (${waiverHint(scope)})` : "";
+  throw new AuwaiError(
+    "refused",
+    `${segment.id} has ${missing.length} of ${plural(chunkIds(segment).length, "chunk")} ${lack}: ${someOf(missing, NAMED_CHUNKS)}${waiver}`,
+    readCommand(scope, segment.id, "--missing", ...pageFlags),
+  );
+}
+
+function refuseIfWaiting(scope: Scope, segment: Segment, progress: PlanProgress): void {
+  const open = segment.covers.filter((id) => !progress(id).closedAt);
+  if (open.length === 0) return;
+  throw new AuwaiError("refused", `${segment.id} waits for ${someOf(open)}`, commandFor(scope, "fullread next"));
+}

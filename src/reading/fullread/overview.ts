@@ -1,0 +1,150 @@
+// The plan and the ledger, held against the files as they are now.
+import { formatNumber, percent, plural } from "../../base/index.ts";
+import { commandFor, type Scope } from "../../workspace/index.ts";
+import type { Sources } from "../index/index.ts";
+import {
+  type Census,
+  DEFAULT_SELECTION,
+  describeSelection,
+  type Inventory,
+  type SelectedFile,
+  type Selection,
+  type SkippedFile,
+  takeCensus,
+  takeInventory,
+} from "./inventory.ts";
+import { readySegments } from "./leases.ts";
+import {
+  type Coverage,
+  coverageUnder,
+  NO_PROGRESS,
+  type PlanProgress,
+  readCoverage,
+  readProgress,
+  WHOLE,
+} from "./ledger.ts";
+import { readCommand } from "./page.ts";
+import { budgetOf, chunkIds, type Plan, type ReceiptsFrom, readPlan, receiptsFrom } from "./plan.ts";
+
+export interface Tally {
+  chunks: number;
+  /** Chunks that count: served, and acknowledged too where a receipt is wanted. */
+  covered: number;
+  /** Chunks of which only the start counts. */
+  partial: number;
+  served: number;
+  acknowledged: number;
+}
+
+/** What every report says about reading. */
+export interface ReadingOverview {
+  plan: { id: string; createdAt: string; contextWindow: number; budget: number; receipts: boolean } | null;
+  receiptsFrom: ReceiptsFrom;
+  scope: Selection;
+  finished: boolean;
+  coverage: Tally;
+  skipped: SkippedFile[];
+  /** The commands that take the read further. */
+  nextSteps: string[];
+}
+
+export interface Standing {
+  scope: Scope;
+  plan: Plan | undefined;
+  progress: PlanProgress;
+  skipped: SkippedFile[];
+  /** The ids of the chunks in scope now. */
+  current: ReadonlySet<string>;
+  counted: Coverage;
+  tally(ids: Iterable<string>): Tally;
+}
+
+const SUGGESTED_READS = 3;
+
+export function idsIn(files: readonly SelectedFile[]): string[] {
+  return files.flatMap(({ chunks }) => chunks.map(({ id }) => id));
+}
+
+export async function takeStanding(sources: Sources): Promise<Standing & { inventory: Inventory }> {
+  const plan = readPlan(sources.scope);
+  const inventory = await takeInventory(sources, plan?.selection ?? DEFAULT_SELECTION);
+  return { ...standingOf(sources.scope, plan, { ids: idsIn(inventory.files), skipped: inventory.skipped }), inventory };
+}
+
+function standingOf(scope: Scope, plan: Plan | undefined, census: Census): Standing {
+  const [served, acknowledged] = [readCoverage(scope, "served"), readCoverage(scope, "acknowledged")];
+  const counted = coverageUnder(scope, plan);
+  const tally = (ids: Iterable<string>): Tally => {
+    const total = { chunks: 0, covered: 0, partial: 0, served: 0, acknowledged: 0 };
+    for (const id of ids) {
+      total.chunks++;
+      const reached = counted.get(id);
+      if (reached === WHOLE) total.covered++;
+      else if (reached !== undefined) total.partial++;
+      if (served.get(id) === WHOLE) total.served++;
+      if (acknowledged.get(id) === WHOLE) total.acknowledged++;
+    }
+    return total;
+  };
+  const progress = plan ? readProgress(scope, plan) : () => NO_PROGRESS;
+  return { scope, plan, progress, skipped: census.skipped, current: new Set(census.ids), counted, tally };
+}
+
+export function overviewOf(standing: Standing): ReadingOverview {
+  const { plan, progress, skipped, current, tally } = standing;
+  return {
+    plan: plan
+      ? {
+          id: plan.id,
+          createdAt: plan.createdAt,
+          contextWindow: plan.contextWindow,
+          budget: budgetOf(plan),
+          receipts: plan.receiptKey !== null,
+        }
+      : null,
+    receiptsFrom: receiptsFrom(plan),
+    scope: plan?.selection ?? DEFAULT_SELECTION,
+    finished: plan?.segments.every(({ id }) => progress(id).closedAt) ?? false,
+    coverage: tally(current),
+    skipped,
+    nextSteps: nextCommands(standing),
+  };
+}
+
+export async function readingOverview(sources: Sources): Promise<ReadingOverview> {
+  const plan = readPlan(sources.scope);
+  return overviewOf(standingOf(sources.scope, plan, await takeCensus(sources, plan?.selection ?? DEFAULT_SELECTION)));
+}
+
+/** A plan still serves while its open segments are all there, and hold every chunk that is not covered. */
+function nextCommands({ scope, plan, progress, current, counted }: Standing): string[] {
+  if (!plan) return [commandFor(scope, "fullread plan")];
+  const ahead = new Set(plan.segments.filter(({ id }) => !progress(id).closedAt).flatMap(chunkIds));
+  const serves =
+    [...ahead].every((id) => current.has(id)) && [...current].every((id) => ahead.has(id) || counted.get(id) === WHOLE);
+  if (!serves) return [commandFor(scope, "fullread plan", "--refresh")];
+  return readySegments(plan, progress)
+    .slice(0, SUGGESTED_READS)
+    .map(({ id }) => readCommand(scope, id));
+}
+
+/** One sentence. The share never stands without the files that it leaves out. */
+export function describeCoverage(status: Pick<ReadingOverview, "coverage" | "skipped" | "scope">): string {
+  const { coverage, skipped, scope } = status;
+  const { covered, served, acknowledged } = coverage;
+  const selection = describeSelection(scope);
+  const share = [
+    percent(coverage.covered, coverage.chunks),
+    skipped.length > 0 && `${plural(skipped.length, "file")} skipped`,
+  ];
+  return [
+    `${formatNumber(coverage.covered)} of ${plural(coverage.chunks, "chunk")} covered (${share.filter(Boolean).join(", with ")})`,
+    coverage.partial > 0 && `${formatNumber(coverage.partial)} more in part`,
+    selection && `scope: ${selection}`,
+    covered > 0 &&
+      `${formatNumber(acknowledged)} confirmed by receipt, ${formatNumber(covered - acknowledged)} only sent`,
+    served > covered && `${formatNumber(served - covered)} more sent, but with no receipt yet`,
+  ]
+    .filter(Boolean)
+    .join("; ");
+}

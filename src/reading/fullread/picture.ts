@@ -1,0 +1,103 @@
+// What has been read, file by file and line by line. Looking earns no coverage.
+import { AuwaiError, groupBy, shellWord, sum } from "../../base/index.ts";
+import type { Scope } from "../../workspace/index.ts";
+import {
+  chunksOfFile,
+  openFile,
+  type Passage,
+  qualify,
+  type SourceChunk,
+  type Sources,
+  tokenCounts,
+} from "../index/index.ts";
+import { type FileName, fileKey, type SkippedFile } from "./inventory.ts";
+import { type Coverage, coverageUnder, WHOLE } from "./ledger.ts";
+import { takeStanding } from "./overview.ts";
+import { type Plan, readPlan } from "./plan.ts";
+
+/** Stale text has taken the place of text that was read under the present plan. */
+export type ReadState = "read" | "stale" | "unread";
+
+/** The counts are of tokens. */
+export interface FileCoverage extends FileName, Record<ReadState, number> {
+  /** The segments that hold part of it. */
+  segments: string[];
+}
+
+export interface FileView extends FileName {
+  startLine: number;
+  endLine: number;
+  /** With secrets masked. */
+  text: string;
+  /** The file's chunks that hold these lines. */
+  ranges: Array<{ startLine: number; endLine: number; state: ReadState }>;
+}
+
+type PlannedPart = FileName & { segment: string; chunks: string[] };
+
+const MAX_VIEW_LENGTH = 8_000_000;
+
+function plannedParts(plan: Plan | undefined): Map<string, PlannedPart[]> {
+  const parts = plan?.segments.flatMap(({ id, files }) => files.map((file) => ({ ...file, segment: id })));
+  return groupBy(parts ?? [], fileKey);
+}
+
+/** For the chunks of one file. */
+function stateIn(
+  chunks: readonly SourceChunk[],
+  parts: readonly PlannedPart[],
+  counted: Coverage,
+): (id: string) => ReadState {
+  const planned = new Set(parts.flatMap((part) => part.chunks));
+  const current = new Set(chunks.map(({ id }) => id));
+  const hasLostReading = [...planned].some((id) => !current.has(id) && counted.get(id) === WHOLE);
+  return (id) => {
+    if (counted.get(id) === WHOLE) return "read";
+    return hasLostReading && !planned.has(id) ? "stale" : "unread";
+  };
+}
+
+export async function coverageByFile(sources: Sources): Promise<{ files: FileCoverage[]; skipped: SkippedFile[] }> {
+  const { scope, plan, inventory, counted } = await takeStanding(sources);
+  const planned = plannedParts(plan);
+  const files = sources.indexes.flatMap((index) => {
+    const own = inventory.files.filter(({ repo }) => repo === index.repo.name);
+    const counts = tokenCounts(
+      scope.host,
+      index,
+      own.flatMap(({ chunks }) => chunks.map(({ chunk }) => chunk)),
+    );
+    return own.map(({ repo, path, chunks }) => {
+      const parts = planned.get(fileKey({ repo, path })) ?? [];
+      const stateOf = stateIn(chunks, parts, counted);
+      const tokens = { read: 0, stale: 0, unread: 0 };
+      for (const { id, chunk } of chunks) tokens[stateOf(id)] += counts.get(chunk.id)?.tokens ?? 0;
+      return { repo, path, ...tokens, segments: [...new Set(parts.map(({ segment }) => segment))] };
+    });
+  });
+  return { files, skipped: inventory.skipped };
+}
+
+export function viewPassage(scope: Scope, { index, path, startLine, endLine, chunks }: Passage): FileView {
+  const name = { repo: index.repo.name, path };
+  if (sum(chunks, ({ chunk }) => chunk.end - chunk.start) > MAX_VIEW_LENGTH) {
+    const hint = `name fewer lines: auwai workspace view ${shellWord(`${fileKey(name)}:1-1000`)}`;
+    throw new AuwaiError("invalid", `${fileKey(name)} is too long to show at once`, hint);
+  }
+  const file = openFile(index, path);
+  const plan = readPlan(scope);
+  const all = chunksOfFile(index.db, path).map((chunk) => qualify(index, chunk));
+  const stateOf = stateIn(all, plannedParts(plan).get(fileKey(name)) ?? [], coverageUnder(scope, plan));
+  const first = chunks[0]?.chunk.startLine ?? 1;
+  const lines = chunks
+    .map(({ chunk }) => file.maskedText(chunk))
+    .join("")
+    .split(/(?<=\n)/);
+  return {
+    ...name,
+    startLine,
+    endLine,
+    text: lines.slice(startLine - first, endLine - first + 1).join(""),
+    ranges: chunks.map(({ id, chunk }) => ({ startLine: chunk.startLine, endLine: chunk.endLine, state: stateOf(id) })),
+  };
+}

@@ -1,0 +1,84 @@
+// A synthesis segment: the summaries under it and the findings about them, and no source.
+import { digest, indent, maskSecrets } from "../../base/index.ts";
+import type { Scope } from "../../workspace/index.ts";
+import { type Note, noteHomeOf, openNotes, printNote } from "../notes/index.ts";
+import { fileKey } from "./inventory.ts";
+import { type PlanProgress, writeProgress } from "./ledger.ts";
+import { doneCommand, type Page, readCommand } from "./page.ts";
+import { fitsPage, fittingLength, type Paging, pagingFlags, type Reading } from "./paging.ts";
+import { budgetOf, findSegment, type Plan, type Segment } from "./plan.ts";
+
+/** The next page of the review. One that outgrows the plan's window is paged even when no limit is given. */
+export async function readReview(
+  scope: Scope,
+  plan: Plan,
+  progress: PlanProgress,
+  segment: Segment,
+  paging: Paging,
+): Promise<Reading> {
+  const notes = await openNotes(scope);
+  const review = printReview(scope, plan, progress, segment, notes.read(notes.list("finding", "current")));
+  const { reviewOffset, reviewHash, reviewed } = progress(segment.id);
+  // If the part already delivered has changed, going on would skip text, so the review starts again.
+  const start = digest(review.slice(0, reviewOffset)) === reviewHash ? reviewOffset : 0;
+  const rest = review.slice(start);
+
+  const limits = { ...paging, maxTokens: paging.maxTokens ?? budgetOf(plan) };
+  const pageOf = (length: number): Page => {
+    const more = length < rest.length;
+    const next = more ? readCommand(scope, segment.id, ...pagingFlags(paging)) : doneCommand(scope, segment.id);
+    return {
+      segment: { id: segment.id, kind: segment.kind },
+      chunks: [],
+      review: rest.slice(0, length),
+      masked: 0,
+      more,
+      next,
+    };
+  };
+  const length = fittingLength(rest, (each) => fitsPage(pageOf(each), limits));
+  const page = pageOf(length);
+  const offset = page.more ? start + length : 0;
+  const reached = {
+    reviewed: reviewed || !page.more,
+    reviewOffset: offset,
+    reviewHash: digest(review.slice(0, offset)),
+  };
+  return { page, credit: () => writeProgress(scope, plan, [[segment.id, reached]]) };
+}
+
+function printReview(
+  scope: Scope,
+  plan: Plan,
+  progress: PlanProgress,
+  segment: Segment,
+  notes: readonly Note[],
+): string {
+  // A segment that planning reopened still has its own earlier summary, to revise.
+  const own = progress(segment.id);
+  const summaries = [...segment.covers, ...(own.summary && (own.outdated || !own.closedAt) ? [segment.id] : [])].map(
+    (id) => {
+      const { summary, outdated } = progress(id);
+      const heading = `- ${id}${outdated ? " [some of its source has changed since]" : ""}`;
+      return `${heading}\n${indent(maskSecrets(summary ?? "(no summary)"), "  > ")}`;
+    },
+  );
+
+  // The last segment shows every finding, so that those without refs are reviewed too.
+  const isLast = plan.segments.at(-1) === segment;
+  const filesUnder = ({ files, covers }: Segment): string[] =>
+    files.map(fileKey).concat(covers.flatMap((id) => filesUnder(findSegment(scope, plan, id))));
+  const files = new Set(isLast ? [] : filesUnder(segment));
+  const findings = notes
+    .filter(
+      ({ refs }) =>
+        isLast || refs.flatMap((ref) => noteHomeOf(scope).fromRef(ref) ?? []).some((file) => files.has(fileKey(file))),
+    )
+    .map((note) => printNote(note));
+
+  return [
+    "Review these together. Record what they show across segments, and resolve or supersede what is wrong.",
+    `## Summaries\n${summaries.join("\n")}`,
+    `## Findings\n${findings.join("\n") || "None recorded."}\n`,
+  ].join("\n\n");
+}

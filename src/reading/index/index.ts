@@ -1,0 +1,53 @@
+// The files and chunks of a workspace's repositories, kept current.
+export { frame, maskedPieces, type OpenFile, openFile, openIfUnchanged, type Piece, textOf } from "./chunk-text.ts";
+export { lineRange } from "./chunker.ts";
+export { definedNames } from "./definitions.ts";
+export { globMatcher } from "./globs.ts";
+export {
+  allChunks,
+  allFiles,
+  type Chunk,
+  chunkAtRow,
+  chunkIdsOf,
+  chunksOfFile,
+  fileHashes,
+  filesAddedSince,
+  filesOfRows,
+  findFile,
+  generationOf,
+  type IndexedFile,
+  type RankedFile,
+  type RepoIndex,
+  rowsByMark,
+  sizeOf,
+  type TokenCount,
+} from "./index-store.ts";
+export { indexPath, layersOf, openIndex, textFilesOf } from "./indexer.ts";
+export {
+  addRow,
+  buildTree,
+  descendantsOf,
+  labelOf,
+  largestFirst,
+  type OutlineFile,
+  printTree,
+  type Row,
+} from "./outline.ts";
+export { pruneOutlines, readOutline, readOutlines, writeOutline } from "./outline-store.ts";
+export { MARKS } from "./postings.ts";
+export { remarksIn, withoutRemarks } from "./remarks.ts";
+export {
+  locateChunk,
+  openAvailableSources,
+  openSources,
+  overlaySources,
+  type Passage,
+  qualifier,
+  qualify,
+  resolveRef,
+  type SourceChunk,
+  type Sources,
+} from "./sources.ts";
+export { callersTask, checkoutsOfTask, namedTask, type TaskCheckout } from "./task-checkouts.ts";
+export { isCapitalised, isUnspaced, partsOf, rarity, stem, termsOf, wholeTerm, wordsOf } from "./terms.ts";
+export { tokenCounts } from "./token-counts.ts";

@@ -1,0 +1,134 @@
+// Tells which files may have changed, from their size, inode and times alone.
+import { join, relative } from "node:path";
+import ignore from "ignore";
+import { type FileListing, outerAttributeFiles } from "../../base/git/index.ts";
+import {
+  type FileTimes,
+  isInside,
+  ownTimes,
+  readTextUpTo,
+  statsOf,
+  systemCode,
+  type TimesReader,
+} from "../../base/index.ts";
+import { type Repo, STATE_FOLDER } from "../../workspace/index.ts";
+
+/** One look at every file. */
+export interface Inspection {
+  /** Equal snapshots mean equal files. Null while some file can be told only by its content. */
+  snapshot: Uint8Array | null;
+  /** The file set, each path with a stamp that changes whenever the file does. Only a deleted file drops out of it. */
+  stamps(encrypted: ReadonlySet<string>): Map<string, string>;
+}
+
+/** Opens the stamp of a file that is skipped whatever it holds. The reason follows. */
+export const SKIPPED = "skipped: ";
+/** A stamp that matches nothing, so the file is compared by content next time. */
+export const UNTRUSTED = "";
+
+const IGNORE_FILE = ".auwaiignore";
+const MAX_IGNORE_MIB = 1;
+/** Coarse file times can hide a second write made this soon after the first. */
+const CLOCK_MARGIN_MS = 2000;
+
+// Each file has four numbers: its size, its inode and its two times. A size below zero says why it has none.
+const NUMBERS = 4;
+const GONE = -1;
+const DOUBTFUL = -2;
+
+export interface Look {
+  numbers: Float64Array;
+  /** False if any path was unreachable, or changed so lately that a second change might not show. */
+  isCertain: boolean;
+}
+
+/** Every command runs this over every file, so the numbers go into one array, and stamps are made only on demand. */
+export function lookAt(root: string, paths: readonly string[], now: number, stat: TimesReader): Look {
+  const numbers = new Float64Array(paths.length * NUMBERS);
+  let isCertain = true;
+  for (let position = 0; position < paths.length; position++) {
+    const at = position * NUMBERS;
+    const stats = statOf(root, paths[position] as string, stat);
+    if (stats === "gone") numbers[at] = GONE;
+    else if (stats === "unreachable" || stats.ctimeMs > now - CLOCK_MARGIN_MS) {
+      numbers[at] = DOUBTFUL;
+      isCertain = false;
+    } else {
+      numbers[at] = stats.size;
+      numbers[at + 1] = stats.ino;
+      numbers[at + 2] = stats.mtimeMs;
+      numbers[at + 3] = stats.ctimeMs;
+    }
+  }
+  return { numbers, isCertain };
+}
+
+/** `setting` is whatever else the index depends on. */
+export function inspectFiles(repo: Repo, listing: FileListing, setting: string): Inspection {
+  // These count even where git does not list them.
+  const rules = [IGNORE_FILE, ...outerAttributeFiles(repo.path)];
+  const { numbers, isCertain } = lookAt(repo.path, listing.paths.concat(rules), Date.now(), ownTimes);
+  const head = Buffer.from([setting, repo.path, ...repo.outputFolders, listing.text].join("\0"));
+  return {
+    snapshot: isCertain ? Buffer.concat([head, new Uint8Array(numbers.buffer)]) : null,
+    stamps: (encrypted) => stampFiles(repo, listing, numbers, encrypted),
+  };
+}
+
+/** True when the file is certainly as it was when it got `stamp`. */
+export function stillHasStamp(root: string, path: string, stamp: string): boolean {
+  const { numbers, isCertain } = lookAt(root, [path], Date.now(), ownTimes);
+  return isCertain && numbers.join(" ") === stamp;
+}
+
+/** The file's size in bytes, or 0 where the stamp does not tell. */
+export function sizeIn(stamp: string): number {
+  return Number.parseInt(stamp, 10) || 0;
+}
+
+function stampFiles(
+  repo: Repo,
+  listing: FileListing,
+  numbers: Float64Array,
+  encrypted: ReadonlySet<string>,
+): Map<string, string> {
+  const outputs = repo.outputFolders
+    .filter((folder) => folder !== repo.path && isInside(repo.path, folder))
+    .map((folder) => `${relative(repo.path, folder)}/`);
+  const rules = ignoreRules(repo);
+  const stampFor = (path: string, at: number): string | undefined => {
+    if (`/${path}`.includes(`/${STATE_FOLDER}/`)) return undefined;
+    if (numbers[at] === GONE) {
+      if (listing.isSparse(path)) return `${SKIPPED}not checked out`;
+      return path.includes("\uFFFD") ? `${SKIPPED}name is not UTF-8` : undefined;
+    }
+    if (outputs.some((prefix) => path.startsWith(prefix))) return `${SKIPPED}in the target folder`;
+    if (rules?.ignores(path)) return SKIPPED + IGNORE_FILE;
+    if (encrypted.has(path)) return `${SKIPPED}encrypted in git`;
+    return numbers[at] === DOUBTFUL ? UNTRUSTED : numbers.subarray(at, at + NUMBERS).join(" ");
+  };
+
+  const stamps = new Map<string, string>();
+  listing.paths.forEach((path, position) => {
+    const stamp = stampFor(path, position * NUMBERS);
+    if (stamp !== undefined) stamps.set(path, stamp);
+  });
+  return stamps;
+}
+
+function ignoreRules(repo: Repo): ReturnType<typeof ignore> | undefined {
+  if (!statsOf(join(repo.path, IGNORE_FILE))?.isFile()) return undefined;
+  const lines = readTextUpTo(MAX_IGNORE_MIB, join(repo.path, IGNORE_FILE), "use fewer, wider patterns").split(
+    /[\r\n]+/,
+  );
+  return ignore({ ignorecase: false, allowRelativePaths: true }).add(lines);
+}
+
+/** A tracked file may be gone. One that cannot be reached is not. */
+function statOf(root: string, path: string, stat: TimesReader): FileTimes | "gone" | "unreachable" {
+  try {
+    return stat(path.startsWith("/") ? path : `${root}/${path}`) ?? "gone";
+  } catch (error) {
+    return systemCode(error) === "ENOTDIR" ? "gone" : "unreachable";
+  }
+}

@@ -1,0 +1,2 @@
+// Outlines of repositories, and how they connect.
+export { mapSources } from "./map.ts";

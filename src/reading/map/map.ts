@@ -1,0 +1,137 @@
+// An outline of some repositories, or a diagram of how they connect, within a budget.
+import {
+  AuwaiError,
+  countTokens,
+  fitsTokens,
+  formatNumber,
+  largestFitting,
+  plural,
+  printable,
+} from "../../base/index.ts";
+import { labelOf, printTree, type Row, type Sources } from "../index/index.ts";
+import { type Connection, connectionsOf, describeConnection, type SharedTag, sharedTagsOf } from "./connections.ts";
+import { filesOf } from "./files.ts";
+import { resolveImports } from "./imports.ts";
+import { drawMermaid } from "./mermaid.ts";
+import { readPackages } from "./packages.ts";
+import { countReferences } from "./references.ts";
+import { type MappedDefinition, type MapRows, rankRows } from "./rows.ts";
+
+export interface MapRequest {
+  /** The names of those to show. The others still count as their users. */
+  repos: readonly string[];
+  maxTokens: number;
+  format: "text" | "mermaid";
+}
+
+export interface SourceMap {
+  text: string;
+  tokens: number;
+  /** How many rows did not fit. For files that were not parsed, that is an estimate. */
+  omitted: number;
+  /** Those that the text shows, the most referenced first. */
+  definitions: MappedDefinition[];
+  connections: Connection[];
+  tags: SharedTag[];
+}
+
+type Links = Pick<SourceMap, "connections" | "tags">;
+type Fitted = Omit<SourceMap, keyof Links>;
+
+/** In an outline, connections and tags may take this much of the budget before the files get any. */
+const LINKS_SHARE = 0.25;
+
+/** The whole text fits `maxTokens`, and says what it leaves out. */
+export async function mapSources(
+  { scope, indexes }: Sources,
+  { repos, maxTokens, format }: MapRequest,
+): Promise<SourceMap> {
+  const files = indexes.flatMap((index) => filesOf(scope.host, index));
+  const packages = readPackages(scope.host, files);
+  const graph = resolveImports(files, packages);
+  const isShown = (repo: string): boolean => repos.includes(repo);
+  const links = {
+    connections: connectionsOf(files, packages, graph).filter(({ from, to }) => isShown(from) || isShown(to)),
+    tags: sharedTagsOf(scope).filter((tag) => tag.repos.some(isShown)),
+  };
+  if (format === "mermaid") return { ...fitDiagram(repos, links, maxTokens), ...links };
+  const shown = files.filter(({ repo }) => isShown(repo));
+  const rows = await rankRows(repos, shown, countReferences(files, graph), maxTokens);
+  return { ...fitOutline(rows, links, maxTokens), ...links };
+}
+
+function countLinks({ connections, tags }: Links): number {
+  return connections.length + tags.length;
+}
+
+function firstLinks({ connections, tags }: Links, count: number): Links {
+  return { connections: connections.slice(0, count), tags: tags.slice(0, Math.max(0, count - connections.length)) };
+}
+
+function fitDiagram(repos: readonly string[], links: Links, maxTokens: number): Fitted {
+  const total = countLinks(links);
+  const { text, tokens, count } = longestFitting(total, maxTokens, (shown) => {
+    const { connections, tags } = firstLinks(links, shown);
+    const note = shown < total ? [`  %% ${leftOut(total - shown, total, "")}`] : [];
+    return [...drawMermaid(repos, connections, tags), ...note];
+  });
+  return { text, tokens, omitted: total - count, definitions: [] };
+}
+
+function fitOutline({ roots, queue, definitions, unparsed }: MapRows, links: Links, maxTokens: number): Fitted {
+  const linkCount = largestFitting(countLinks(links), (count) =>
+    fitsTokens(linkLines(firstLinks(links, count)).join("\n"), maxTokens * LINKS_SHARE),
+  );
+  const total = countLinks(links) + queue.length + unparsed;
+  // The links that were promised room come first, then the tree, then the other links.
+  const rowsAmong = (count: number): number => Math.min(queue.length, Math.max(0, count - linkCount));
+  const { text, tokens, count } = longestFitting(total - unparsed, maxTokens, (shown) => [
+    ...linkLines(firstLinks(links, shown - rowsAmong(shown))),
+    printTree(roots, queue.slice(0, rowsAmong(shown)), rowLines),
+    ...(shown < total ? [leftOut(total - shown, total, unparsed > 0 ? "about " : "")] : []),
+  ]);
+  const shown = queue.slice(0, rowsAmong(count)).flatMap((row) => definitions.get(row) ?? []);
+  return { text, tokens, omitted: total - count, definitions: shown.sort((a, b) => b.references - a.references) };
+}
+
+/** What is left out below a row is told on its own line, since a line for that would cost as much as a file's. */
+function rowLines(row: Row, below: readonly Row[]): { head: string } {
+  const hidden = row.children.size - below.length;
+  const remarks = [
+    row.kind === "folder" && plural(row.files, "file"),
+    row.kind === "file" && plural(row.size, "line"),
+    row.kind !== "folder" && hidden > 0 && `+${formatNumber(hidden)}`,
+  ];
+  return { head: [labelOf(row), ...remarks.filter(Boolean)].join("  ") };
+}
+
+function linkLines({ connections, tags }: Links): string[] {
+  const lines = [
+    ...connections.map((each) => `${each.from} -> ${each.to}  ${describeConnection(each)}`),
+    ...tags.map(({ tag, repos, notes }) => `#${tag}  ${repos.join(", ")}  ${plural(notes, "note")}`),
+  ];
+  return lines.length > 0 ? [...lines.map((line) => line.replace(/[\r\n]+/g, " ")), ""] : [];
+}
+
+function leftOut(omitted: number, total: number, about: string): string {
+  return `Left out: ${about}${formatNumber(omitted)} of ${plural(total, "row")}. Raise --max-tokens to see more.`;
+}
+
+function longestFitting(
+  most: number,
+  maxTokens: number,
+  lines: (count: number) => string[],
+): { text: string; tokens: number; count: number } {
+  const print = (count: number): string => printable(`${lines(count).join("\n")}\n`);
+  // All of it may fit where less does not, since it then needs no note.
+  const isWhole = most <= maxTokens && fitsTokens(print(most), maxTokens);
+  const count = isWhole ? most : largestFitting(most, (each) => fitsTokens(print(each), maxTokens));
+  const text = print(count);
+  const tokens = countTokens(text);
+  if (tokens <= maxTokens) return { text, tokens, count };
+  throw new AuwaiError(
+    "refused",
+    `no map fits in ${plural(maxTokens, "token")}`,
+    `pass --max-tokens ${tokens} or more`,
+  );
+}

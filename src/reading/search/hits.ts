@@ -1,0 +1,102 @@
+// What a reader sees of a chunk that matches.
+import { characterBoundary, countNewlines, groupBy, shorten } from "../../base/index.ts";
+import { type Chunk, openIfUnchanged, qualify, type RepoIndex, remarksIn, withoutRemarks } from "../index/index.ts";
+import { lineAt, linesWithTerms, type MatchingLine, type ShownText, type Spot } from "./lines.ts";
+import type { Query } from "./query.ts";
+
+export { type Spot, termStart } from "./lines.ts";
+
+export interface Hit {
+  id: string;
+  repo: string;
+  path: string;
+  startLine: number;
+  endLine: number;
+  score: number;
+  /** The line of the chunk that matches best, and its number. */
+  snippet: string;
+  line: number;
+  /** That line, and then other lines that match, in their order. Empty where only the file's path matches. */
+  matches: Array<{ line: number; text: string }>;
+  /** How many more lines of the chunk match. */
+  moreMatches: number;
+}
+
+export interface RankedChunk {
+  layer: RepoIndex;
+  chunk: Chunk;
+  score: number;
+  linesIn(shown: ShownText): MatchingLine[];
+}
+
+const SNIPPET_LENGTH = 200;
+
+/** In the same order, with up to `maxMatches` lines each. A file that has changed in the meantime gives none. */
+export function toHits(ranked: readonly RankedChunk[], maxMatches: number): Hit[] {
+  const hits = new Map<RankedChunk, Hit>();
+  for (const [layer, ofLayer] of groupBy(ranked, (each) => each.layer)) {
+    for (const [path, own] of groupBy(ofLayer, ({ chunk }) => chunk.path)) {
+      const file = openIfUnchanged(layer, path);
+      if (!file) continue;
+      const remarks = remarksIn(path, file.rawText.slice(0, Math.max(...own.map(({ chunk }) => chunk.end))));
+      for (const each of own) {
+        const { start } = each.chunk;
+        // The chunk may start inside a docstring.
+        const opening = file.rawText.slice(
+          remarks.find(([from, to]) => from < start && start < to)?.[0] ?? start,
+          start,
+        );
+        const text = file.maskedText(each.chunk);
+        const code = withoutRemarks(path, opening + text).slice(opening.length);
+        hits.set(each, toHit(each, { text, code }, maxMatches));
+      }
+    }
+  }
+  return ranked.flatMap((each) => hits.get(each) ?? []);
+}
+
+function toHit({ layer, chunk, score, linesIn }: RankedChunk, shown: ShownText, maxMatches: number): Hit {
+  const { path, startLine, endLine } = chunk;
+  const { text } = shown;
+  const matchAt = (offset: number): Hit["matches"][number] => ({
+    line: startLine + countNewlines(text.slice(0, offset)),
+    text: snippetAt({ text, offset }),
+  });
+  const lines = bestFirst(linesIn(shown));
+  const others = lines.slice(1, maxMatches).sort((a, b) => a.offset - b.offset);
+  const matches = [...lines.slice(0, 1), ...others].map(({ offset }) => matchAt(offset));
+  const best = matches[0] ?? matchAt(firstWords(text));
+  return {
+    id: qualify(layer, chunk).id,
+    repo: layer.repo.name,
+    path,
+    startLine,
+    endLine,
+    score: Number(score.toFixed(3)),
+    snippet: best.text,
+    line: best.line,
+    matches,
+    moreMatches: lines.length - matches.length,
+  };
+}
+
+function bestFirst(lines: MatchingLine[]): MatchingLine[] {
+  return lines.sort((a, b) => b.weight - a.weight);
+}
+
+function firstWords(text: string): number {
+  return Math.max(0, text.search(/[\w\x80-\uffff]/));
+}
+
+/** In prose, the match in the line whose terms weigh most. */
+export function bestSpot(text: string, weights: ReadonlyMap<string, number>, query: Query): Spot {
+  const [best] = bestFirst(linesWithTerms(weights, { ...query, identifier: undefined })({ text, code: text }));
+  return { text, offset: best?.offset ?? firstWords(text) };
+}
+
+/** Of a long line, the part around the spot. */
+export function snippetAt(spot: Spot): string {
+  const { line, column } = lineAt(spot);
+  if (line.trim().length <= SNIPPET_LENGTH || column < SNIPPET_LENGTH / 2) return shorten(line.trim(), SNIPPET_LENGTH);
+  return shorten(`…${line.slice(characterBoundary(line, column - SNIPPET_LENGTH / 4)).trimEnd()}`, SNIPPET_LENGTH);
+}

@@ -1,0 +1,166 @@
+// One search over source and notes, by words, by an exact phrase or by a regular expression.
+import { chunkAtRow, globMatcher, layersOf, type RepoIndex, type Sources } from "../index/index.ts";
+import { gatherEvidence } from "./evidence.ts";
+import { type Hit, type RankedChunk, toHits } from "./hits.ts";
+import { linesAt, linesWithTerms } from "./lines.ts";
+import { type NoteHit, type NoteSearch, searchNotes } from "./notes.ts";
+import { inOrder } from "./order.ts";
+import { identifierPattern, type Pattern, phrasePattern, regexPattern } from "./patterns.ts";
+import { absentWords, chunksWith } from "./presence.ts";
+import { isIdentifier, parseQuery, type Query, withoutWords } from "./query.ts";
+import { scoreFiles } from "./ranking.ts";
+import { scanLayer } from "./scanning.ts";
+
+export interface SearchRequest {
+  query: string;
+  limit: number;
+  regex?: boolean | undefined;
+  exact?: boolean | undefined;
+  /** Names of repositories. */
+  repo?: readonly string[] | undefined;
+  /** Globs. */
+  path?: readonly string[] | undefined;
+  only?: "source" | "notes" | undefined;
+}
+
+export interface SearchResult {
+  hits: Hit[];
+  /** More chunks match than the limit allows. */
+  more: boolean;
+  /** The names in a short query that the searched source does not have. No hit is for their parts. */
+  notFound: string[];
+  notes: NoteHit[];
+}
+
+type Found = Pick<SearchResult, "hits" | "more">;
+
+type Filter = (repo: string, path: string) => boolean;
+
+/** Beside source, a few notes are enough. */
+const NOTES_BESIDE_SOURCE = 3;
+
+// How many lines a hit shows. Several words match many lines by chance, while a pattern asks for every place.
+const LINES_FOR_WORDS = 3;
+const LINES_FOR_NAME = 5;
+const LINES_FOR_PATTERN = 20;
+
+const RELEVANT_CHUNKS = 8;
+/** Of the best score. Weaker matches would only distract. */
+const RELEVANT_SHARE = 0.4;
+/** Fewer than a search takes, since every start waits for this. */
+const RELEVANT_TERMS = 60;
+
+/** `seen` are the sources as the caller has them, which inside a task are not the user's own. */
+export async function search(own: Sources, seen: Sources, request: SearchRequest): Promise<SearchResult> {
+  const { limit, only, repo = [], path = [] } = request;
+  const pattern = patternOf(request);
+  const typed = parseQuery(request.query);
+  if (!pattern && typed.terms.size === 0)
+    own.scope.host.warn("this query has no words; to find it as it is, pass --exact");
+  const isWanted = filterFor(seen, request);
+  const layers = seen.indexes.flatMap(layersOf);
+  const absent = pattern ? [] : absentWords(layers, typed, isWanted);
+  const query = absent.length > 0 ? parseQuery(withoutWords(request.query, absent)) : typed;
+
+  let found: Found = { hits: [], more: false };
+  if (only !== "notes") {
+    found = await (pattern ? byPattern(layers, pattern, isWanted, limit) : byWords(layers, query, isWanted, limit));
+  }
+  const notFound = only === "notes" ? [] : absent;
+  if (only === "source") return { ...found, notFound, notes: [] };
+  const wanted: NoteSearch = {
+    query,
+    pattern,
+    limit: only === "notes" ? limit : Math.min(limit, NOTES_BESIDE_SOURCE),
+    isWanted: repo.length + path.length > 0 ? (ref) => isWanted(ref.repo, ref.path) : undefined,
+  };
+  // A note may name what the source does not, such as a ticket or a function that is gone.
+  const named = absent.filter(isIdentifier);
+  const rest = query.terms.size > 0 ? query : parseQuery(absent.filter((word) => !isIdentifier(word)).join(" "));
+  const notes = [
+    ...(named.length > 0 ? await searchNotes(own, { ...wanted, pattern: identifierPattern(named) }) : []),
+    ...(await searchNotes(own, { ...wanted, query: rest })),
+  ];
+  return {
+    ...found,
+    notFound,
+    notes: [...new Map(notes.map((note) => [note.id, note])).values()].slice(0, wanted.limit),
+  };
+}
+
+/** The chunks most relevant to a task. `repos` are those that it works on; with none, all. */
+export async function relevantChunks({ indexes }: Sources, subject: string, repos: readonly string[]): Promise<Hit[]> {
+  const isWanted: Filter = (repo) => repos.length === 0 || repos.includes(repo);
+  // A task often names what it is to make, so the parts of that name count.
+  const query = { ...parseQuery(subject, RELEVANT_TERMS), identifier: undefined };
+  const { hits } = await byWords(indexes, query, isWanted, RELEVANT_CHUNKS);
+  return hits.filter(({ score }) => score >= (hits[0] as Hit).score * RELEVANT_SHARE);
+}
+
+/** Quotes mean a phrase only around all of a query. A pasted report is full of them, and they are text there. */
+function patternOf({ query, regex, exact }: SearchRequest): Pattern | undefined {
+  if (regex) return regexPattern(query);
+  const phrase = exact ? query.trim() : /^\s*"([^"]*)"\s*$/.exec(query)?.[1]?.trim();
+  return phrase ? phrasePattern(phrase) : undefined;
+}
+
+function filterFor({ scope, indexes }: Sources, { repo = [], path: globs = [] }: SearchRequest): Filter {
+  const matchers = new Map(
+    indexes.map(({ repo: { name }, listing }) => {
+      const isNamed = repo.length === 0 || repo.includes(name);
+      if (!isNamed || globs.length === 0) return [name, () => isNamed];
+      return [
+        name,
+        globMatcher(
+          name,
+          listing.paths.map((path) => ({ path })),
+          globs,
+        ),
+      ];
+    }),
+  );
+  const isWanted: Filter = (name, path) => matchers.get(name)?.(path) ?? false;
+  if (
+    globs.length > 0 &&
+    !indexes.some((index) => index.listing.paths.some((path) => isWanted(index.repo.name, path)))
+  ) {
+    scope.host.warn(`no file matches ${globs.join(", ")}`);
+  }
+  return isWanted;
+}
+
+async function byWords(layers: readonly RepoIndex[], query: Query, isWanted: Filter, limit: number): Promise<Found> {
+  const evidence = gatherEvidence(layers, [...query.terms.keys()]);
+  const { files, weights } = scoreFiles(evidence, query);
+  const holders = query.identifier === undefined ? undefined : chunksWith(evidence, query.identifier);
+  if (holders) for (const file of files) file.chunks = file.chunks.filter((chunk) => holders.has(chunk));
+  const ordered = await inOrder(
+    files.filter(({ layer, path, chunks }) => chunks.length > 0 && isWanted(layer.repo.name, path)),
+    query,
+  );
+  const linesIn = linesWithTerms(weights, query);
+  const ranked = ordered.slice(0, limit).flatMap(({ file: { layer }, chunk: { row }, score }): RankedChunk[] => {
+    const chunk = chunkAtRow(layer.db, row);
+    return chunk ? [{ layer, chunk, score, linesIn }] : [];
+  });
+  return { hits: toHits(ranked, query.words > 1 ? LINES_FOR_WORDS : LINES_FOR_NAME), more: ordered.length > limit };
+}
+
+async function byPattern(
+  layers: readonly RepoIndex[],
+  pattern: Pattern,
+  isWanted: Filter,
+  limit: number,
+): Promise<Found> {
+  const files = layers.flatMap((layer) => scanLayer(layer, pattern, (path) => isWanted(layer.repo.name, path)));
+  const ordered = await inOrder(files, { wanted: new Set(), wantedNames: new Set() });
+  const ranked = ordered.slice(0, limit).map(
+    ({ file: { layer }, chunk: { chunk, places }, score }): RankedChunk => ({
+      layer,
+      chunk,
+      score,
+      linesIn: (shown) => linesAt(shown, places),
+    }),
+  );
+  return { hits: toHits(ranked, LINES_FOR_PATTERN), more: ordered.length > limit };
+}

@@ -1,0 +1,58 @@
+// Clearing away what merged tasks leave behind. The tasks themselves stay.
+
+import { resolveCommit, workMissingFrom } from "../../base/git/index.ts";
+import { AuwaiError } from "../../base/index.ts";
+import { stateOf, type Workspace } from "../../workspace/index.ts";
+import { saveNames, type Task, TaskGraph, wayForward, withTask } from "../graph/index.ts";
+import { baseRef, type GitRepo, gitRepos, locatedWorktrees } from "../worktrees/index.ts";
+import { describeHoldings, describeStrays, type Gather, holdingsOf, type Rescue, removeWorktrees } from "./removal.ts";
+
+export interface Cleaning {
+  cleaned: Array<{ id: string; rescued: Rescue[] }>;
+  /** The merged tasks that were left alone, for the work that they hold. */
+  kept: Array<{ id: string; holds: string[] }>;
+}
+
+/** Cleans `only`, or else every merged task. With `force`, work is rescued instead of being a reason to stop. */
+export async function cleanTasks(
+  workspace: Workspace,
+  only: Task | undefined,
+  force: boolean,
+  gather: Gather,
+): Promise<Cleaning> {
+  const repos = await gitRepos(workspace);
+  if (only && !(await isMerged(workspace, only, repos))) {
+    const hint = only.status === "complete" ? `auwai task merge ${only.id}` : wayForward(only);
+    throw new AuwaiError("refused", `${only.id} is not merged`, hint);
+  }
+  const result: Cleaning = { cleaned: [], kept: [] };
+  for (const found of only ? [only] : new TaskGraph(workspace).all()) {
+    if (found.status !== "complete" || found.branch === null) continue;
+    await withTask(workspace, found, async (task) => {
+      if (!(await isMerged(workspace, task, repos))) return;
+      const afar = await gather(task);
+      const holdings = await holdingsOf(workspace, task, repos);
+      const holds = [...afar, ...describeHoldings(holdings), ...describeStrays(workspace, task)];
+      if (holds.length > 0 && !force) {
+        result.kept.push({ id: task.id, holds });
+        return;
+      }
+      result.cleaned.push({ id: task.id, rescued: await removeWorktrees(workspace, task, holdings) });
+      saveNames(stateOf(workspace), task.number, { branch: null });
+    });
+  }
+  return result;
+}
+
+/** Git is asked too, so that a branch which was merged by hand counts. */
+async function isMerged(workspace: Workspace, task: Task, repos: readonly GitRepo[]): Promise<boolean> {
+  if (task.status !== "complete") return false;
+  if (task.mergedAt !== null) return true;
+  const located = await locatedWorktrees(workspace, task, repos);
+  for (const { repo, worktree } of located) {
+    const base = await resolveCommit(repo, baseRef(repo));
+    const commit = worktree.approvedCommit && (await resolveCommit(repo, worktree.approvedCommit));
+    if (!base || !commit || (await workMissingFrom(repo, base, [commit])).length > 0) return false;
+  }
+  return located.length > 0;
+}

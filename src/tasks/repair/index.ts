@@ -1,0 +1,2 @@
+// Worktrees that were moved or copied.
+export { detachedWorktrees, followMovedWorktrees, movedWorktrees, reattachWorktrees } from "./relocation.ts";

@@ -1,0 +1,102 @@
+// A task's own changes: its branch, less the base and the inputs that it stands on.
+
+import {
+  branchTip,
+  type FileChange,
+  fileChanges,
+  isAtHooks,
+  mergeBase,
+  patchOf,
+  replayMerges,
+  worktreeHead,
+} from "../../base/git/index.ts";
+import { AuwaiError, formatNumber, shellWord, sum } from "../../base/index.ts";
+import { obtainRepo, type Workspace } from "../../workspace/index.ts";
+import { type Task, wayForward } from "../graph/index.ts";
+import {
+  baseRef,
+  isPresent,
+  type Located,
+  lacksWork,
+  locatedWorktrees,
+  missingWork,
+  reportSurprises,
+  selectWork,
+  snapshotOf,
+  type WorktreeRecord,
+  warnOfWorkLeftOut,
+  worktreesOf,
+} from "../worktrees/index.ts";
+import { warnOfUnmergeableWork } from "./unmergeable-work.ts";
+
+const MAX_PATCH_LINES = 500_000;
+
+export interface RepoDiff {
+  repo: string;
+  from: string;
+  to: string;
+  files: FileChange[];
+  /** Left out when only the counts are wanted. */
+  patch?: string;
+}
+
+/** What is approved, or else what would be: uncommitted edits count. */
+export async function currentWork(task: Task, { repo, worktree }: Located): Promise<string | undefined> {
+  return (
+    worktree.approvedCommit ??
+    (await snapshotOf(task, worktree)) ??
+    (task.branch ? branchTip(repo, task.branch) : undefined)
+  );
+}
+
+type History = Pick<WorktreeRecord, "baseCommit" | "startCommit" | "laterInputs" | "landedOn">;
+
+/** A commit with all that `tip` has from others, also where someone merged the base or rebased by hand. */
+export async function foundationOf(
+  { repo, worktree }: Pick<Located, "repo"> & { worktree: History },
+  tip: string,
+): Promise<string> {
+  const { baseCommit, startCommit, laterInputs, landedOn } = worktree;
+  if (tip === startCommit) return tip;
+  const fork = await mergeBase(repo, tip, landedOn ?? baseRef(repo));
+  const fromBase = fork && fork !== tip && fork !== baseCommit ? [{ commit: fork, onto: startCommit }] : [];
+  // A child's commit holds the parent's own work too, so only what each merge added is taken.
+  return replayMerges(repo, startCommit, [...fromBase, ...laterInputs]);
+}
+
+/** The task's worktrees, for a command that makes no sense without any. */
+export async function reviewableWork(workspace: Workspace, task: Task): Promise<Located[]> {
+  const names = worktreesOf(workspace, task).map(({ repo }) => repo);
+  for (const member of workspace.repos) if (names.includes(member.name)) await obtainRepo(workspace, member);
+  warnOfWorkLeftOut(workspace, task);
+  const located = await locatedWorktrees(workspace, task);
+  for (const each of located) if (await lacksWork(task, each)) throw await missingWork(task, each.repo);
+  if (located.length > 0) return located;
+  if (task.status === "not_started") throw new AuwaiError("refused", `${task.id} has not started`, wayForward(task));
+  throw new AuwaiError("refused", `${task.id} has no branch`, "work that was done in place shows in git diff");
+}
+
+export async function diffTask(workspace: Workspace, task: Task, withPatch: boolean): Promise<RepoDiff[]> {
+  const diffs: RepoDiff[] = [];
+  for (const located of await reviewableWork(workspace, task)) {
+    const { repo, worktree } = located;
+    const head = isPresent(worktree) ? await worktreeHead(worktree) : undefined;
+    if (head && !isAtHooks(head.gitDir)) {
+      await warnOfUnmergeableWork(workspace, task, located);
+      if (!worktree.approvedCommit) reportSurprises(workspace, worktree, await selectWork(worktree, head));
+    }
+    const to = await currentWork(task, located);
+    if (to === undefined) continue;
+    const from = await foundationOf(located, to);
+    const files = await fileChanges(repo, from, to);
+    if (withPatch && sum(files, ({ added, removed }) => (added ?? 0) + (removed ?? 0)) > MAX_PATCH_LINES) {
+      throw new AuwaiError(
+        "invalid",
+        `${task.id} changes more than ${formatNumber(MAX_PATCH_LINES)} lines in ${repo.name}`,
+        `auwai task diff ${task.id} --stat, or: git -C ${shellWord(repo.path)} diff ${from} ${to}`,
+      );
+    }
+    diffs.push({ repo: repo.name, from, to, files, ...(withPatch && { patch: await patchOf(repo, from, to) }) });
+  }
+  return diffs;
+}

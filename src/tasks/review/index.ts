@@ -1,0 +1,9 @@
+// A task's own changes, and a reviewer's answers to them.
+export { NEEDS, type Need, tasksInNeed } from "./attention.ts";
+export { currentWork, diffTask, foundationOf, type RepoDiff, reviewableWork } from "./changes.ts";
+export { commentOn } from "./comments.ts";
+export { evidenceOf } from "./evidence.ts";
+export { includeFiles } from "./including.ts";
+export { rejectedCommitsIn } from "./rejected-commits.ts";
+export { approve, rejectTask, warnOfLaterEdits, withdrawApproval } from "./review.ts";
+export { refuseUnmergeableWork } from "./unmergeable-work.ts";

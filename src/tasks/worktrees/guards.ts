@@ -1,0 +1,32 @@
+// What a workspace's tasks forbid doing to it.
+import { AuwaiError, someOf } from "../../base/index.ts";
+import { stateOf, type Workspace } from "../../workspace/index.ts";
+import { describeTask, hasAgent, isMerged, TaskGraph, wayForward } from "../graph/index.ts";
+import { worktreePaths } from "./worktree-store.ts";
+
+export function refuseIfAnyWorking(workspace: Workspace): void {
+  const working = new TaskGraph(workspace).all().find(hasAgent);
+  if (!working) return;
+  const message = `${working.id} ${JSON.stringify(working.title)} is still working`;
+  throw new AuwaiError("refused", message, wayForward(working));
+}
+
+export function refuseIfRepoInUse(workspace: Workspace, repo: string): void {
+  const withWorktree = new Set(
+    worktreePaths(stateOf(workspace)).flatMap((each) => (each.repo === repo ? each.task : [])),
+  );
+  const users = new TaskGraph(workspace)
+    .all()
+    .filter(
+      ({ status, number, repos, mergedAt }) =>
+        (!isMerged({ status, mergedAt }) && withWorktree.has(number)) ||
+        (status !== "complete" && repos.includes(repo)),
+    );
+  if (users.length > 0) {
+    throw new AuwaiError(
+      "refused",
+      `${repo} is in use by ${someOf(users.map(describeTask))}`,
+      "merge or delete those tasks first",
+    );
+  }
+}

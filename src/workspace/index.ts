@@ -1,0 +1,51 @@
+// A workspace: its manifest, its repositories, and its stores with their migrations.
+export { hasBranch, noSuchBranch, switchClones } from "./base-branches.ts";
+export { Definitions } from "./definitions.ts";
+export { homeOf } from "./home.ts";
+export { placeToMoveTo } from "./keeping.ts";
+export { openKeptFolder } from "./kept-folder.ts";
+export { allWorkspaces, findWorkspace, workspaceWithPrefix } from "./lookup.ts";
+export {
+  branchName,
+  goneWorkspace,
+  hasManifest,
+  MAX_SCRIPT_SECONDS,
+  type Manifest,
+  manifestPath,
+  type RepoEntry,
+  readManifest,
+  repoName,
+  setupCommandOf,
+  timeLimitOf,
+  workingDirectory,
+  workspaceFolder,
+} from "./manifest.ts";
+export {
+  describeRepo,
+  obtainableRepos,
+  obtainRepo,
+  originOf,
+  refuseRenaming,
+  type Synced,
+  syncRepo,
+  withRepos,
+  withSettings,
+} from "./members.ts";
+export { bringsStateFolder, folderElsewhere, isUsableFolder, usableOwnFolder } from "./own-folder.ts";
+export { type Registration, registrations, unregister } from "./registry.ts";
+export { parseAddress, remoteCheckoutOf } from "./remote-checkout.ts";
+export { type Repo, STATE_FOLDER, stateFolder } from "./repo.ts";
+export { commandFor, findRepo, keepOwnLedger, type Member, openRepositoryScope, type Scope } from "./scope.ts";
+export { hasState, stateOf } from "./state.ts";
+export {
+  createWorkspace,
+  editWorkspace,
+  enterWorkspace,
+  isWorkspace,
+  keptWorkspacesFolder,
+  openWorkspace,
+  refuseIfArchived,
+  type Workspace,
+  workspaceSlug,
+} from "./workspace.ts";
+export { chooseWorktreesFolder, linkFromTarget } from "./worktrees-folder.ts";
