@@ -49,7 +49,9 @@ export async function buildWeb(folder) {
   const page = readFileSync(join(OPTIONS.absWorkingDir, "web/index.html"), "utf8").replace(
     /"\.\/([\w-]+)(\.\w+)"/g,
     (_, name, extension) => {
-      const built = files.find(({ path }) => basename(path).startsWith(`${name}-`) && path.endsWith(extension));
+      const built = files.find(
+        ({ path }) => basename(path).startsWith(`${name}-`) && path.endsWith(extension.replace(".tsx", ".js")),
+      );
       return `"${address(built.path)}"`;
     },
   );

@@ -29,18 +29,15 @@ const staging = `dist.${process.pid}`;
 mkdirSync(staging);
 try {
   const write = (name, content, mode) => writeFileSync(join(staging, name), content, { mode });
-  const [{ modules, inputs }, webInputs] = await Promise.all([compileModules(), buildWeb(join(staging, "web"))]);
-  write("modules.bin", packModules(modules));
+  const [{ modules, maps, inputs }, webInputs] = await Promise.all([compileModules(), buildWeb(join(staging, "web"))]);
+  write("modules.bin", packModules(modules, maps));
   cpSync("scripts/loader.cjs", join(staging, "loader.js"));
   // Node starts a CommonJS program sooner than an ES module.
   write("package.json", '{ "type": "commonjs" }\n');
-  const loading = (entry) =>
-    `require("./loader.js")${entry === PROGRAMS["supervisor.js"] ? ".frugally" : ""}("${entry}");\n`;
-  for (const [name, entry] of Object.entries(PROGRAMS)) write(name, `#!/usr/bin/env node\n${loading(entry)}`, 0o755);
-  write(
-    "index.js",
-    `const { ${LIBRARY_EXPORTS} } = ${loading("src/fronts/library/index.ts")}module.exports = { ${LIBRARY_EXPORTS} };\n`,
-  );
+  for (const [name, entry] of Object.entries(PROGRAMS))
+    write(name, `#!/usr/bin/env node\nrequire("./loader.js").main("${entry}");\n`, 0o755);
+  const library = 'require("./loader.js")("src/fronts/library/index.ts")';
+  write("index.js", `const { ${LIBRARY_EXPORTS} } = ${library};\nmodule.exports = { ${LIBRARY_EXPORTS} };\n`);
 
   // For Auwai's own git calls, which have this folder on their PATH.
   mkdirSync(join(staging, "bin"));

@@ -4,17 +4,17 @@ import { statSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 
-/** The Node that compiled them and a table of contents, in JSON behind its length in 32 bits. Then each CommonJS module's source and bytecode. */
-export function packModules(modules) {
+/** The Node that compiled them and a table of contents, in JSON behind its length in 32 bits. Then each CommonJS module's bytecode, source and source map. */
+export function packModules(modules, maps) {
   const contents = {};
   const parts = [];
   let offset = 0;
   for (const [name, code] of modules) {
     const source = `(function (module, exports, require, lazily, __filename, __dirname) {${code}\n})`;
-    const [text, bytecode] = [Buffer.from(source), compile(name, source)];
-    contents[name] = [offset, bytecode.length, text.length];
-    parts.push(bytecode, text);
-    offset += bytecode.length + text.length;
+    const own = [compile(name, source), Buffer.from(source), Buffer.from(maps.get(name) ?? "")];
+    contents[name] = [offset, ...own.map(({ length }) => length)];
+    parts.push(...own);
+    for (const { length } of own) offset += length;
   }
   const node = { version: process.version, size: statSync(process.execPath).size };
   const table = Buffer.from(JSON.stringify({ node, contents }));

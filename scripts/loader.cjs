@@ -24,16 +24,13 @@ function lazily(replace) {
   return new Proxy({}, { get: (_, name) => replace()[name] });
 }
 
-/** V8 refuses bytecode, ours and Node's own, unless its flags are as they were when that was made. */
-let withUsualFlags = (compile) => compile();
-
 function load(name) {
-  if (!Object.hasOwn(contents, name)) return withUsualFlags(() => require(name));
+  if (!Object.hasOwn(contents, name)) return require(name);
   if (!loaded.has(name)) {
     const [offset, bytecodeLength, sourceLength] = contents[name];
     const bytes = read(start + offset, bytecodeLength + sourceLength);
     const options = { filename: name, cachedData: isSameNode ? bytes.subarray(0, bytecodeLength) : undefined };
-    const run = withUsualFlags(() => new Script(bytes.toString("utf8", bytecodeLength), options)).runInThisContext();
+    const run = new Script(bytes.toString("utf8", bytecodeLength), options).runInThisContext();
     const [module, path] = [{ exports: {} }, join(__dirname, "..", name)];
     loaded.set(name, module);
     run(module, module.exports, load, lazily, path, dirname(path));
@@ -41,17 +38,24 @@ function load(name) {
   return loaded.get(name).exports;
 }
 
-/** For a program of which many run at once, and mostly wait. Left alone, V8 spends 70 MB on keeping up with loud input. */
-load.frugally = (name) => {
-  const { setFlagsFromString } = require("node:v8");
-  withUsualFlags = (compile) => {
-    setFlagsFromString("--no-optimize-for-size --max-semi-space-size=0 --semi-space-growth-factor=2 --opt");
-    try {
-      return compile();
-    } finally {
-      setFlagsFromString("--optimize-for-size --semi-space-growth-factor=1 --no-opt");
-    }
-  };
+/** A stack trace, with the lines of the TypeScript source. */
+function mapStack(stack) {
+  return stack.replace(/(?<=[( ])(src\/[\w/.-]+):(\d+):(\d+)/g, (place, name, line, column) => {
+    if (!loaded.has(name)) return place;
+    const [offset, bytecodeLength, sourceLength, mapLength] = contents[name];
+    const map = JSON.parse(read(start + offset + bytecodeLength + sourceLength, mapLength).toString());
+    const { originalLine, originalColumn } = new (require("node:module").SourceMap)(map).findEntry(
+      line - 1,
+      column - 1,
+    );
+    return originalLine === undefined ? place : `${name}:${originalLine + 1}:${originalColumn + 1}`;
+  });
+}
+
+/** For a program. The library leaves its host's errors alone. */
+load.main = (name) => {
+  Error.prepareStackTrace = (error, frames) =>
+    Error.prototype.toString.call(error) + mapStack(frames.map((frame) => `\n    at ${frame}`).join(""));
   return load(name);
 };
 

@@ -36,14 +36,17 @@ const NAMED_IMPORT = /^var (import_\w+) = (.*\brequire\(.*);$/gm;
 const CHILD_PROCESS = /^ *var (childProcess) = (.*\("node:child_process"\));$/gm;
 const DEFERRED = "var $1 = lazily(() => ($1 = $2));";
 
-/** `modules` maps names to code. `inputs` lists the files of the packages among them. */
+/** `modules` maps names to code, and `maps` those of src/ to their source maps. `inputs` lists the files of the packages among them. */
 export async function compileModules() {
   const modules = new Map();
+  const maps = new Map();
   const imported = new Set();
   for (const file of readdirSync("src", { recursive: true }).sort()) {
     if (!file.endsWith(".ts")) continue;
     const name = `src/${file}`;
-    const code = await toCommonJs(name, readFileSync(name, "utf8"), "ts");
+    const { code, map } = await toCommonJs(name, readFileSync(name, "utf8"), "ts");
+    // What is replaced below keeps to its line.
+    maps.set(name, map);
     const linked = code.replace(REQUIRE, (call, specifier) => {
       if (isBuiltin(specifier) || specifier.startsWith("src/")) return call;
       if (specifier === "zod") return 'require("packages/zod.js")';
@@ -56,16 +59,18 @@ export async function compileModules() {
   const bundles = [await bundleZod([...modules.values()].join("\n")), await bundlePackages([...imported])];
   for (const { path, text } of bundles.flatMap(({ outputFiles }) => outputFiles)) {
     const name = posix.relative(process.cwd(), path);
-    modules.set(name, (await toCommonJs(name, text, "js")).replace(CHILD_PROCESS, DEFERRED));
+    modules.set(name, (await toCommonJs(name, text, "js")).code.replace(CHILD_PROCESS, DEFERRED));
   }
-  return { modules, inputs: bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)) };
+  return { modules, maps, inputs: bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)) };
 }
 
 async function toCommonJs(name, source, loader) {
-  const { code } = await transform(source, { ...TO_COMMON_JS, loader, sourcefile: name });
-  return code.replace(REQUIRE, (call, specifier) =>
+  const mapping = { sourcemap: loader === "ts", sourcesContent: false };
+  const { code, map } = await transform(source, { ...TO_COMMON_JS, ...mapping, loader, sourcefile: name });
+  const named = code.replace(REQUIRE, (call, specifier) =>
     specifier.startsWith(".") ? `require("${posix.join(name, "..", specifier)}")` : call,
   );
+  return { code: named, map };
 }
 
 function entryName(specifier) {

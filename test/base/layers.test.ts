@@ -1,19 +1,34 @@
-import { spawnSync } from "node:child_process";
+import { cruise } from "dependency-cruiser";
 import { expect, test } from "vitest";
-import { PROJECT, Sandbox } from "../support/sandbox.ts";
+import configuration from "../../.dependency-cruiser.mjs";
+import { Sandbox } from "../support/sandbox.ts";
+
+const FILES = [
+  "base/index",
+  "base/text",
+  "ops/index",
+  "reading/search/index",
+  "tasks/graph/index",
+  "tasks/graph/store",
+];
 
 test.each([
-  ["base/a.ts", 'import { b } from "../ops/b.ts";', 1],
-  ["tasks/a.ts", 'import type { B } from "../search/b.ts";', 1],
-  ["repo/a.ts", 'await import("../cli/b.ts");', 1],
-  ["unlisted/a.ts", "", 1],
-  ["../web/a.tsx", 'import { b } from "../src/ops/b.ts";', 1],
-  ["../web/a.tsx", 'import type { B } from "../src/tasks/b.ts";', 1],
-  ["../web/a.tsx", 'import type { B } from "../src/ops/b.ts";\nimport { c } from "./c.ts";', 0],
-  ["ops/a.ts", 'import { b } from "../base/b.ts";\nimport { c } from "./c.ts";', 0],
-])("the layer check on %s with %j exits with %i", (path, source, status) => {
+  ["src/base/a.ts", 'import { b } from "../ops/index.ts";', ["imports-point-down"]],
+  ["src/base/a.ts", 'await import("../ops/index.ts");', ["imports-point-down"]],
+  ["src/tasks/merge/a.ts", 'import type { B } from "../../reading/search/index.ts";', ["imports-point-down"]],
+  ["src/unlisted/a.ts", 'import { b } from "../base/index.ts";', ["folder-has-a-layer"]],
+  ["src/tasks/merge/a.ts", 'import { b } from "../graph/store.ts";', ["through-the-index"]],
+  ["src/ops/a.ts", 'import { b } from "../base/text.ts";', ["through-the-index"]],
+  ["src/ops/a.ts", 'import type { A } from "./a.ts";', ["no-cycles"]],
+  ["web/api/types.ts", 'import type { B } from "../../src/tasks/graph/index.ts";', ["web-knows-only-the-api"]],
+  ["web/api/types.ts", 'import type { B } from "../../src/ops/index.ts";', []],
+  ["src/base/git/a.ts", 'import { b } from "../text.ts";', []],
+  ["src/tasks/merge/a.ts", 'import { b } from "../graph/index.ts";', []],
+])("%s with %s breaks %j", async (path, source, broken) => {
   const box = new Sandbox();
-  box.write("src/fronts/library/index.ts", "");
-  box.write(`src/${path}`, source);
-  expect(spawnSync(process.execPath, [`${PROJECT}/scripts/check-layers.mjs`, box.path("src")]).status).toBe(status);
+  for (const file of FILES) box.write(`src/${file}.ts`, "");
+  box.write(path, source);
+  const { forbidden, options } = configuration;
+  const { output } = await cruise([path], { ...options, baseDir: box.root, validate: true, ruleSet: { forbidden } });
+  expect(output.summary.violations.map(({ rule }) => rule.name)).toEqual(broken);
 });

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { PROJECT } from "../support/sandbox.ts";
 
@@ -13,16 +14,13 @@ test("bytecode is used only by the Node that compiled it", () => {
   expect(isGivenBytecode('Object.defineProperty(process, "version", { value: "v20.0.0" });')).toBe("false\n");
 });
 
-test("the flags that save a supervisor's memory do not cost it the bytecode", () => {
-  const program = `const vm = require("node:vm");
-    const refused = [];
-    vm.Script = class extends vm.Script {
-      constructor(...args) { super(...args); refused.push(this.cachedDataRejected); }
-    };
-    require("./dist/loader.js").frugally("src/base/secrets.ts").maskSecrets("text");
-    console.log(JSON.stringify(refused));`;
-  const output = execFileSync(process.execPath, ["--input-type=commonjs", "-e", program], { cwd: PROJECT });
-  const refused = JSON.parse(output.toString());
-  expect(refused.length).toBeGreaterThan(1);
-  expect(new Set(refused)).toEqual(new Set([false]));
+test("a program's stack trace names the lines of the source", () => {
+  const program = `try {
+      require("./dist/loader.js").main("src/base/secrets.ts").maskSpan("text", null, []);
+    } catch ({ stack }) {
+      console.log(stack);
+    }`;
+  const stack = execFileSync(process.execPath, ["--input-type=commonjs", "-e", program], { cwd: PROJECT }).toString();
+  const lines = readFileSync(`${PROJECT}/src/base/secrets.ts`, "utf8").split("\n");
+  expect(lines[Number(/src\/base\/secrets\.ts:(\d+)/.exec(stack)[1]) - 1]).toContain("function maskSpan(");
 });

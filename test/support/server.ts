@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
+import { createParser } from "eventsource-parser";
 import { expect, onTestFinished } from "vitest";
 import type { Sandbox } from "./sandbox.ts";
 
@@ -47,9 +48,11 @@ export async function listenTo(child) {
   /** Follows the event stream. `next` waits for a matching event, and forgets all up to it. */
   const follow = async () => {
     const events = [];
-    createInterface({ input: await open("GET", "/api/events") })
+    const { feed } = createParser({ onEvent: ({ data }) => events.push(JSON.parse(data)) });
+    (await open("GET", "/api/events"))
+      .setEncoding("utf8")
       .on("error", () => {})
-      .on("line", (line) => line.startsWith("data: ") && events.push(JSON.parse(line.slice(6))));
+      .on("data", feed);
     const next = async (wanted: object) => {
       await expect.poll(() => events, { interval: 10 }).toContainEqual(expect.objectContaining(wanted));
       return events.splice(0, events.findIndex((event) => expect.objectContaining(wanted).asymmetricMatch(event)) + 1);

@@ -1,4 +1,5 @@
 // Follows the server's event stream, and fetches again whatever it says has changed.
+import { EventSourceParserStream } from "eventsource-parser/stream";
 import { createStore } from "../ui/store.ts";
 import { request } from "./client.ts";
 import { refresh } from "./queries.ts";
@@ -58,16 +59,13 @@ function handle(event: StreamEvent): void {
   }
 }
 
-/** EventSource cannot send a token, so the stream is read by hand. */
+/** Not EventSource, which cannot send a token. */
 async function listen(signal: AbortSignal): Promise<void> {
   const { body } = await request("GET", "events", undefined, signal);
-  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let piece = await reader?.read(); piece?.value !== undefined; piece = await reader?.read()) {
-    const lines = (rest + piece.value).split("\n");
-    rest = lines.pop() ?? "";
-    for (const line of lines) if (line.startsWith("data: ")) handle(JSON.parse(line.slice("data: ".length)));
-  }
+  await body
+    ?.pipeThrough(new TextDecoderStream())
+    .pipeThrough(new EventSourceParserStream())
+    .pipeTo(new WritableStream({ write: ({ data }) => handle(JSON.parse(data)) }));
 }
 
 async function keepListening(signal: AbortSignal): Promise<void> {
