@@ -7,8 +7,8 @@ import { routes } from "../../src/fronts/http/routes.ts";
 import { offersFor } from "../../src/fronts/mcp/offer.ts";
 import { readShapes, type Shape } from "./shapes.ts";
 
-const HEADING = `# The public surface, written by npm run docs. A line that is added here is a promise.
-# A line that goes or changes breaks somebody's script.`;
+const HEADING = `# The public surface, written by npm run docs. A line that is added here is a promise, once it is released.
+# A test holds it against released-surface.txt.`;
 const ROLES = ["reader", "worker", "orchestrator", "user"] as const;
 /** In fields. */
 const LARGE = 6;

@@ -22,6 +22,8 @@ export function configureCodex(inherited: Variables): Variables {
     // A login shell may set PATH afresh, and lose `auwai`.
     CODEX_CONFIG: JSON.stringify({ allow_login_shell: false, ...own }),
     NO_BROWSER: "1",
+    // Asking for typed failures turns these on, at the cost of one more call of the model after every turn.
+    CODEX_ACP_PROMPT_SUGGESTIONS: "false",
     // Or a server of the same name in the user's configuration would stand in for the session's own.
     DISABLE_MCP_CONFIG_FILTERING: "true",
   };
