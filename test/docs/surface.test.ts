@@ -25,7 +25,7 @@ test.each([
   ["brief --max-tokens: integer, default 4000", "brief --max-tokens: integer, default 9", "brief --max-tokens"],
   ["bash | zsh | fish", "bash | zsh", "completion <shell>"],
   ["\nbrief (reader)", "\nbrief (user)", "brief"],
-  ["task create $.title: string", "task create $.title: null | string", "task start $.title"],
+  ["task create $.title: string", "task create $.title: null | string", "task show $.title"],
   ["task create $.title: string", "task create $.title?: string", "task create $.title"],
   ["task_wait ids: string[] (orchestrator)\n", "", "mcp task_wait ids"],
   ["bash | zsh | fish", "bash | zsh | fish | nu", undefined],
