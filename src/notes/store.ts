@@ -175,9 +175,10 @@ const STATUS = `CASE WHEN successor.id IS NOT NULL THEN 'superseded'
   WHEN notes.resolved_at IS NOT NULL THEN 'resolved' ELSE 'current' END`;
 const WITH_SUCCESSOR = "FROM notes LEFT JOIN notes AS successor ON successor.supersedes = notes.id";
 
-const REJECTED = `notes.task NOT NULL AND EXISTS (SELECT 1 FROM tasks JOIN feedback ON feedback.task = tasks.number
+const REJECTED = `notes.task NOT NULL AND EXISTS (SELECT 1 FROM tasks
   WHERE tasks.number = notes.task AND tasks.status != 'complete'
-    AND feedback.kind = 'rejection' AND feedback.created_at >= notes.created_at)`;
+    AND (tasks.reverted_at >= notes.created_at OR EXISTS (SELECT 1 FROM feedback
+      WHERE feedback.task = tasks.number AND feedback.kind = 'rejection' AND feedback.created_at >= notes.created_at)))`;
 
 export interface Standing extends Omit<Closure, "supersedes"> {
   id: string;

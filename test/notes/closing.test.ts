@@ -57,6 +57,14 @@ describe("the notes of a task", () => {
     expect((await shown())[0]).toBe("- D2 Use Redis (from demo-1)");
   });
 
+  test("are marked when its merged work is reverted", async () => {
+    const box = await TaskSandbox.create();
+    const id = await box.done(DECIDE);
+    await box.call("task.merge", { id });
+    await box.call("task.revert", { id });
+    expect((await box.call("workspace.brief", {})).text).toContain("- D1 [rejected] Use Redis");
+  });
+
   test("are kept but closed when its work is thrown away, and can be recorded again", async () => {
     const box = await TaskSandbox.create();
     const { id } = await box.run(await box.task(DECIDE));
