@@ -53,7 +53,7 @@ const FORMATS: ReadonlyArray<[AssetKind, Array<{ extensions: readonly string[] }
 ];
 
 /** Code has these too, as Solidity has Gerber's .sol. */
-const AMBIGUOUS = ".gml .gts .ncl .pm .sch .sol .wlt".split(" ");
+const AMBIGUOUS = ".cmp .gml .gts .ncl .pm .sch .sol .wlt".split(" ");
 
 export const ASSET_EXTENSIONS: ReadonlyMap<string, AssetKind> = new Map(
   FORMATS.flatMap(([kind, languages, more]) =>

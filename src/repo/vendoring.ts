@@ -20,8 +20,9 @@ const MANAGER_FILE = /^(?:modules\.txt|vendor\.(?:json|txt)|autoload\.php|bundle
 const ORIGIN_FILE =
   /^(?:(?:un)?licen[cs]e|copying)(?:[.-](?:md|txt|rst|mit|apache|bsd|lib))?$|^\.cargo-checksum\.json$/i;
 const MANIFESTS = "package.json go.mod composer.json Gemfile Cargo.toml pyproject.toml setup.py pom.xml".split(" ");
-/** With one of these in it, the folder is itself a package or a Django app. */
-const OWN_FILES = [...MANIFESTS, "apps.py", "models.py", "views.py", "urls.py"];
+/** With such a file directly in it, the folder is a part of an application, as a Django app or a NestJS module is. */
+const APPLICATION_FILE =
+  /^(?:vendors?[._-]?)?(?:apps|urls|views|(?:model|controller|service|handler|route|router|schema)s?)\.(?:py|go|rb|php|[jt]s)$/i;
 
 const COPYRIGHT =
   /(?:\bCopyright(?: ?\(c\)| ?©|:| (?=\d))|(?<![\w)])\(c\)(?= \d{4})|©)(?:[\s\d,:©–-]|\(c\)|present\b|by\b|the\b){0,60}(\p{L}[\p{L}\p{N}]*)/iu;
@@ -46,8 +47,16 @@ export function vendoredPaths(files: readonly OwnedFile[]): string[] {
     placed.flatMap(({ path, folders, holder }) => (folders.length === 0 && !INSTALLED.test(path) ? holder : [])),
   );
   const isForeign = (holder: string | null): boolean => holder !== null && !ownHolders.has(holder);
+  const ownFolders = new Set(
+    suspects.flatMap(({ path }) => {
+      const name = posix.basename(path);
+      return MANIFESTS.includes(name) || APPLICATION_FILE.test(name) ? `${posix.dirname(path)}/` : [];
+    }),
+  );
   const copied = new Set(
-    [...new Set(suspects.flatMap(({ folders }) => folders))].filter((each) => isInUsualPlace(each, paths)),
+    [...new Set(suspects.flatMap(({ folders }) => folders))].filter(
+      (each) => !ownFolders.has(each) && isInUsualPlace(each, paths),
+    ),
   );
   for (const { path, folders, holder } of suspects) {
     for (const folder of folders) if (MANAGER_FILE.test(path.slice(folder.length))) copied.add(folder);
@@ -66,7 +75,7 @@ function possibleFolders(path: string): string[] {
 
 /** At the top of a project, beside its source folders and not among them. */
 function isInUsualPlace(folder: string, paths: ReadonlySet<string>): boolean {
-  if (!USUAL_FOLDER.test(folder) || OWN_FILES.some((name) => paths.has(folder + name))) return false;
+  if (!USUAL_FOLDER.test(folder)) return false;
   const parent = posix.dirname(folder);
   return parent === "." || MANIFESTS.some((name) => paths.has(`${parent}/${name}`));
 }

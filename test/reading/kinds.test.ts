@@ -38,6 +38,7 @@ test.each([
   ["guide.md", "source", rows(4000, (at) => `Step ${at} is to read on.`)],
   ["large.js", "source", functions(1000)],
   ["Token.sol", "source", "contract Token {}"],
+  ["aura/Cart/Cart.cmp", "source", "<aura:component/>"],
   ["Cart.pm", "source", "package Cart;"],
   ["exports.map", "source", "{ global: *; };"],
   ["mail/user.verified.html", "source", "<p>"],
@@ -65,6 +66,8 @@ describe("a folder named for vendors", () => {
     { "src/integrations/third-party/stripe.ts": "/** Calls their API. */" },
     { "vendor/models.py": "", "vendor/migrations/0001.py": "" },
     { "packages/vendor/package.json": "{}", "packages/vendor/LICENSE": OURS, "packages/vendor/a.js": "" },
+    { "api/package.json": "{}", "api/vendor/vendor.controller.ts": "", "api/vendor/dto/create.ts": "" },
+    { "vendor/router.py": "", "vendor/payouts.py": "" },
     { "external/api.go": "", "deps/graph.go": "" },
   ])("is the repository's own: %j", (files) => expect(vendored(files)).toEqual([]));
 
