@@ -8,7 +8,7 @@ import { type ChunkWords, postingsOf } from "./postings.ts";
 import type { OwnedFile } from "./vendoring.ts";
 
 /** Never migrated: a change to the tables, or to what is stored for a file, takes a new number. Old indexes are rebuilt. */
-const LAYOUT = 4;
+const LAYOUT = 5;
 
 export const INDEX_TABLES: Migrations = [
   `CREATE TABLE about (layout INTEGER NOT NULL, generation TEXT NOT NULL) STRICT;

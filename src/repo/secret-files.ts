@@ -6,11 +6,16 @@ import { allButNames, valuesNamed } from "./secret-values.ts";
 
 /** An example for people to copy, or a description of the real file. */
 const TEMPLATE_NAME = /(?:^|[._-])(?:examples?|samples?|templates?|tmpl|tpl|dist|schema|j2)(?:$|\.)|\.defaults?$/;
-const CODE_OR_DOCS = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|php|java|kt|cs|swift|dart|exs?|lua|mdx?|rst|html?|snap)$/;
+const CODE_OR_DOCS =
+  /\.(?:[cm]?[jt]sx?|vue|svelte|py|rb|go|rs|php|java|kt|scala|c|cpp|cs|swift|dart|exs?|lua|mdx?|rst|html?|snap)$/;
 /** What an editor or a careful person adds to the name of a copy. */
-const COPY_ENDING = /(?:~|\.(?:bak|backup|old|orig|save|\d+)| copy)+$/;
+const COPY_ENDING = /(?:[~#]|\.(?:bak|backup|old|orig|save|\d+))+$/;
+/** A browser or a file manager puts its mark before the extension, and Emacs before the name. */
+const COPY_MARK = /(?: ?\((?:\d+|copy)\)|(?: -)? copy(?: \d+)?| \d+)+(?=\.|$)|(?<=^|\/)#/g;
 
 const anyOf = (...patterns: string[]): RegExp => new RegExp(`(?:^|/)(?:${patterns.join("|")})$`);
+
+const STAGE = "(?:[._-](?:local|dev|development|test|staging|prod|production))?";
 
 /** Lines of NAME=value. */
 const VARIABLES = anyOf(
@@ -18,8 +23,11 @@ const VARIABLES = anyOf(
   String.raw`[^/]+\.env(?:\.[^/]+)?`,
   String.raw`\.[\w-]+\.vars(?:\.[^/]+)?`,
   String.raw`\.(?:flaskenv|renviron|environment)`,
-  String.raw`\.envs/.+`,
+  String.raw`\.envs/.+|\.env/[^/]+`,
 );
+/** Without its dot, the name may as well be a script's. */
+const MAYBE_VARIABLES = anyOf(`_?(?:dot)?env${STAGE}(?:\\.(?:txt|list))?`);
+const OPENS_WITH_VARIABLE = /^(?:[ \t]*(?:#(?!!).*)?\r?\n)*(?:export )?\w+ ?=/;
 
 /** The names that tools give to their stores of credentials. */
 const STORE = anyOf(
@@ -30,11 +38,18 @@ const STORE = anyOf(
   String.raw`\.kube/config|(?:[^/]+\.)?kubeconfig(?:\.ya?ml)?`,
   String.raw`master\.key|credentials/[^/]+\.key|\.vault-token|\.?vault[._-]?pass(?:word)?(?:\.txt)?`,
   String.raw`(?:key|keystore|signing)\.properties|local\.settings\.json|[^/]+\.publishsettings`,
-  String.raw`[^/]+\.postman_environment\.json`,
+  String.raw`[^/]+\.postman_environment\.json|(?:group|host)_vars/(?:[^/]+/)?vault(?:\.ya?ml)?`,
 );
+/** What Symfony makes of a .env, and WordPress's settings once they hold the password itself. */
+const PHP_VARIABLES = /(?:^|\/)\.env(?:\.\w+)?\.php$/i;
+const WORDPRESS_SETTINGS = /(?:^|\/)wp-config(?:-local)?\.php$/i;
+const WORDPRESS_PASSWORD = /define\(\s*["']DB_PASSWORD["']\s*,\s*["']/;
 
-const SETTINGS_ENDING = String.raw`\.(?:json|ya?ml|toml|ini|cfg|conf|config|properties|xml|txt|(?:auto\.)?tfvars(?:\.json)?)`;
-const STAGE = "(?:[._-](?:local|dev|development|test|staging|prod|production))?";
+/** Such a file is a store if it holds one word and nothing else. */
+const CALLED_KEY = anyOf(String.raw`(?:[^/]*[._-])?(?:(?:api|secret)?key|token)(?:\.txt)?`);
+const ONE_WORD = /^\s*\S+\s*$/;
+
+const SETTINGS_ENDING = String.raw`\.(?:json|ya?ml|toml|ini|cfg|conf|config|properties|xml|plist|xcconfig|txt|(?:auto\.)?tfvars(?:\.json)?)`;
 /** The names that people give to theirs. */
 const CALLED_SECRET = anyOf(
   `(?:[^/]*[._-])?(?:secrets?|credentials|passwords)${STAGE}${SETTINGS_ENDING}`,
@@ -44,10 +59,15 @@ const CALLED_SECRET = anyOf(
 );
 /** There, such a name says what the file is about. */
 const ABOUT_SECRETS = anyOf(
-  String.raw`(?:\.github|docs?|locales?|i18n|lang|translations|templates|tasks|layout)/.+`,
-  String.raw`package\.json|tsconfig[^/]*|(?:readme|licen[cs]e|makefile|dockerfile|build|owners|cmakelists|requirements)(?:\.txt)?`,
+  // An app may have such a name too, and then has its settings in a folder of their own.
+  String.raw`(?:\.github|docs?|locales?|i18n|lang|translations|templates|layout)/(?!(?:.*/)?(?:config|\.\w+)/).+`,
+  String.raw`(?:tasks|handlers|meta)/[^/]+\.ya?ml`,
+  String.raw`(?:package|project|composer|deno)\.json|(?:cargo|pyproject)\.toml|pom\.xml|setup\.cfg|(?:chart|pubspec)\.yaml`,
+  String.raw`tsconfig[^/]*|(?:readme|licen[cs]e|makefile|dockerfile|build|owners|cmakelists|requirements)(?:\.txt)?`,
 );
-const SCRIPT_OR_SCHEMA = /^#!|"\$schema"\s*:|^(?:openapi|swagger):/m;
+/** A script, a schema, a CloudFormation template or a playbook. Any JSON may name the schema that it follows. */
+const SCRIPT_OR_SCHEMA =
+  /^#!\s*\/|"\$schema"\s*:\s*"https?:\/\/json-schema\.org|^(?:openapi|swagger): *["']?\d|AWSTemplateFormatVersion|^[- ] hosts: \w[\s\S]*^ {2}(?:tasks|roles):/m;
 
 /** Such code is a store if all that it does is give names to literal values. */
 const SECRET_MODULE = /(?:^|[/._-])(?:secrets?|credentials)\.(?:sh|py|h|rb|[cm]?[jt]s)$/i;
@@ -58,14 +78,14 @@ const LITERAL =
 const MIXED_SETTINGS = anyOf(
   String.raw`[^/]+\.tfvars(?:\.json)?|\.terraformrc`,
   String.raw`\.npmrc|\.yarnrc(?:\.yml)?|\.my\.cnf|\.?pg_service\.conf|(?:gradle|local|sentry)\.properties|\.sentryclirc`,
-  String.raw`wg\d+\.conf`,
+  String.raw`wg\d+\.conf|\.?mcp\.json|sftp(?:-config)?\.json`,
 );
 const LOGIN = anyOf(String.raw`auth\.(?:json|toml)|token\.json`);
 const SECRET_NAME =
   /pass|pwd|secret|token|key|credential|auth|bearer|salt|private|signature|webhook|dsn|conn(?:ection)?[_-]?str/i;
 
-const KUBERNETES_OBJECT = /^[ \t-]{0,40}"?apiVersion"?: /m;
-const KUBERNETES_SECRET = /^(?:- | {2})?kind: *["']?Secret["']?[ \t]*(?:#|$)|"kind": *"Secret"/m;
+const KUBERNETES_KEYS = [/^[ \t-]{0,40}"?apiVersion"?: /m, /^[ \t-]{0,40}"?kind"?: ["']?[A-Z]/m];
+const KUBERNETES_SECRET = /^(?:- | {2})?kind: *["']?Secret["']?[ \t]*(?:#|$)|"kind": *"Secret"/im;
 const TERRAFORM_STATE = /^\s*\{(?=.{0,200}"terraform_version"\s*:).{0,400}"(?:lineage|values|variables)"\s*:/s;
 const CLUSTER_LOGIN = /^kind: Config\r?$/m;
 
@@ -74,19 +94,24 @@ const ENCRYPTING_FILTERS = ["crypt", "sops", "strongbox", "vault", "gpg"];
 
 /** In lower case and without the ending of a copy. Undefined for a template, or for code. */
 function comparable(path: string): string | undefined {
-  const plain = path.toLowerCase().replace(COPY_ENDING, "");
+  const plain = path.toLowerCase().replace(COPY_MARK, "").replace(COPY_ENDING, "");
   return CODE_OR_DOCS.test(plain) || TEMPLATE_NAME.test(posix.basename(plain)) ? undefined : plain;
 }
 
 /** True for a file of which nothing may be shown. `head` is the start of its text. */
 export function isSecretStore(path: string, head: string): boolean {
-  if (TERRAFORM_STATE.test(head) || isSecretModule(path, head)) return true;
+  if (TERRAFORM_STATE.test(head) || isSecretModule(path, head) || isPhpStore(path, head)) return true;
   const name = comparable(path);
   if (name === undefined) return false;
-  if (STORE.test(name)) return true;
+  if (STORE.test(name) || (CALLED_KEY.test(name) && ONE_WORD.test(head))) return true;
   if (VARIABLES.test(name) || !CALLED_SECRET.test(name) || ABOUT_SECRETS.test(name)) return false;
   // A manifest may only refer to secrets. Where it has some, they are masked.
-  return !KUBERNETES_OBJECT.test(head) && !SCRIPT_OR_SCHEMA.test(head);
+  return !KUBERNETES_KEYS.every((key) => key.test(head)) && !SCRIPT_OR_SCHEMA.test(head);
+}
+
+function isPhpStore(path: string, head: string): boolean {
+  if (WORDPRESS_SETTINGS.test(path)) return WORDPRESS_PASSWORD.test(head);
+  return PHP_VARIABLES.test(path) && !TEMPLATE_NAME.test(posix.basename(path).toLowerCase());
 }
 
 function isSecretModule(path: string, head: string): boolean {
@@ -102,6 +127,7 @@ export function secretValues(path: string, text: string): Span[] {
   if (name === undefined) return [];
   // direnv's file often only names a toolchain.
   if (VARIABLES.test(name)) return name.endsWith(".envrc") && !text.includes("=") ? [] : allButNames(text);
+  if (MAYBE_VARIABLES.test(name) && OPENS_WITH_VARIABLE.test(text)) return allButNames(text);
   if (MIXED_SETTINGS.test(name) || (LOGIN.test(name) && !ABOUT_SECRETS.test(name)))
     return valuesNamed(text, SECRET_NAME);
   if (!/(?:\.(?:ya?ml|json)|conf|config)$/.test(name) || !text.includes("apiVersion")) return [];

@@ -83,7 +83,7 @@ function heredocEnd(text: string, start: number): number | undefined {
   return closing.test(text) ? closing.lastIndex : text.length;
 }
 
-/** The rest of the line, and the lines below it that are indented further or are its list. */
+/** The rest of the line, and the lines below it that are indented further, are its list, or follow a backslash. */
 function blockEnd(text: string, start: number): number {
   let lineStart = start;
   while (lineStart > 0 && !"\r\n".includes(text[lineStart - 1] as string)) lineStart--;
@@ -93,7 +93,8 @@ function blockEnd(text: string, start: number): number {
     const line = text.slice(at, lineEnd(text, at));
     const depth = line.search(/\S/);
     if (depth < 0 || line[depth] === "#") continue;
-    if (depth < indent || (depth === indent && !line.startsWith("- ", depth))) break;
+    const isContinued = text[end - 1] === "\\";
+    if (!isContinued && (depth < indent || (depth === indent && !line.startsWith("- ", depth)))) break;
     end = at + line.length;
   }
   return end;

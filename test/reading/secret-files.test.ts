@@ -22,6 +22,29 @@ describe("by name", () => {
     (path) => expect(shown(path, LINE)).toBe("DB_HOST=[masked]\n"),
   );
 
+  test.each([".env (1)", ".env - Copy", ".env copy 2", "#.env#", ".env/prod", "env.local", "docker/env", "env.list"])(
+    "%s shows only its names",
+    (path) => expect(shown(path, LINE)).toBe("DB_HOST=[masked]\n"),
+  );
+
+  test.each([
+    "credentials (1).json",
+    "secrets - Copy.yml",
+    "secrets copy.yml",
+    "secrets 2.yml",
+    ".env.local.php",
+    "Secrets.plist",
+    "Secrets.xcconfig",
+    "group_vars/all/vault.yml",
+    "apps/tasks/secrets.json",
+    "apps/docs/config/secrets.yml",
+  ])("%s is skipped", (path) => expect(shown(path, LINE)).toBe("skipped"));
+
+  each(`crates/secrets/Cargo.toml modules/secrets/pom.xml packages/secrets/project.json roles/secrets/handlers/main.yml
+    roles/db/tasks/secrets.yml App.env.vue config.env.c .env.example.php`)("%s is source", (path) =>
+    expect(shown(path, LINE)).toBe(LINE),
+  );
+
   each(`terraform.tfstate infra/default.tfstate terraform.tfstate.backup terraform.tfstate.1700000000.backup .netrc
     .git-credentials .pgpass .htpasswd .pypirc .aws/credentials .docker/config.json kubeconfig config/master.key
     config/credentials/production.key .vault_pass android/key.properties local.settings.json config/secrets.yml
@@ -38,6 +61,33 @@ describe("by name", () => {
   );
 });
 
+describe("by name and content", () => {
+  test.each([
+    ["secrets.json", `{"$schema": "./secrets.schema.json", "db": "${SECRET}"}`],
+    ["secrets.yml", `stripe:\n  apiVersion: 2024-06-20\n  key: ${SECRET}\n`],
+    ["secrets.yml", `swagger:\n  password: ${SECRET}\n`],
+    ["secrets.txt", `#!!! Do not share\n${SECRET}\n`],
+    ["db.yaml", `apiVersion: v1\nkind: secret\nstringData:\n  a: ${SECRET}\n`],
+    ["api_key.txt", `${SECRET}\r\n`],
+    ["token.txt", SECRET],
+    [".secret_key", SECRET],
+    ["jwt.key", `${SECRET}\n`],
+    ["wp-config.php", `<?php\ndefine( 'DB_PASSWORD', '${SECRET}' );\n`],
+    [".mcp.json", `{"mcpServers": {"a": {"env": {"API_KEY": "${SECRET}"}}}}`],
+    [".vscode/sftp.json", `{"host": "a", "password": "${SECRET}"}`],
+  ])("%s keeps its secret (%#)", (path, text) => expect(shown(path, text)).not.toContain(SECRET));
+
+  test.each([
+    ["secrets.json", '{"$schema": "https://json-schema.org/draft/2020-12/schema"}'],
+    ["secrets.yaml", "apiVersion: external-secrets.io/v1\nkind: ExternalSecret\n"],
+    ["secrets.yaml", "AWSTemplateFormatVersion: 2010-09-09\nResources: {}\n"],
+    ["rotate-secrets.yml", "- name: Rotate\n  hosts: all\n  tasks: []\n"],
+    ["bin/env", "#!/bin/sh\nA=b exec env\n"],
+    ["token.txt", "A token is a word of the input.\n"],
+    ["wp-config.php", "<?php\ndefine('DB_PASSWORD', getenv('DB_PASSWORD'));\n"],
+  ])("%s is source (%#)", (path, text) => expect(shown(path, text)).toBe(text));
+});
+
 describe.each(["\n", "\r\n"])("with %j between lines", (ending) => {
   const kubernetes = (kind: string, value: string) => `apiVersion: v1\nkind: ${kind}\ndata:\n  a: ${value}\ntype: x\n`;
   test.each([
@@ -50,6 +100,7 @@ describe.each(["\n", "\r\n"])("with %j between lines", (ending) => {
     ["secrets.sh", "#!/bin/sh\nexport A=b\nB='c d'\n", "skipped"],
     ["wifi_secrets.h", '#pragma once\n// Home\n#define PASS "a"\n', "skipped"],
     ["secrets.py", 'NAME = "a"\ndef load(): pass\n', 'NAME = "a"\ndef load(): pass\n'],
+    ["gradle.properties", "storePassword=a\\\nb\nsize=2\n", "storePassword=[masked]\n[masked]\nsize=2\n"],
     [".envrc", "use flake\n", "use flake\n"],
     [
       "prod.tfvars",
