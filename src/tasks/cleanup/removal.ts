@@ -19,7 +19,7 @@ import {
   worktreeHead,
 } from "../../base/git/index.ts";
 import { displayPath, isFolder, makeIgnoredFolder, someOf } from "../../base/index.ts";
-import type { Workspace } from "../../workspace/index.ts";
+import { STATE_FOLDER, type Workspace } from "../../workspace/index.ts";
 import type { Task } from "../graph/index.ts";
 import {
   baseName,
@@ -95,6 +95,8 @@ async function holdingOf({ branch }: Task, worktree: Worktree, repo: GitRepo | u
     );
     const unsaved = changes.flatMap((change) => {
       if (!isUntracked(change)) return join(path, change.path);
+      // What a command for one repository makes, wherever it is run. Its notes went to the workspace.
+      if (change.path.split("/")[0] === STATE_FOLDER) return [];
       return dependencyFolder(change.path) === undefined ? byproducts.workAt(join(path, change.path)) : [];
     });
     const hidden = (await hiddenEdits(folder)).map((file) => join(path, file));

@@ -135,3 +135,14 @@ test("workspace archive is refused while a task works, and then leaves every wor
   expect([box.files(branch), box.read(worktrees[0].path, "notes")]).toEqual([["README.md", "a"], "mine"]);
   expect((await box.refusal("workspace.run", { workspace: "demo" })).message).toBe("demo is archived");
 });
+
+test("what Auwai's own commands leave in a worktree is nobody's work", async () => {
+  const box = await TaskSandbox.create();
+  const id = await box.task("auwai search readme && auwai brief && touch a");
+  expect(await box.run(id)).toMatchObject({ reason: "review", leftOut: [] });
+  expect(await box.changed(id)).toEqual(["api:a"]);
+  await box.call("task.complete", { id });
+  await box.call("task.merge", { id });
+  await box.call("task.clean", {});
+  expect((await box.show(id)).worktrees).toEqual([]);
+});
