@@ -284,7 +284,9 @@ const MIGRATIONS: Migrations = [
    ) STRICT;
    CREATE TABLE allowed_secrets (repo TEXT NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (repo, digest)) STRICT;`,
 
-  "ALTER TABLE tasks ADD COLUMN base TEXT;",
+  `ALTER TABLE tasks ADD COLUMN base TEXT;
+   ALTER TABLE worktrees ADD COLUMN landed_branch TEXT;
+   ALTER TABLE merged_versions ADD COLUMN landed_branch TEXT;`,
 ];
 
 export function stateOf(scope: Scope): Database {

@@ -1,6 +1,6 @@
 // Tells the folders that a package manager or a tool fills, and can fill again.
 import { existsSync, readdirSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { filesAt, fingerprint, isFolder, statsOf } from "../files.ts";
 import { type GitFolder, git, splitNul } from "../git/index.ts";
 import { digest } from "../text.ts";
@@ -8,15 +8,25 @@ import { roleOf } from "./kinds.ts";
 
 const PACKAGES = new Set(["node_modules", "bower_components", "jspm_packages"]);
 const INSTALLER_FILES = [".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml", ".bin"];
-/** What marks a virtual environment, and the caches of cargo, pytest, mypy, ruff and others. */
-const MARKS = ["pyvenv.cfg", "CACHEDIR.TAG"];
+const VIRTUAL_ENVIRONMENT = "pyvenv.cfg";
+const ITS_PARTS = /^(?:bin|lib|lib64|include|share|etc|man|\.lock|\.gitignore|\.DS_Store|CACHEDIR\.TAG|pyvenv\.cfg)$/;
+/** What marks the caches of cargo, pytest, mypy, ruff and others. */
+const CACHE = "CACHEDIR.TAG";
 
 /** By its name and content alone. `folder` is relative to `top`. */
 export function looksInstalled(top: string, folder: string): boolean {
   const has = (name: string): boolean => existsSync(join(top, folder, name));
   // Tests of a module loader have packages that were written by hand.
   if (PACKAGES.has(basename(folder))) return roleOf(`${folder}/`) !== "test" || INSTALLER_FILES.some(has);
-  return basename(folder) === "__pycache__" || MARKS.some(has);
+  // `python -m venv .` makes one in a folder of source. There only its own parts count.
+  if (has(VIRTUAL_ENVIRONMENT)) return readdirSync(join(top, folder)).every((name) => ITS_PARTS.test(name));
+  if (
+    isFolder(join(top, folder)) &&
+    ITS_PARTS.test(basename(folder)) &&
+    existsSync(join(top, dirname(folder), VIRTUAL_ENVIRONMENT))
+  )
+    return true;
+  return basename(folder) === "__pycache__" || has(CACHE);
 }
 
 /** Gives, for any of `paths`, the dependency folder that it is or lies in. One with tracked files is not such a folder. */

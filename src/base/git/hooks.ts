@@ -2,7 +2,7 @@
 
 import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { isAbsolute, join, normalize, resolve } from "node:path";
-import { isFolder } from "../files.ts";
+import { isFolder, readText } from "../files.ts";
 import { digest, shellWord } from "../text.ts";
 import type { Repository } from "./repository.ts";
 import { askGit, type GitFolder, git, splitNul } from "./run.ts";
@@ -10,8 +10,8 @@ import { askGit, type GitFolder, git, splitNul } from "./run.ts";
 const HOOK_NAMES = ["pre-commit", "pre-merge-commit", "prepare-commit-msg", "commit-msg"] as const;
 export type HookName = (typeof HOOK_NAMES)[number];
 
-/** It is in a checkout's git folder while HEAD is off its branch for the hooks. */
-const DETACHED_MARK = "auwai-hooks-running";
+/** It is in a checkout's git folder while HEAD is on a branch for the hooks, and holds that branch's ref. */
+const MARK = "auwai-hooks-running";
 
 export interface HookFolder {
   /** For the user's checkout. */
@@ -62,26 +62,37 @@ export interface HookRun {
 
 /**
  * A shell script for a checkout that is at the work. Hooks find what is staged by asking git, some with its variables
- * unset, so HEAD itself is moved back, as in a rebase. No branch moves, and `returnFromHooks` puts HEAD right.
+ * unset, so HEAD itself is moved back, onto a temporary branch, since many ask for its name. No other branch moves, and
+ * `returnFromHooks` puts HEAD right.
  */
 export function hookScript({ path, relative }: HookFolder, { names, from, messages }: HookRun): string {
   const has = (name: HookName): boolean => names.includes(name);
   const show = 'git log -1 --no-show-signature --format=%B "$commit" > "$own/COMMIT_EDITMSG"';
   const refusal = `"the message of $commit: $(git log -1 --no-show-signature --format=%s "$commit")
-To change a message: git commit --amend, or git rebase --interactive. What is left uncommitted gets the task's title."`;
+To change a message: git commit --amend, or git rebase --interactive. What is left uncommitted gets the task's title.
+Or give the task a title that passes, complete it with --force, and merge it with --squash."`;
   return [
     "set -e",
     'cd "$(git rev-parse --show-toplevel)"',
     "own=$(git rev-parse --absolute-git-dir)",
-    "export GIT_EDITOR=:",
+    'export GIT_EDITOR=: PATH="$(git --exec-path):$PATH"',
     "ask() {",
     "  name=$1 subject=$2; shift 2",
     `  hook=${shellWord(path)}/$name`,
     relative && `  [ ! -x ${shellWord(`./${relative}`)}/"$name" ] || hook=${shellWord(`./${relative}`)}/$name`,
-    '  [ ! -x "$hook" ] || "$hook" "$@" || { status=$?; printf "The %s hook refused %s\\n" "$name" "$subject"; exit $status; }',
+    '  [ ! -x "$hook" ] || "$hook" "$@" || {',
+    '    status=$?; printf "The %s hook refused %s\\n" "$name" "$subject"',
+    `    [ $status != 127 ] || echo "If it needs installed packages: auwai workspace update --setup COMMAND"`,
+    "    exit $status",
+    "  }",
     "}",
-    `: > "$own/${DETACHED_MARK}"`,
-    `git -c core.hooksPath=/dev/null update-ref --no-deref HEAD ${from}`,
+    'quietly() { git -c core.hooksPath=/dev/null "$@"; }',
+    'ref=$(git symbolic-ref --quiet HEAD || echo "refs/heads/auwai-merge-$$").hooks',
+    `echo "$ref" > "$own/${MARK}"`,
+    `trap 'quietly update-ref --no-deref HEAD HEAD; quietly update-ref -d "$ref"' EXIT`,
+    "trap 'exit 143' TERM",
+    `quietly update-ref "$ref" ${from}`,
+    'quietly symbolic-ref HEAD "$ref"',
     has("pre-commit") && "ask pre-commit 'these changes.'",
     has("pre-merge-commit") && "ask pre-merge-commit 'this merge.'",
     `for commit in $(git rev-list --no-merges --reverse ${messages.map(shellWord).join(" ")} --); do`,
@@ -94,7 +105,7 @@ To change a message: git commit --amend, or git rebase --interactive. What is le
 }
 
 export function isAtHooks(gitDir: string): boolean {
-  return existsSync(join(gitDir, DETACHED_MARK));
+  return existsSync(join(gitDir, MARK));
 }
 
 /** However the script ended. What the hooks changed in files stays, uncommitted. */
@@ -102,5 +113,8 @@ export async function returnFromHooks(checkout: GitFolder, gitDir: string, branc
   if (!isAtHooks(gitDir)) return;
   await git(checkout, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
   await git(checkout, ["reset", "--quiet"]);
-  rmSync(join(gitDir, DETACHED_MARK));
+  // After a kill it is still there.
+  const ref = readText(join(gitDir, MARK)).trim();
+  if (/^refs\/heads\/.+\.hooks$/.test(ref)) await git(checkout, ["update-ref", "-d", ref]);
+  rmSync(join(gitDir, MARK));
 }

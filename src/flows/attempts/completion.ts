@@ -64,6 +64,7 @@ export function completeTask(
     const taskCheckout = hasWork(graph, task) ? await gatherWork(graph, task) : undefined;
     if (taskCheckout && !force) await refuseUnmergeableWork(workspace, task);
     if (unattended && !force) refuseIfLeftOut(workspace, task);
+    if (unattended && !force) refuseIfOnlyAsked(task);
     const command = checkCommandOf(workspace, task);
     const hooks = taskCheckout && !force ? await hooksDueOnWork(workspace, task, taskCheckout.tips) : [];
     if ((command || hooks.length > 0) && !force) {
@@ -77,6 +78,11 @@ export function completeTask(
     }
     await approve(workspace, task, taskCheckout?.tips ?? []);
   });
+}
+
+function refuseIfOnlyAsked({ id, reason }: Task): void {
+  if (reason !== "question") return;
+  throw new AuwaiError("refused", `${id} has changed nothing, and has a question`, `auwai task send ${id} ANSWER`);
 }
 
 /** What would refuse a completion and can be told while its agent still waits. */

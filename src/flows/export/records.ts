@@ -208,6 +208,7 @@ export const KINDS: Record<string, Kind> = {
       approvedCommit: commit.nullable(),
       approvedFiles: texts,
       landedOn: commit.nullable(),
+      landedBranch: branchName.nullable().default(null),
     }),
     ["path"],
     // A folder that is there is taken up again. A planned one would be deleted, and may hold work by now.
@@ -228,6 +229,7 @@ export const KINDS: Record<string, Kind> = {
       laterInputs: z.array(record({ commit, onto: commit })),
       approvedCommit: commit,
       landedOn: commit.nullable(),
+      landedBranch: branchName.nullable().default(null),
     }),
   ),
   origin: kind(

@@ -6,8 +6,8 @@ import type { Workspace } from "../../workspace/index.ts";
 export class LimitGate {
   /** Something was kept back, and its time will come. */
   isWaiting = false;
-  /** Something was kept back by a limit that is too long to wait for. */
-  hasGivenUp = false;
+  /** A limit that has kept something back, and is too long to wait for. */
+  givenUpOn: AgentLimit | undefined;
   readonly #workspace: Workspace;
   readonly #limits: ReadonlyMap<string, AgentLimit>;
   readonly #tried = new Set<string>();
@@ -15,6 +15,15 @@ export class LimitGate {
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
     this.#limits = currentLimits(workspace);
+  }
+
+  /** For a run that ends. */
+  warnIfGivenUp(): void {
+    const limit = this.givenUpOn;
+    if (limit)
+      this.#workspace.host.warn(
+        `${limit.agent} is at its vendor's limit until ${limit.retryAt}, which is too long to wait`,
+      );
   }
 
   /** Undefined when this persona must wait. Once a limit should have ended, one session goes first, as a trial. */
@@ -28,7 +37,7 @@ export class LimitGate {
       this.#tried.add(limit.agent);
       return { trialOf: limit.agent };
     }
-    if (needsPerson(limit)) this.hasGivenUp = true;
+    if (needsPerson(limit)) this.givenUpOn = limit;
     else this.isWaiting = true;
     return undefined;
   }

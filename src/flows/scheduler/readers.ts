@@ -209,7 +209,7 @@ class ReadRun {
       if (told !== JSON.stringify(standing)) this.#emit({ type: "reading", ...standing });
       told = JSON.stringify(standing);
       // A segment that another reader has leased is waited for.
-      if (this.#running.size === 0 && (wanted.length === 0 || limits.hasGivenUp)) return;
+      if (this.#running.size === 0 && (wanted.length === 0 || limits.givenUpOn)) return limits.warnIfGivenUp();
     }
   }
 

@@ -88,8 +88,10 @@ class Run {
       const isIdle =
         this.#jobs.size === 0 && !limits.isWaiting && standing.active.every(({ status }) => status !== "working");
       const ok = standing.complete === standing.total && standing.active.length === 0;
-      if (interrupted || (isIdle && (ok || this.#policy.autoComplete || limits.hasGivenUp)))
+      if (interrupted || (isIdle && (ok || this.#policy.autoComplete || limits.givenUpOn))) {
+        limits.warnIfGivenUp();
         return { ok, interrupted, ...standing };
+      }
       await this.#changeSince(version);
     }
   }

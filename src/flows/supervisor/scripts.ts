@@ -15,9 +15,11 @@ import {
   mayBeWork,
   prepareFiles,
   recordResult,
+  rewrittenIn,
   saveWorktree,
   type TaskCheckout,
   treesKey,
+  unsavedFilesOf,
   type Worktree,
   withByproducts,
   withByproductsBeside,
@@ -103,9 +105,8 @@ export async function runCheck(
   const commits = (await locatedWorktrees(workspace, task)).flatMap(({ repo }) =>
     tips.filter((tip) => tip.repo === repo.name).map(({ commit }) => ({ repo, commit })),
   );
-  // It may have passed only thanks to a file that the commits lack.
-  const isOfCommits = commits.length > 0 && !leftOutOf(workspace, task).some(mayBeWork);
-  if (own && isOfCommits) recordResult(workspace, await treesKey(workspace, own.command, commits), own.passed);
+  if (own && commits.length > 0 && (await isOnlyCommits(execution, worktrees)))
+    recordResult(workspace, await treesKey(workspace, own.command, commits), own.passed);
   const blame = own && !own.passed ? await blameFor(execution, own.command, tips) : NO_BLAME;
   execution.record({ type: "check", passed });
   const check = {
@@ -116,4 +117,14 @@ export async function runCheck(
     output: passed ? output : `${output}\n(it ${exit})`.trim(),
   };
   return addCheck(stateOf(workspace), task.number, { ...check, ...blame });
+}
+
+/** Or a check may have passed only thanks to a file that the commits lack. A clone's ignored files are not known here. */
+async function isOnlyCommits(
+  { workspace, task, remoteClone }: TaskExecutionContext,
+  worktrees: readonly Worktree[],
+): Promise<boolean> {
+  if (remoteClone || leftOutOf(workspace, task).some(mayBeWork)) return false;
+  for (const worktree of worktrees) if (!(await unsavedFilesOf(worktree)).every(rewrittenIn(worktree))) return false;
+  return true;
 }

@@ -2,29 +2,24 @@
 
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { dependencyFoldersOf } from "../../base/file-kinds/index.ts";
 import {
   abandonedCommits,
   branchTip,
   checkedOutSubmodules,
   git,
   hasOwnCommits,
-  hiddenEdits,
   inside,
-  isUntracked,
   removeWorktree,
   resolveCommit,
-  unsavedChanges,
   workMissingFrom,
   worktreeHead,
 } from "../../base/git/index.ts";
 import { displayPath, isFolder, makeIgnoredFolder, someOf } from "../../base/index.ts";
-import { STATE_FOLDER, type Workspace } from "../../workspace/index.ts";
+import type { Workspace } from "../../workspace/index.ts";
 import type { Task } from "../graph/index.ts";
 import {
   baseName,
   baseRef,
-  byproductsOf,
   folderOf,
   type GitRepo,
   isPresent,
@@ -33,6 +28,7 @@ import {
   replaceByproducts,
   saveWorktree,
   straysHere,
+  unsavedFilesOf,
   type Worktree,
   worktreesOf,
 } from "../worktrees/index.ts";
@@ -85,24 +81,9 @@ async function holdingOf({ branch }: Task, worktree: Worktree, repo: GitRepo | u
   holding.commits = base ? await workMissingFrom(repo, base, beyondStart) : beyondStart;
   if (!head) return holding;
 
-  const byproducts = byproductsOf(worktree);
-  for (const path of ["", ...(await checkedOutSubmodules(worktree))]) {
-    const folder = inside(worktree, path);
-    const changes = await unsavedChanges(folder, "files");
-    const dependencyFolder = await dependencyFoldersOf(
-      folder,
-      changes.filter(isUntracked).map((each) => each.path),
-    );
-    const unsaved = changes.flatMap((change) => {
-      if (!isUntracked(change)) return join(path, change.path);
-      // What a command for one repository makes, wherever it is run. Its notes went to the workspace.
-      if (change.path.split("/")[0] === STATE_FOLDER) return [];
-      return dependencyFolder(change.path) === undefined ? byproducts.workAt(join(path, change.path)) : [];
-    });
-    const hidden = (await hiddenEdits(folder)).map((file) => join(path, file));
-    holding.files = holding.files.concat([...new Set([...unsaved, ...hidden])].map(displayPath));
-    if (path && (await hasOwnCommits(folder, inside(repo, path)))) holding.submodules.push(path);
-  }
+  holding.files = holding.files.concat((await unsavedFilesOf(worktree)).map(displayPath));
+  for (const path of await checkedOutSubmodules(worktree))
+    if (await hasOwnCommits(inside(worktree, path), inside(repo, path))) holding.submodules.push(path);
   return holding;
 }
 

@@ -225,8 +225,7 @@ function markLanded(workspace: Workspace, { number }: Task, tasks: readonly Task
       for (const worktree of worktreesOf(workspace, task)) {
         const step =
           earlier.find(({ repo }) => repo === worktree.repo) ?? steps.find(({ repo }) => repo.name === worktree.repo);
-        const landedOn = step?.from ?? null;
-        saveWorktree(workspace, worktree, { landedOn });
+        saveWorktree(workspace, worktree, { landedOn: step?.from ?? null, landedBranch: step?.branch ?? null });
       }
     }
     dropIntent(db, number);

@@ -2,6 +2,7 @@
 // Each task ends up reopened, with its work on its branch, so that it can be corrected and merged again.
 
 import {
+  branchTip,
   keepWorkOn,
   resolveCommit,
   revertOnto,
@@ -119,7 +120,7 @@ async function planRevert(graph: TaskGraph, task: Task, { force }: RevertRequest
   const repos = await gitRepos(workspace, task);
   const moves: BaseMove[] = [];
   for (const member of members) {
-    const repo = repoForWorktree(workspace, repos, member);
+    const repo = await whereItLanded(repoForWorktree(workspace, repos, member), versions);
     const [branch, from] = [await baseBranch(workspace, repo), await freshBaseTip(workspace, repo)];
     const undoings: Undoing[] = [];
     for (const version of versions.filter((each) => each.repo === repo.name))
@@ -135,6 +136,12 @@ async function planRevert(graph: TaskGraph, task: Task, { force }: RevertRequest
     }
   };
   return { change: "revert", task, tasks, squash: false, moves, command, onBegin };
+}
+
+/** The base may have changed since. A branch that has gone was renamed, or merged into the base. */
+async function whereItLanded(repo: GitRepo, versions: readonly MergedVersion[]): Promise<GitRepo> {
+  const base = versions.find((each) => each.repo === repo.name)?.landedBranch;
+  return base && (await branchTip(repo, base)) ? { ...repo, base } : repo;
 }
 
 function nothingToRevert({ id, mergedAt, revertedAt }: Task): AuwaiError {

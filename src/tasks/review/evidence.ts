@@ -5,11 +5,11 @@ import { dirname, join } from "node:path";
 import { changedPaths, checkoutRoot, git, pendingChanges } from "../../base/git/index.ts";
 import { type Member, stateOf, type Workspace } from "../../workspace/index.ts";
 import { type Task, TaskGraph, type Tips } from "../graph/index.ts";
-import { leftOutOf, locatedWorktrees, mayBeWork, reposOf } from "../worktrees/index.ts";
+import { leftOutOf, locatedWorktrees, mayBeWork, reposOf, rewrittenIn } from "../worktrees/index.ts";
 import { foundationOf } from "./changes.ts";
 
-/** Work is a changed file, committed or not, or a child. Traces are notes, or packages that it installed. */
-export type Evidence = "work" | "traces" | "nothing";
+/** Work is a changed file, committed or not, or a child. What a setup wrote, or installed packages, are none. */
+export type Evidence = "work" | "notes" | "nothing";
 
 interface Place {
   inPlace: boolean;
@@ -21,10 +21,8 @@ interface Place {
 export async function evidenceOf(workspace: Workspace, task: Task, place: Place): Promise<Evidence> {
   if (new TaskGraph(workspace).children(task).length > 0 || (await hasChangedFile(workspace, task, place)))
     return "work";
-  const leftOut = leftOutOf(workspace, task);
-  if (leftOut.some(mayBeWork)) return "work";
-  const hasNotes = stateOf(workspace).get("SELECT 1 FROM notes WHERE task = ?", task.number) !== undefined;
-  return hasNotes || leftOut.length > 0 ? "traces" : "nothing";
+  if (leftOutOf(workspace, task).some(mayBeWork)) return "work";
+  return stateOf(workspace).get("SELECT 1 FROM notes WHERE task = ?", task.number) ? "notes" : "nothing";
 }
 
 async function hasChangedFile(workspace: Workspace, task: Task, { inPlace, tips, since }: Place): Promise<boolean> {
@@ -35,7 +33,8 @@ async function hasChangedFile(workspace: Workspace, task: Task, { inPlace, tips,
   for (const located of await locatedWorktrees(workspace, task)) {
     const tip = tips.find(({ repo }) => repo === located.worktree.repo)?.commit;
     if (tip === undefined || tip === located.worktree.startCommit) continue;
-    if ((await changedPaths(located.repo, await foundationOf(located, tip), tip)).length > 0) return true;
+    const changed = await changedPaths(located.repo, await foundationOf(located, tip), tip);
+    if (!changed.every(rewrittenIn(located.worktree))) return true;
   }
   return false;
 }

@@ -1,18 +1,21 @@
 // What copying, setup and checks leave in a worktree is nobody's work. While a file stays as they left it,
 // it is neither committed nor a reason to keep the worktree. Folders are never recorded: git lists one whole
 // or file by file as its contents change, and it may hold work too.
+
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { dependencyFoldersOf } from "../../base/file-kinds/index.ts";
 import {
   changedPaths,
   checkedOutSubmodules,
+  hiddenEdits,
   inside,
   isUntracked,
   overlapWith,
   unsavedChanges,
 } from "../../base/git/index.ts";
 import { displayPath, filesAt, fingerprint, someOf } from "../../base/index.ts";
-import type { Workspace } from "../../workspace/index.ts";
+import { STATE_FOLDER, type Workspace } from "../../workspace/index.ts";
 import { type Fingerprints, saveWorktree, type Worktree } from "./worktree-store.ts";
 
 interface Listing {
@@ -82,6 +85,12 @@ async function beginRun(workspace: Workspace, worktree: Worktree): Promise<() =>
   };
 }
 
+/** Whether a tracked file is as the last setup or check rewrote it. */
+export function rewrittenIn(worktree: Worktree): (path: string) => boolean {
+  const isRewritten = among(worktree.rewritten);
+  return (path) => isRewritten([path, fingerprint(join(worktree.path, path))]);
+}
+
 function apartFrom(paths: readonly string[], files: Fingerprints): Fingerprints {
   const left = new Set(paths);
   return files.filter(([path]) => !left.has(path));
@@ -124,6 +133,29 @@ export function byproductsOf(worktree: Worktree): Byproducts {
       return work.length > 0 && work.length === files.length ? [path] : work;
     },
   };
+}
+
+/** What a worktree holds that its commit lacks, ignored files too, less byproducts and installed packages. */
+export async function unsavedFilesOf(worktree: Worktree): Promise<string[]> {
+  const byproducts = byproductsOf(worktree);
+  let files: string[] = [];
+  for (const path of ["", ...(await checkedOutSubmodules(worktree))]) {
+    const folder = inside(worktree, path);
+    const changes = await unsavedChanges(folder, "files");
+    const dependencyFolder = await dependencyFoldersOf(
+      folder,
+      changes.filter(isUntracked).map((each) => each.path),
+    );
+    const unsaved = changes.flatMap((change) => {
+      if (!isUntracked(change)) return join(path, change.path);
+      // What a command for one repository makes, wherever it is run. Its notes went to the workspace.
+      if (change.path.split("/")[0] === STATE_FOLDER) return [];
+      return dependencyFolder(change.path) === undefined ? byproducts.workAt(join(path, change.path)) : [];
+    });
+    const hidden = (await hiddenEdits(folder)).map((file) => join(path, file));
+    files = files.concat([...new Set([...unsaved, ...hidden])]);
+  }
+  return files;
 }
 
 function testsFor(record: ByproductRecord): Record<"isMade" | "isWithheld", ReturnType<typeof among>> {

@@ -13,7 +13,14 @@ export {
   positionsOf,
 } from "./base.ts";
 export { branchName, renameBranches, reserveBranch } from "./branches.ts";
-export { byproductsOf, makeWayFor, replaceByproducts, withByproducts } from "./byproducts.ts";
+export {
+  byproductsOf,
+  makeWayFor,
+  replaceByproducts,
+  rewrittenIn,
+  unsavedFilesOf,
+  withByproducts,
+} from "./byproducts.ts";
 export {
   CHECK_SUFFIX,
   type CheckCheckout,

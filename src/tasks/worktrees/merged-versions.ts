@@ -7,14 +7,18 @@ import { type WorktreeRecord, worktreesOf } from "./worktree-store.ts";
 
 /** What tells a version's own changes from those that it stood on. */
 export interface MergedVersion
-  extends Pick<WorktreeRecord, "task" | "repo" | "baseCommit" | "startCommit" | "laterInputs" | "landedOn"> {
+  extends Pick<
+    WorktreeRecord,
+    "task" | "repo" | "baseCommit" | "startCommit" | "laterInputs" | "landedOn" | "landedBranch"
+  > {
   approvedCommit: string;
 }
 
 /** Oldest first. */
 export function mergedVersionsOf(workspace: Workspace, task: Task): MergedVersion[] {
   const fields = `'task', task, 'repo', repo, 'baseCommit', base_commit, 'startCommit', start_commit,
-    'laterInputs', json(later_inputs), 'approvedCommit', approved_commit, 'landedOn', landed_on`;
+    'laterInputs', json(later_inputs), 'approvedCommit', approved_commit, 'landedOn', landed_on,
+    'landedBranch', landed_branch`;
   const from = "FROM merged_versions WHERE task = ? ORDER BY rowid";
   const earlier = stateOf(workspace).objects<MergedVersion>(fields, from, task.number);
   const isNew = ({ repo, approvedCommit }: MergedVersion): boolean =>
@@ -34,8 +38,8 @@ function approvedVersion(workspace: Workspace, task: Task): MergedVersion[] {
     const { repo, baseCommit, startCommit, laterInputs, approvedCommit, approvedFiles } = worktree;
     const step = moved.find((each) => each.repo === repo);
     if (approvedCommit === null || approvedFiles.length === 0 || !(step || isMerged(task))) return [];
-    const landedOn = step?.from ?? worktree.landedOn;
-    return { task: task.number, repo, baseCommit, startCommit, laterInputs, approvedCommit, landedOn };
+    const landed = { landedOn: step?.from ?? worktree.landedOn, landedBranch: step?.branch ?? worktree.landedBranch };
+    return { task: task.number, repo, baseCommit, startCommit, laterInputs, approvedCommit, ...landed };
   });
 }
 

@@ -1,6 +1,5 @@
 // Getting what is in a worktree onto the task's branch, in whatever state an agent or a reviewer left it.
 
-import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import {
   branchTip,
@@ -21,10 +20,10 @@ import {
   unfinishedOperation,
   worktreeHead,
 } from "../../base/git/index.ts";
-import { AuwaiError, allEnded, displayPath, fingerprint, shellWord, someOf } from "../../base/index.ts";
+import { AuwaiError, allEnded, displayPath, shellWord, someOf } from "../../base/index.ts";
 import type { Workspace } from "../../workspace/index.ts";
 import { type Task, TaskGraph, type Tips } from "../graph/index.ts";
-import { byproductsOf, settleKilledRun } from "./byproducts.ts";
+import { byproductsOf, rewrittenIn, settleKilledRun } from "./byproducts.ts";
 import { copiesIn } from "./copies.ts";
 import { hasMarkers, remainingConflicts } from "./resolving.ts";
 import { unfitAmong } from "./unfit-files.ts";
@@ -132,13 +131,10 @@ export function reportSurprises(workspace: Workspace, worktree: Worktree, { take
     const names = paths.map((path) => displayPath(`${worktree.repo}:${path}`));
     if (names.length > 0) host.warn(`${what}: ${someOf(names, 20)}`);
   };
-  const prints = new Map(worktree.rewritten);
-  const isRewritten = (path: string): boolean =>
-    prints.has(path) && prints.get(path) === fingerprint(join(worktree.path, path));
   warn("these files have the content of a copied file, and are not committed", lookalikes);
   warn(
     "a check or setup changed these files, which counts as the task's work",
-    taken.map(({ path }) => path).filter(isRewritten),
+    taken.map(({ path }) => path).filter(rewrittenIn(worktree)),
   );
 }
 

@@ -56,6 +56,8 @@ export interface WorktreeRecord {
   approvedFiles: string[];
   /** The tip of the base just before the work landed on it. */
   landedOn: string | null;
+  /** The branch that it was merged into, which may no longer be the base. */
+  landedBranch: string | null;
 }
 
 export interface Worktree extends GitFolder, WorktreeRecord {
@@ -69,10 +71,11 @@ export type Place = Key & Pick<WorktreeRecord, "path">;
 const RECORD = `'task', task, 'repo', repo, 'path', path, 'stage', stage, 'baseCommit', base_commit,
   'startCommit', start_commit, 'laterInputs', json(later_inputs), 'conflicts', json(conflicts), 'copies', json(copies),
   'unmerged', json(unmerged), 'rewritten', json(rewritten), 'leftOut', json(left_out),
-  'approvedCommit', approved_commit, 'approvedFiles', json(approved_files), 'landedOn', landed_on`;
+  'approvedCommit', approved_commit, 'approvedFiles', json(approved_files), 'landedOn', landed_on,
+  'landedBranch', landed_branch`;
 
 export const NO_CONTENTS = { conflicts: [], unmerged: [], copies: [], rewritten: [], leftOut: [] };
-export const UNAPPROVED = { approvedCommit: null, approvedFiles: [], landedOn: null };
+export const UNAPPROVED = { approvedCommit: null, approvedFiles: [], landedOn: null, landedBranch: null };
 
 export function worktreesOf(workspace: Workspace, { number }: Pick<Task, "number">): Worktree[] {
   return stateOf(workspace)

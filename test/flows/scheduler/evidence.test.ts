@@ -54,3 +54,23 @@ test("in place, the user's own earlier edits are not the agent's work", async ()
   expect(await box.run(await box.task("run rm old.txt"))).toMatchObject({ reason: "review" });
   expect(await box.run(await box.task("run sleep 1 && git commit -am Work"))).toMatchObject({ reason: "review" });
 });
+
+test("what a setup rewrote, or packages that the agent installed, are not its work", async () => {
+  const box = await AgentSandbox.withAgent();
+  await box.call("workspace.update", { setup: "echo updated >> README.md" });
+  const id = await box.task(`run mkdir __pycache__ && touch __pycache__/a.pyc ; ${ASK}`);
+  expect(await runAll(box)).toMatchObject({ complete: 0, active: [{ id, reason: "question" }] });
+  expect(await box.run(id)).toMatchObject({ reason: "question" });
+  expect(await box.call("task.send", { id, text: "write README.md", wait: true })).toMatchObject({ reason: "review" });
+});
+
+test("a parent's agent cannot complete a child that only asked", async () => {
+  const box = await AgentSandbox.withAgent();
+  const steps = [
+    `tool task_create {"title": "${ASK}"}`,
+    ...["start", "wait", "complete"].map((verb) => `tool task_${verb} ${verb === "wait" ? "{}" : '{"id": "demo-2"}'}`),
+  ];
+  const { id } = await box.run(await box.task(steps.join(" ; "), { canDecompose: true }));
+  expect(JSON.stringify(await box.call("task.logs", { id }))).toContain("demo-2 has changed nothing");
+  expect(await box.show("demo-2")).toMatchObject({ reason: "question" });
+});

@@ -47,6 +47,7 @@ test("a limit that ends too late to wait for ends the run and asks for attention
   expect([ok, active]).toMatchObject([false, [{ id: "demo-1", reason: "limit" }]]);
   expect((await tasksIn(box)).map(({ status }) => status)).toEqual(["paused", "not_started", "complete"]);
   expect(await needsIn(box)).toContain("demo-1 limit");
+  expect(box.warnings).toEqual([expect.stringContaining(`limit until ${active[0].retryAt}`)]);
   expect((await box.cli(["task", "show", "demo-1"])).stdout).toContain(active[0].retryAt);
 
   // A person may know better, and a turn that works lifts the limit for all.

@@ -202,3 +202,9 @@ describe("time limits", () => {
     expect([status, lastAttempt.summary]).toEqual(["failed", expect.stringContaining("--setup-time")]);
   });
 });
+
+test("a pass that needed an ignored file of the agent's does not stand for the merged result", async () => {
+  const box = await TaskSandbox.create({ api: { ".gitignore": "lib/\n", "check.sh": "" } }, { check: "sh check.sh" });
+  const id = await box.done("mkdir lib; echo true > lib/a.sh; echo '. lib/a.sh' > check.sh");
+  await expect(box.call("task.merge", { id })).rejects.toMatchObject({ reason: "check_failed" });
+});

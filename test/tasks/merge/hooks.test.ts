@@ -88,3 +88,14 @@ test("a hook has the check's time limit, and the worktree is back on its branch 
   await box.call("task.merge", { id: (await box.call("task.complete", { id })).id });
   expect([status(), existsSync(box.path("api/a"))]).toEqual([`## ${branch}`, true]);
 });
+
+test("hooks find a branch and git's own scripts, as under git, and no branch is left", async () => {
+  const box = await TaskSandbox.create();
+  const hook = "set -e; . git-sh-setup; git symbolic-ref --short HEAD >> ~/branches";
+  for (const name of ["pre-commit", "pre-merge-commit"]) box.hook(`api/.git/hooks/${name}`, hook);
+  const id = await box.done("touch a");
+  box.commit("api", { b: "" });
+  await box.call("task.merge", { id });
+  expect(box.read("branches")).toMatch(/^demo\/touch-a\.hooks\n(?:auwai-merge-\d+\.hooks\n)+$/);
+  expect(box.git("api", "branch", "--format=%(refname:short)")).toBe("demo/touch-a\nmain");
+});

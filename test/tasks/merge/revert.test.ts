@@ -130,3 +130,11 @@ describe("task revert", () => {
     ]);
   });
 });
+
+test("work is taken out of the branch that it landed on, whatever the base is now", async () => {
+  const { box, id } = await merged();
+  box.git("api", "branch", "dev", "main~");
+  await box.call("workspace.add", { repos: ["api"], base: "dev" });
+  expect((await box.call("task.revert", { id })).repos).toMatchObject([{ branch: "main" }, { branch: "main" }]);
+  expect(box.files("main")).toEqual(["shared"]);
+});

@@ -127,3 +127,14 @@ test.each(["run echo plan > PLAN.md", "run mkdir api/node_modules && touch api/n
     expect(await runAll(box)).toMatchObject({ ok: false, active: [{ reason: "review" }] });
   },
 );
+
+test("source in the same folder as a virtual environment is work", async () => {
+  const box = await TaskSandbox.create({ api: undefined, web: undefined });
+  const make = (folder) => `mkdir -p ${folder}/lib; (cd ${folder}; touch pyvenv.cfg lib/installed.py main.py)`;
+  const task = await box.run(await box.task(`${make("api/service")}; ${make("beside")}`));
+  expect(await box.changed(task.id)).toEqual(["api:service/main.py", "api:service/pyvenv.cfg"]);
+  expect(task.leftOut).toMatchObject([
+    { path: "beside/", why: "outside" },
+    { path: "service/lib/", why: "dependencies" },
+  ]);
+});
