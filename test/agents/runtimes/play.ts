@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { localEnvironment } from "../../../src/agents/environments/local/local.ts";
-import { loadRuntime } from "../../../src/agents/runtimes/catalog.ts";
+import { runtimeOf } from "../../../src/agents/runtimes/catalog.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 
 /** Runs the ACP runtime against the puppet, and returns what each of them saw. */
@@ -27,7 +27,7 @@ export async function play(script, { agent: fields = {}, ...overrides } = {}) {
     followUp: () => undefined,
     ...overrides,
   };
-  const runtime = await loadRuntime(turn.agent);
+  const runtime = runtimeOf(turn.agent);
   const launch = { ...runtime.launch(turn, box.env), cwd: box.root, pathFolders: [], marker: randomUUID() };
   const end = await runtime.converse(await localEnvironment(box.env).start(launch), turn);
 

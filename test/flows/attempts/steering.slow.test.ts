@@ -79,7 +79,7 @@ test("logs --follow shows each event once, as it comes, and ends with the agent"
   await expect.poll(() => shown).toMatch(/\none $/);
   box.write("go", "");
   await expect.poll(() => follower.exitCode).toBe(0);
-  expect(shown).toMatch(/await go ; say two\none two\n\[ended .*: review\]\n$/);
+  expect(shown).toMatch(/await go ; say two\none two\n\[ended .*: question\] one two\n$/);
 
   const { events, offset } = await box.call("task.logs", { id, after: 0, maxBytes: 1 });
   expect(events).toMatchObject([{ type: "start" }]);
@@ -104,7 +104,7 @@ test("the next message carries an edited title or description, and each remark o
   const box = await AgentSandbox.withAgent();
   const { id } = await box.begin("await go", { desc: "In red", check: "echo Too dark; test -e ~/light" });
   await box.call("task.update", { id, desc: "In blue" });
-  await box.call("task.send", { id, text: "say one" });
+  await box.call("task.send", { id, text: "write a.txt" });
   box.write("go", "");
   await box.settled(id);
   box.write("light", "");
@@ -114,7 +114,7 @@ test("the next message carries an edited title or description, and each remark o
   await box.call("task.send", { id, text: "end max_tokens", wait: true });
   await box.call("task.send", { id, text: "say three", wait: true });
   expect(box.prompts().slice(1)).toEqual([
-    expect.stringMatching(/^## The task was edited\n.*\n\nTitle: await go\n\nIn blue\n\nsay one$/),
+    expect.stringMatching(/^## The task was edited\n.*\n\nTitle: await go\n\nIn blue\n\nwrite a.txt$/),
     expect.stringMatching(/Title: Paint it\n\nIn blue\n.*Too terse\n.*Not yet\n.*Too dark\n.*\n\nend max_tokens$/s),
     "say three",
   ]);

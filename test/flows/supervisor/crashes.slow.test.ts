@@ -24,7 +24,7 @@ test("whenever the supervisor or the agent is killed, the task settles, its work
 
   for (const [round, { delay, victim, again }] of fc.sample(blow, 8).entries()) {
     const earlier = numbersIn("written").length;
-    const { session } = await box.call(round === 0 ? "task.start" : again, { id });
+    const { session, worktrees } = await box.call(round === 0 ? "task.start" : again, { id });
     if (victim === "agent") await expect.poll(() => numbersIn("written").length, { interval: 10 }).toBe(earlier + 1);
     await sleep(delay);
     process.kill(victim === "agent" ? numbersIn("written").at(-1) : session.supervisorPid, "SIGKILL");
