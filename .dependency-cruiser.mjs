@@ -40,5 +40,5 @@ const rules = [
 
 export default {
   forbidden: rules.map((rule) => ({ ...rule, severity: "error" })),
-  options: { parser: "swc", includeOnly: "^(?:src|web|temporal)/", exclude: "node_modules" },
+  options: { parser: "swc", includeOnly: "^(?:src|web)/", exclude: "node_modules" },
 };

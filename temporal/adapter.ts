@@ -1,5 +1,5 @@
 // Auwai's only use of the Temporal SDK. It is built apart from src/, which therefore checks and runs without the SDK.
-import type { Temporal } from "../src/agents/environments/fleet/index.ts";
+import type { Temporal } from "../src/agents/environments/fleet/protocol.ts";
 import { coordinate } from "./coordinate.ts";
 import { connect, inTime, loadSdk } from "./sdk.ts";
 import { work } from "./work.ts";

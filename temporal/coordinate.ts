@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import type { Dispatcher, Temporal } from "../src/agents/environments/fleet/index.ts";
+import type { Dispatcher, Temporal } from "../src/agents/environments/fleet/protocol.ts";
 import { connect, inTime, runAll, type Sdk } from "./sdk.ts";
 
 export async function coordinate(sdk: Sdk, service: Parameters<Temporal["coordinate"]>[0]): Promise<Dispatcher> {

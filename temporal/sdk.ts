@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import type * as activity from "@temporalio/activity";
 import type * as client from "@temporalio/client";
 import type * as worker from "@temporalio/worker";
-import type { Connection } from "../src/agents/environments/fleet/index.ts";
+import type { Connection } from "../src/agents/environments/fleet/protocol.ts";
 
 export interface Sdk {
   /** Of its main file. */

@@ -1,7 +1,7 @@
 // A worker polls two queues: the pool's while it has room, and its own always.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ActivitySlotInfo, CustomSlotSupplier } from "@temporalio/worker";
-import type { Running, Temporal } from "../src/agents/environments/fleet/index.ts";
+import type { Running, Temporal } from "../src/agents/environments/fleet/protocol.ts";
 import { ownQueue } from "./queues.ts";
 import { connect, runAll, type Sdk } from "./sdk.ts";
 import type { WorkerActivities } from "./workflow.ts";

@@ -1,8 +1,7 @@
 // One job, from the queue to the end of its runner. The coordinator runs this code, and replays it after a restart, so
 // a change to the order of its calls needs Temporal's `patched`.
 import { ActivityFailure, proxyActivities, proxyLocalActivities, TimeoutFailure } from "@temporalio/workflow";
-import type { CoordinatorDuties, Job, Report } from "../src/agents/environments/fleet/index.ts";
-import type { Placement } from "../src/agents/environments/index.ts";
+import type { CoordinatorDuties, Job, Placement, Report } from "../src/agents/environments/fleet/protocol.ts";
 import { ownQueue } from "./queues.ts";
 
 export interface WorkerActivities {

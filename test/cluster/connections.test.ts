@@ -17,7 +17,7 @@ test("only the worker's own credential opens an attempt, and no secret or text p
   const script = `echo confidential $TOKEN; ${ANNOUNCE}; ${AWAIT_GO}`;
   const jobFolders = [];
   for (const { worker } of [await box.begin(script), await box.begin(script)]) {
-    const folder = `${box.cluster.homeOf(worker)}/workers/${worker}/jobs`;
+    const folder = `${box.cluster.homeOf(worker)}/workers/${worker}/seats`;
     const dispatch = readdirSync(folder).find((name) => !jobFolders.some((jobFolder) => jobFolder.dispatch === name));
     jobFolders.push({ dispatch, ...JSON.parse(box.read(folder, dispatch, "claim")) });
   }

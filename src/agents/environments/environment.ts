@@ -30,11 +30,3 @@ export class Unreachable extends AuwaiError {
 
 /** One of a fleet's machines has gone, and another could take its place. */
 export class WorkerLost extends Unreachable {}
-
-export interface Placement {
-  worker: string;
-  /** Where it keeps clones. */
-  folder: string;
-  /** The credential itself never leaves the worker, except for the coordinator. */
-  credentialHash: string;
-}

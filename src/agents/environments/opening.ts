@@ -3,8 +3,8 @@
 import { AuwaiError, type Host } from "../../base/index.ts";
 import type { EnvironmentDefinition, RemoteDefinition } from "./definition.ts";
 import { linkToContainer } from "./docker/index.ts";
-import type { Environment, Placement } from "./environment.ts";
-import { type Approach, linkToWorker } from "./fleet/index.ts";
+import type { Environment } from "./environment.ts";
+import { type Approach, linkToWorker, type Placement } from "./fleet/index.ts";
 import { localEnvironment } from "./local/index.ts";
 import { type Link, RemoteEnvironment } from "./remote/index.ts";
 import { linkOverSsh } from "./ssh/index.ts";

@@ -96,7 +96,7 @@ describe("history", () => {
 
   test("gives way too when Codex finds that out only at the prompt", async () => {
     const error = { code: -32603, message: "Internal error", data: { details: "thread not found: old" } };
-    const script = { capabilities: { loadSession: true }, ...turns([{ error }]) };
+    const script = { capabilities: { loadSession: true }, ...turns([{ error }], [{ say: "Done." }]) };
     const { prompts, end } = await play(script, { history, agent: { profile: "codex" } });
     expect(prompts[1]).toEqual(["The context", "The recap", "The prompt"]);
     expect(end.outcome).toBe("review");

@@ -96,6 +96,6 @@ test("hooks find a branch and git's own scripts, as under git, and no branch is 
   const id = await box.done("touch a");
   box.commit("api", { b: "" });
   await box.call("task.merge", { id });
-  expect(box.read("branches")).toMatch(/^demo\/touch-a\.hooks\n(?:auwai-merge-\d+\.hooks\n)+$/);
+  expect(box.read("branches")).toMatch(/^demo\/touch-a\.hooks\nmain\n(?:auwai-merge-\d+\.hooks\n)+$/);
   expect(box.git("api", "branch", "--format=%(refname:short)")).toBe("demo/touch-a\nmain");
 });

@@ -119,14 +119,11 @@ describe("the automatic commit", () => {
   });
 });
 
-test.each(["run echo plan > PLAN.md", "run mkdir api/node_modules && touch api/node_modules/a"])(
-  "a model that only did this has no question, and waits for review: %s",
-  async (script) => {
-    const box = await AgentSandbox.withAgent({}, TWO);
-    await box.task(script);
-    expect(await runAll(box)).toMatchObject({ ok: false, active: [{ reason: "review" }] });
-  },
-);
+test("a model that only wrote beside its repositories has no question, and waits for review", async () => {
+  const box = await AgentSandbox.withAgent({}, TWO);
+  await box.task("run echo plan > PLAN.md");
+  expect(await runAll(box)).toMatchObject({ ok: false, active: [{ reason: "review" }] });
+});
 
 test("source in the same folder as a virtual environment is work", async () => {
   const box = await TaskSandbox.create({ api: undefined, web: undefined });

@@ -63,11 +63,11 @@ class Coordinator {
   constructor(host: Host, url: string, stop: AbortSignal) {
     [this.#host, this.#stop] = [host, stop];
     this.#duties = {
-      admit: async ({ dispatch, coordinatorUrl }, placement) => {
+      admit: async ({ berth: dispatch, coordinatorUrl }, placement) => {
         if (this.#followed.has(dispatch)) this.#placed.add(dispatch);
         return (await tell(dispatch, { type: "placed", placement })) ? (coordinatorUrl ?? url) : null;
       },
-      giveUp: async ({ dispatch }, cause) => void (await tell(dispatch, { type: "lost", cause })),
+      giveUp: async ({ berth: dispatch }, cause) => void (await tell(dispatch, { type: "lost", cause })),
     };
   }
 
@@ -134,25 +134,25 @@ class Coordinator {
     const { workflowId, job, definition } = notice;
     const deadline = Date.now() + job.lostAfterMs;
     const signal = AbortSignal.any([closed, this.#stop]);
-    if (notice.isPlaced) this.#placed.add(job.dispatch);
-    const isWaiting = (): boolean => !this.#placed.has(job.dispatch);
+    if (notice.isPlaced) this.#placed.add(job.berth);
+    const isWaiting = (): boolean => !this.#placed.has(job.berth);
     let dispatcher: Dispatcher | undefined;
     for (let isFirst = true; !signal.aborted; isFirst = false) {
       let pause = job.lostAfterMs / 2;
       try {
-        if (!(await tell(job.dispatch, { type: "roll call" }))) clearDispatch(this.#host, job.dispatch);
+        if (!(await tell(job.berth, { type: "roll call" }))) clearDispatch(this.#host, job.berth);
         else {
           dispatcher = await this.connect(definition);
           if (isWaiting()) await dispatcher.dispatch(workflowId, job);
           if (!isFirst && !(await dispatcher.isRunning(workflowId)))
-            await tell(job.dispatch, { type: "lost", cause: "its workflow has ended, or Temporal has lost it" });
+            await tell(job.berth, { type: "lost", cause: "its workflow has ended, or Temporal has lost it" });
         }
       } catch (error) {
         const { message, hint } = temporalFailure(definition, error);
         const isHopeless = !dispatcher && Date.now() > deadline;
         if (isWaiting() && !signal.aborted) {
           await tell(
-            job.dispatch,
+            job.berth,
             isHopeless ? { type: "failed", message, hint } : { type: "delayed", cause: message },
           ).catch(() => {});
           pause = RETRY_MS;
@@ -161,6 +161,6 @@ class Coordinator {
       await sleep(pause, undefined, { signal }).catch(() => {});
     }
     // One that is left would end as soon as a worker took it.
-    if (!this.#placed.delete(job.dispatch) && closed.aborted) await dispatcher?.cancel(workflowId).catch(() => {});
+    if (!this.#placed.delete(job.berth) && closed.aborted) await dispatcher?.cancel(workflowId).catch(() => {});
   }
 }

@@ -10,10 +10,10 @@ import { json } from "node:stream/consumers";
 import { WebSocketServer } from "ws";
 import { digest, type Host, waitUntil } from "../../../base/index.ts";
 import type { TemporalDefinition } from "../definition.ts";
-import { type Placement, Unreachable, WorkerLost } from "../environment.ts";
+import { Unreachable, WorkerLost } from "../environment.ts";
 import { CONNECT_MS, Link, type Shell, unreachable } from "../remote/index.ts";
 import { Channel, SOCKET_SETTINGS } from "./channel.ts";
-import type { Job } from "./protocol.ts";
+import type { Job, Placement } from "./protocol.ts";
 import {
   clearDispatch,
   coordinatorSeenWithin,
@@ -64,8 +64,8 @@ export async function linkToWorker(
   await refuseUnlessCoordinated(host, definition);
   const { name, queue, coordinatorUrl, lostAfter } = definition;
   const kind = stay ? "attempt" : "visit";
-  const job: Job = { dispatch: randomUUID(), queue, kind, worker, coordinatorUrl, lostAfterMs: lostAfter * 1000 };
-  const workflowId = `auwai/${stay?.label ?? kind}/${job.dispatch}`;
+  const job: Job = { berth: randomUUID(), queue, kind, worker, coordinatorUrl, lostAfterMs: lostAfter * 1000 };
+  const workflowId = `auwai/${stay?.label ?? kind}/${job.berth}`;
   const dispatch = new DispatchSocket(host, { workflowId, job, definition, isPlaced: false }, stay);
   const remark = setTimeout(() => {
     if (stay && !dispatch.placement) host.warn(`waiting for a free worker; to see them: auwai env check ${name}`);
@@ -116,7 +116,7 @@ class DispatchSocket implements Shell {
   }
 
   async open(): Promise<void> {
-    const path = dispatchSocketPath(this.#notice.job.dispatch);
+    const path = dispatchSocketPath(this.#notice.job.berth);
     mkdirSync(dirname(path), { mode: 0o700 });
     await once(this.#server.listen(path), "listening");
     postNotice(this.#host, this.#notice);
@@ -130,7 +130,7 @@ class DispatchSocket implements Shell {
 
   abandon(): void {
     this.#server.close();
-    clearDispatch(this.#host, this.#notice.job.dispatch);
+    clearDispatch(this.#host, this.#notice.job.berth);
     this.input.destroy();
   }
 

@@ -2,7 +2,7 @@
 export { coordinate } from "./coordinator.ts";
 export { type Approach, linkToWorker, refuseUnlessCoordinated } from "./dispatch-socket.ts";
 export { JobFolder } from "./job-folder.ts";
-export type { Connection, CoordinatorDuties, Dispatcher, Job, Report, Running, Temporal } from "./protocol.ts";
+export type { Placement } from "./protocol.ts";
 export { DISPATCH_ID, dispatchSocketPath, isGone, WORKERS_PATH } from "./registry.ts";
 export { runRelay } from "./relay.ts";
 export { connectionOf, loadTemporal, missingSdk, temporalFailure } from "./temporal.ts";

@@ -1,12 +1,18 @@
 // All that passes through Temporal, and what Auwai asks of its adapter in temporal/. Workflow histories hold these
 // values, and workers may be of another release, so a field may be added but never changed.
 
-import type { Placement } from "../environment.ts";
+export interface Placement {
+  worker: string;
+  /** Where it keeps clones. */
+  folder: string;
+  /** The credential itself never leaves the worker, except for the coordinator. */
+  credentialHash: string;
+}
 
 /** A request for a runner on some worker. */
 export interface Job {
-  /** The id under which its caller waits. */
-  dispatch: string;
+  /** The id of the dispatch socket at which its caller waits. */
+  berth: string;
   queue: string;
   /** An attempt takes one of a worker's places. A visit only looks at files, and takes none. */
   kind: "attempt" | "visit";

@@ -8,8 +8,7 @@ import { request } from "node:http";
 import { dirname, join } from "node:path";
 import { type Host, readJsonIfWhole, replaceFile, statsOf, systemCode } from "../../../base/index.ts";
 import type { TemporalDefinition } from "../definition.ts";
-import type { Placement } from "../environment.ts";
-import type { Job } from "./protocol.ts";
+import type { Job, Placement } from "./protocol.ts";
 
 export const DISPATCH_ID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 /** A worker calls this path, followed by the dispatch socket's id. */
@@ -59,7 +58,7 @@ export function isGone(error: unknown): boolean {
 
 export function postNotice(host: Host, notice: Notice): void {
   makeRegistry(host);
-  replaceFile(registryPath(host, `notices/${notice.job.dispatch}`), [JSON.stringify(notice)]);
+  replaceFile(registryPath(host, `notices/${notice.job.berth}`), [JSON.stringify(notice)]);
 }
 
 /** Takes away its notice and its socket. */

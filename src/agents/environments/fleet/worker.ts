@@ -43,7 +43,7 @@ export async function runWorker(
   const { name, queue, capacity } = options;
   const [temporal, connection] = [loadTemporal(host), connectionOf(host, options)];
   const folder = join(host.home, "workers", name);
-  const jobFolders = join(folder, "jobs");
+  const jobFolders = join(folder, "seats");
   mkdirSync(jobFolders, { recursive: true });
   const release = tryLock(join(folder, "lock"));
   if (!release)
@@ -71,9 +71,9 @@ function agentVariables(env: Variables, settings: TemporalSettings): Variables {
 }
 
 function dutiesOf(worker: string, folder: string, env: Variables): WorkerDuties {
-  const jobFolderOf = ({ dispatch }: Job): JobFolder => {
+  const jobFolderOf = ({ berth: dispatch }: Job): JobFolder => {
     if (!DISPATCH_ID.test(dispatch)) throw new Error("this job is not one of Auwai's");
-    return new JobFolder(join(folder, "jobs", dispatch));
+    return new JobFolder(join(folder, "seats", dispatch));
   };
   return {
     async claim(job) {
@@ -90,7 +90,7 @@ function dutiesOf(worker: string, folder: string, env: Variables): WorkerDuties 
         return { state: "ended" };
       }
       if (!jobFolder.read("claim")) return { state: "cut off", cause: UNKNOWN_JOB };
-      jobFolder.write("url", `${url}${WORKERS_PATH}${job.dispatch}`);
+      jobFolder.write("url", `${url}${WORKERS_PATH}${job.berth}`);
       if (!jobFolder.hasStarted) await startRelay(jobFolder, env);
       return watch(jobFolder, url, job.lostAfterMs / 3, leave);
     },

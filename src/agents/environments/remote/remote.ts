@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { PassThrough, type Readable } from "node:stream";
 import { type AgentProcess, type Exit, type Host, pickVariables, type Variables } from "../../../base/index.ts";
 import type { RemoteDefinition } from "../definition.ts";
-import type { Environment, Launch, Placement } from "../environment.ts";
+import type { Environment, Launch } from "../environment.ts";
 import type { Link } from "./link.ts";
 
 const LOST: Exit = { code: null, signal: "a lost connection" };
@@ -18,7 +18,7 @@ export class RemoteEnvironment implements Environment {
   /** Where clones are kept, if not in the usual place. */
   readonly folder: string | null;
 
-  constructor({ env }: Host, definition: RemoteDefinition, link: Link, placement?: Placement) {
+  constructor({ env }: Host, definition: RemoteDefinition, link: Link, placement?: { worker: string; folder: string }) {
     this.worker = placement?.worker ?? null;
     this.folder = placement?.folder ?? ("folder" in definition ? definition.folder : null);
     this.definition = definition;
