@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import * as z from "zod";
+import type { Advice } from "./advice.ts";
 import { AuwaiError, messageOf, newerFormat } from "./errors.ts";
 import { readTextUpTo } from "./files.ts";
 import { check } from "./schemas.ts";
@@ -11,7 +12,7 @@ export interface DocumentFormat<T> {
   version: number;
   schema: z.ZodType<T>;
   /** What to do when the file cannot be read. */
-  hint: string;
+  hint: Advice;
 }
 
 const MAX_DOCUMENT_MIB = 128;
@@ -20,7 +21,7 @@ const versioned = z.looseObject({ version: z.int() });
 
 export function readDocument<T>(path: string, format: DocumentFormat<T>): T | undefined {
   if (!existsSync(path)) return undefined;
-  const invalid = (problem: string): AuwaiError => new AuwaiError("invalid", `${path}: ${problem}`, format.hint);
+  const invalid = (problem: string): AuwaiError => new AuwaiError("malformed", `${path}: ${problem}`, format.hint);
   const text = readTextUpTo(MAX_DOCUMENT_MIB, path, format.hint);
   const value = parseJson(text, (problem) => invalid(locateMistake(text) ?? problem));
   const { version, ...content } = check(versioned, value, invalid);

@@ -1,50 +1,44 @@
-/** What kind of failure this is. Scripts branch on these, so a code keeps its meaning. */
-export type ErrorCode =
-  /** The arguments are wrong, whatever the state. */
-  | "usage"
-  /** A file or a value was read, and is malformed or past a limit. */
-  | "invalid"
-  | "not_found"
-  /** A rule forbids the action in the current state. */
-  | "refused"
-  /** Files changed since they were planned or indexed. */
-  | "stale"
-  /** Stored by a newer release. */
-  | "newer_format"
-  /** Git, the file system or another program failed. */
-  | "failed"
-  /** A fault in Auwai itself. */
-  | "internal";
-
-/** Why it happened, where a script may act on that. Like a code, a reason keeps its meaning. */
-export const ERROR_REASONS = ["check_failed", "signing_failed", "secret_found"] as const;
-export type ErrorReason = (typeof ERROR_REASONS)[number];
+import { type Advice, phrase, type Remedy, remediesIn } from "./advice.ts";
+import { codeOf, type ErrorCode, type ErrorReason } from "./reasons.ts";
 
 /** An error as every front's JSON has it. */
 export interface ErrorFields {
   code: ErrorCode;
-  reason?: ErrorReason | undefined;
+  reason: ErrorReason;
   message: string;
   hint: string;
+  remedies: Remedy[];
 }
 
-/** Says what happened and, in `hint`, what to type next. */
+/** Kept beside the errors, whose fields are the library's promise. */
+const ADVICE = new WeakMap<AuwaiError, Advice>();
+
+/** Says what happened, and what to do next: in `hint` for a person, and in `remedies` for a program. */
 export class AuwaiError extends Error {
   override readonly name = "AuwaiError";
   readonly code: ErrorCode;
-  readonly reason: ErrorReason | undefined;
+  readonly reason: ErrorReason;
   readonly hint: string;
+  readonly remedies: Remedy[];
 
-  constructor(code: ErrorCode, message: string, hint: string, options?: ErrorOptions & Pick<ErrorFields, "reason">) {
+  /** `remedies` is only for an error that is made again from its JSON. */
+  constructor(reason: ErrorReason, message: string, advice: Advice, options?: ErrorOptions & { remedies?: Remedy[] }) {
     super(message, options);
-    this.code = code;
-    this.reason = options?.reason;
-    this.hint = hint;
+    this.code = codeOf(reason);
+    this.reason = reason;
+    this.hint = phrase(advice);
+    this.remedies = options?.remedies ?? remediesIn(advice);
+    ADVICE.set(this, advice);
   }
 }
 
-export function fieldsOf({ code, reason, message, hint }: AuwaiError): ErrorFields {
-  return { code, ...(reason && { reason }), message, hint };
+/** What its hint and its remedies were made from. */
+export function adviceOf(error: AuwaiError): Advice {
+  return ADVICE.get(error) ?? error.hint;
+}
+
+export function fieldsOf({ code, reason, message, hint, remedies }: AuwaiError): ErrorFields {
+  return { code, reason, message, hint, remedies };
 }
 
 export function systemCode(error: unknown): string | undefined {
@@ -66,18 +60,18 @@ const SYSTEM_HINTS: Record<string, string> = {
   EACCES: READ_ONLY_HINT,
 };
 
-/** Gives any thrown value a code and a hint. */
+/** Gives any thrown value a reason and a hint. */
 export function toAuwaiError(error: unknown): AuwaiError {
   if (error instanceof AuwaiError) return error;
   const isOutside = (error instanceof Error && "syscall" in error) || systemCode(error) === "ERR_SQLITE_ERROR";
   const hint = isOutside
     ? (SYSTEM_HINTS[systemCode(error) ?? ""] ?? "check the path, its permissions and the free space, then try again")
     : "this is a fault in Auwai; set AUWAI_DEBUG=1 for a stack trace to report";
-  return new AuwaiError(isOutside ? "failed" : "internal", messageOf(error), hint, { cause: error });
+  return new AuwaiError(isOutside ? "system_failed" : "internal", messageOf(error), hint, { cause: error });
 }
 
-export function pastLimit(what: string, limit: string, hint: string): AuwaiError {
-  return new AuwaiError("invalid", `${what} is past the limit of ${limit}`, hint);
+export function pastLimit(what: string, limit: string, hint: Advice): AuwaiError {
+  return new AuwaiError("past_limit", `${what} is past the limit of ${limit}`, hint);
 }
 
 export function newerFormat(path: string, found: number, known: number): AuwaiError {

@@ -16,6 +16,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import type { Advice } from "./advice.ts";
 import { AuwaiError, pastLimit, systemCode } from "./errors.ts";
 
 /** UTF-8, unless a byte order mark says otherwise. Invalid bytes become U+FFFD. */
@@ -28,9 +29,9 @@ export function readText(path: string): string {
 }
 
 /** For a file that a person or a repository supplies, which may be huge, or a device that never ends. */
-export function readTextUpTo(mebibytes: number, path: string, hint: string): string {
+export function readTextUpTo(mebibytes: number, path: string, hint: Advice): string {
   const stats = statSync(path);
-  if (!stats.isFile()) throw new AuwaiError("invalid", `${path} is not a plain file`, hint);
+  if (!stats.isFile()) throw new AuwaiError("malformed", `${path} is not a plain file`, hint);
   if (stats.size > mebibytes * 2 ** 20) throw pastLimit(path, `${mebibytes} MiB`, hint);
   return readText(path);
 }
@@ -118,7 +119,11 @@ export function* ancestors(folder: string): Generator<string> {
 export function makeIgnoredFolder(path: string): void {
   // A repository can commit a link under this name, which would send our writes elsewhere.
   if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === false) {
-    throw new AuwaiError("refused", `${path} is not a plain folder`, "move it aside; Auwai keeps its own files there");
+    throw new AuwaiError(
+      "already_exists",
+      `${path} is not a plain folder`,
+      "move it aside; Auwai keeps its own files there",
+    );
   }
   const marker = join(path, ".gitignore");
   // A full disk leaves it empty.

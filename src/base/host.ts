@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { type Advice, phrase as asCommands } from "./advice.ts";
 import { DatabasePool } from "./sqlite.ts";
 
 export type Variables = Readonly<Record<string, string | undefined>>;
@@ -22,12 +23,16 @@ export interface Host {
   databases: DatabasePool;
   warn(message: string): void;
   progress(progress: Progress): void;
+  /** Advice in a result or a warning, in the caller's terms. Not for text that is stored, or that goes to someone else. */
+  phrase(advice: Advice): string;
 }
 
-export function createHost(options: Pick<Host, "cwd" | "env"> & Partial<Pick<Host, "warn" | "progress">>): Host {
-  const { cwd, env, warn = () => {}, progress = () => {} } = options;
+export function createHost(
+  options: Pick<Host, "cwd" | "env"> & Partial<Pick<Host, "warn" | "progress" | "phrase">>,
+): Host {
+  const { cwd, env, warn = () => {}, progress = () => {}, phrase = (advice) => asCommands(advice) } = options;
   const home = resolve(cwd, env.AUWAI_HOME || join(dataFolder(env), "auwai"));
-  return { home, cwd, env, warn, progress, databases: new DatabasePool() };
+  return { home, cwd, env, warn, progress, phrase, databases: new DatabasePool() };
 }
 
 export function userFolder(env: Variables): string {

@@ -1,12 +1,29 @@
 // What every part needs, and no part owns: errors, SQLite, locks, files, text, tokens, secrets and processes.
+export {
+  type Advice,
+  advise,
+  amended,
+  givenFields,
+  type Inputs,
+  inWords,
+  joinAdvice,
+  type KnownOperations,
+  mention,
+  mentionField,
+  offer,
+  offerAgain,
+  phrase,
+  type Remedy,
+  remediesIn,
+  type Step,
+  withoutRemedies,
+} from "./advice.ts";
 export { allEnded, defined, groupBy, largestFitting, mapTexts, sum, textAt, valueAt } from "./collections.ts";
 export { type DocumentFormat, jsonValues, parseJson, readDocument, writeDocument } from "./documents.ts";
 export {
   AuwaiError,
-  ERROR_REASONS,
-  type ErrorCode,
+  adviceOf,
   type ErrorFields,
-  type ErrorReason,
   FULL_DISK_HINT,
   fieldsOf,
   messageOf,
@@ -49,6 +66,7 @@ export {
   sendSignal,
   waitUntil,
 } from "./processes.ts";
+export { ERROR_REASONS, type ErrorCode, type ErrorReason } from "./reasons.ts";
 export {
   check,
   commaList,

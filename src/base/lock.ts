@@ -49,7 +49,7 @@ export function withLockNow<T>(path: string, work: () => T): T {
 }
 
 function heldTooLong(path: string): AuwaiError {
-  return new AuwaiError("failed", `another process has held ${path} for 30 minutes`, "stop it, then try again");
+  return new AuwaiError("locked", `another process has held ${path} for 30 minutes`, "stop it, then try again");
 }
 
 /** Takes the lock only if it is free now, and gives the function that releases it. */

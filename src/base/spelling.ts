@@ -1,5 +1,6 @@
 // What someone probably meant by a name that does not exist.
 import compare from "damerau-levenshtein";
+import { type Advice, advise } from "./advice.ts";
 import { someOf } from "./text.ts";
 
 /** How much further off than a slip of one key a name is when only a part of it was typed. */
@@ -15,10 +16,10 @@ export function closest(typed: string, known: Iterable<string>): string[] {
 }
 
 /** `hint`, led by the guesses if there are any. */
-export function withGuesses(guesses: readonly string[], hint: string): string {
+export function withGuesses(guesses: readonly string[], hint: Advice): Advice {
   if (guesses.length === 0) return hint;
   const listed = guesses.length === 2 ? guesses.join(" or ") : someOf(guesses, 4);
-  return `did you mean ${guesses.length > 2 ? "one of " : ""}${listed}? If not, ${hint}`;
+  return advise`did you mean ${guesses.length > 2 ? "one of " : ""}${listed}? If not, ${hint}`;
 }
 
 function distance(typed: string, name: string): number {

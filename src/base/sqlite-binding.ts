@@ -34,7 +34,7 @@ function loadBinding(): Binding {
   const path = packageFile(`dist/sqlite/${platform}-${arch}/@photostructure+sqlite.${libc}.node`);
   if (!existsSync(path)) {
     throw new AuwaiError(
-      "failed",
+      "system_failed",
       `there is no SQLite for ${platform} on ${arch}`,
       "use Linux or macOS, on x64 or arm64",
     );

@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import { advise, offer } from "./advice.ts";
 import { AuwaiError, newerFormat } from "./errors.ts";
 import { ATTACHED_SCHEMA, connectAttached } from "./sqlite-attached.ts";
 import {
@@ -25,9 +26,9 @@ export class DamagedDatabase extends AuwaiError {
   constructor(
     path: string,
     cause?: unknown,
-    hint = "auwai doctor --fix saves what can be read of it, and keeps the file",
+    hint = advise`${offer("doctor", { fix: true })} saves what can be read of it, and keeps the file`,
   ) {
-    super("invalid", `${path} is damaged, or is not a database`, hint, { cause });
+    super("damaged", `${path} is damaged, or is not a database`, hint, { cause });
   }
 }
 
@@ -211,7 +212,7 @@ export class Database {
   #explain(error: unknown): unknown {
     if (isBusy(error)) {
       const message = `another process has kept ${this.#path} to itself for a minute`;
-      return new AuwaiError("failed", message, "let it finish, or stop it, then try again", { cause: error });
+      return new AuwaiError("locked", message, "let it finish, or stop it, then try again", { cause: error });
     }
     // Another database in the place of one that can be rebuilt is no better than a damaged one.
     const isForeign = this.#discard && isSqliteError(error, /no such (?:table|column)|already exists|fts5: /);

@@ -55,7 +55,8 @@ export function freeBytes(path: string): number {
 }
 
 export function storageFailure(path: string, cause: unknown): AuwaiError {
-  const failure = (message: string, hint: string): AuwaiError => new AuwaiError("failed", message, hint, { cause });
+  const failure = (message: string, hint: string): AuwaiError =>
+    new AuwaiError("system_failed", message, hint, { cause });
   if (!isFolder(dirname(path))) return failure(`there is no folder ${dirname(path)}`, "make it, then try again");
   if (!isWritable(path) || !isWritable(dirname(path))) return failure(`${path} cannot be written`, READ_ONLY_HINT);
   if (isDiskFull(path)) return failure(`the disk that holds ${path} is full`, FULL_DISK_HINT);

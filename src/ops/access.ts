@@ -3,7 +3,7 @@
 
 import { environmentsOf } from "../agents/environments/index.ts";
 import { personasOf } from "../agents/personas/index.ts";
-import { AuwaiError, createHost, type Host } from "../base/index.ts";
+import { type Advice, AuwaiError, advise, createHost, type Host, mentionField } from "../base/index.ts";
 import { findSession, type Session } from "../flows/sessions/index.ts";
 import { SESSION_VARIABLE } from "../flows/supervisor/index.ts";
 import { type Task, TaskGraph } from "../tasks/graph/index.ts";
@@ -31,7 +31,7 @@ export function callingAgent(host: Host): CallingAgent | undefined {
   const session = findSession(workspace, id);
   if (!session || session.endedAt !== null) {
     const hint = `if you are not its agent, unset ${SESSION_VARIABLE}`;
-    throw new AuwaiError("refused", `this call comes from the session ${id}, which is not running`, hint);
+    throw new AuwaiError("not_allowed", `this call comes from the session ${id}, which is not running`, hint);
   }
   const task = session.task === null ? undefined : new TaskGraph(workspace).get(session.task);
   const isRemote = !environmentsOf(host)
@@ -71,7 +71,7 @@ export function isAtLeast(role: Role, least: Role): boolean {
 export function refuseUnlessAllowed({ role, session }: CallingAgent, operation: string, least: Role): void {
   if (isAtLeast(role, least)) return;
   throw new AuwaiError(
-    "refused",
+    "not_allowed",
     `${operation.replaceAll(".", " ")} is not for the agent of ${session.id}`,
     "carry on without it, and say in your last message what a person should do",
   );
@@ -79,25 +79,30 @@ export function refuseUnlessAllowed({ role, session }: CallingAgent, operation: 
 
 export function refuseIfElsewhere(agent: CallingAgent | undefined, { root, name }: Workspace): void {
   if (!agent || agent.workspace.root === root) return;
-  throw new AuwaiError("refused", `an agent of ${agent.workspace.name} cannot use ${name}`, "leave --workspace out");
+  throw new AuwaiError(
+    "not_allowed",
+    `an agent of ${agent.workspace.name} cannot use ${name}`,
+    advise`leave ${mentionField("workspace")} out`,
+  );
 }
 
 /** A reader closes only the segment that it was given. */
 export function refuseIfOtherSegment(agent: CallingAgent | undefined, segment: string): void {
   const own = agent?.session.segment;
   if (!own || own === segment.toLowerCase()) return;
-  throw new AuwaiError("refused", `this reader's segment is ${own}`, `read and close ${own}, then end your turn`);
+  throw new AuwaiError("not_allowed", `this reader's segment is ${own}`, `read and close ${own}, then end your turn`);
 }
 
 /** For what an operation would take from this machine by its path, or by the current folder. */
-export function refuseIfRemote(agent: CallingAgent | undefined, what: string, hint: string): void {
-  if (agent?.isRemote) throw new AuwaiError("refused", `an agent in ${agent.session.env} cannot name ${what}`, hint);
+export function refuseIfRemote(agent: CallingAgent | undefined, what: string, hint: Advice): void {
+  if (agent?.isRemote)
+    throw new AuwaiError("not_allowed", `an agent in ${agent.session.env} cannot name ${what}`, hint);
 }
 
 /** No path that a remote agent gives is even looked at. */
 export function ownWorkspace(agent: CallingAgent, named: string | undefined): Workspace {
   const { workspace } = agent;
   if (named !== undefined && ![workspace.handle, workspace.name].includes(named))
-    refuseIfRemote(agent, "another workspace", "leave --workspace out");
+    refuseIfRemote(agent, "another workspace", advise`leave ${mentionField("workspace")} out`);
   return workspace;
 }

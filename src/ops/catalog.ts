@@ -1,5 +1,6 @@
 // Every operation that a program may call by name.
 
+import type * as z from "zod";
 import * as agent from "./agent.ts";
 import * as doctor from "./doctor.ts";
 import * as env from "./env.ts";
@@ -44,6 +45,12 @@ const exported = {
 type Known = Extract<(typeof exported)[keyof typeof exported], Operation>;
 
 export type Catalog = { [Each in Known as Each["name"]]: Each };
+
+declare module "../base/index.ts" {
+  interface KnownOperations {
+    inputs: { [Name in keyof Catalog]: z.input<Catalog[Name]["input"]> };
+  }
+}
 
 export const catalog: ReadonlyMap<string, Operation> = new Map(
   Object.values(exported)

@@ -112,7 +112,8 @@ async function runTasks(call: Call): Promise<string[]> {
 
   const steps = await review(call, api.id);
   const { ok, total, active } = (await call(workspaceRun, { autoComplete: true, retries: 1 })) as RunResult;
-  if (!ok) throw new AuwaiError("failed", `the demo's run did not finish: ${JSON.stringify(active)}`, "report this");
+  if (!ok)
+    throw new AuwaiError("setup_failed", `the demo's run did not finish: ${JSON.stringify(active)}`, "report this");
   const { attempts } = await call(taskAttempts, { id: web.id });
   const results = attempts.map(
     ({ attempt, lastCheck }) => `attempt ${attempt} ${lastCheck?.passed ? "passed" : "failed"}`,
@@ -133,7 +134,7 @@ async function runTasks(call: Call): Promise<string[]> {
 async function review(call: Call, id: string): Promise<string[]> {
   const first = await call(taskStart, { id, wait: true });
   if (first.status === "failed") {
-    throw new AuwaiError("failed", `the demo's task ${id} failed: ${first.lastAttempt?.summary}`, "report this");
+    throw new AuwaiError("setup_failed", `the demo's task ${id} failed: ${first.lastAttempt?.summary}`, "report this");
   }
   const { repos } = await call(taskDiff, { id, stat: true });
   const files = repos.flatMap(({ repo, files }) => files.map(({ path }) => `${repo}:${path}`));

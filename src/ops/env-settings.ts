@@ -87,7 +87,7 @@ function flagOf(setting: string): string {
 
 function fileAt({ cwd, env }: Context, typed: string, flag: string): string {
   const path = resolve(cwd, typed.replace(/^~(?=\/)/, env.HOME ?? "~"));
-  if (!existsSync(path)) throw new AuwaiError("not_found", `there is no file ${path}`, `check ${flag}`);
+  if (!existsSync(path)) throw new AuwaiError("no_file", `there is no file ${path}`, `check ${flag}`);
   return path;
 }
 
@@ -100,7 +100,8 @@ export function definitionFrom(
 ): EnvironmentDefinition {
   const cleared = Object.keys(settings.shape).filter((field) => unset.includes(flagFor(field).slice(2)));
   const both = cleared.find((field) => input[field as keyof typeof input] !== undefined);
-  if (both) throw new AuwaiError("usage", `${flagFor(both)} is both set and unset`, "give only one of the two");
+  if (both)
+    throw new AuwaiError("conflicting_arguments", `${flagFor(both)} is both set and unset`, "give only one of the two");
   const defaults = cleared.map((field) => (PLURALS[field] ? [PLURALS[field], []] : [field, null]));
   const changes = Object.entries(input).flatMap(([field, value]): Array<[string, unknown]> => {
     if (value === undefined) return [];

@@ -27,13 +27,13 @@ export const envAdd = operation({
     const [kind, ...others] = KINDS.filter((each) => ({ local, docker, ssh, temporal })[each]);
     if (!kind || others.length > 0)
       throw new AuwaiError(
-        "usage",
+        "missing_argument",
         "say which one kind of environment it is",
         "pass --local, --docker, --ssh or --temporal",
       );
     const environments = environmentsOf(context);
     if (kind !== "local" && environments.has(name) && environments.get(name).kind === "local")
-      throw new AuwaiError("refused", `the environment ${name} already exists`, "choose another name");
+      throw new AuwaiError("already_exists", `the environment ${name} already exists`, "choose another name");
     const environment = definitionFrom(context, { name, kind }, input);
     environments.create(environment);
     const lack = kind === "temporal" && missingSdk(context);

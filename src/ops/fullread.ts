@@ -10,6 +10,7 @@ import {
   lcovReport,
   makePlan,
   nextSegment,
+  nextSegmentStep,
   outlineSegment,
   type Paging,
   RECEIPTS_FROM,
@@ -23,7 +24,6 @@ import {
   uncoveredIn,
 } from "../reading/fullread/index.ts";
 import { openAvailableSources, openSources } from "../reading/index/index.ts";
-import { commandFor } from "../workspace/index.ts";
 import { refuseIfOtherSegment } from "./access.ts";
 import { type Context, operation } from "./operation.ts";
 import { planFields } from "./reading.ts";
@@ -83,7 +83,7 @@ export const fullreadPlan = operation({
       })),
       skipped: inventory.skipped,
       largeShares: largeShares(scope, plan, progress, inventory.chunks),
-      next: commandFor(scope, "fullread next"),
+      next: context.phrase(nextSegmentStep(scope)),
     };
   },
 });

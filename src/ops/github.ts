@@ -53,7 +53,7 @@ export const importGithub = operation({
 function refuseIfBeingRun(workspace: Workspace): void {
   if (!isBeingRun(workspace)) return;
   const message = `${workspace.name} is being run, which would start the imported tasks at once`;
-  throw new AuwaiError("refused", message, "interrupt auwai workspace run, then import again");
+  throw new AuwaiError("busy", message, "interrupt auwai workspace run, then import again");
 }
 
 async function issuesFor(context: Context, workspace: Workspace, input: z.output<typeof importInput>): Promise<Batch> {
@@ -64,7 +64,8 @@ async function issuesFor(context: Context, workspace: Workspace, input: z.output
     const site = named?.host ?? siteOf(apiUrlFor(input.apiUrl));
     return readIssueFile(context, { ...filter, named, site, ...openInput(context, fromFile, "a JSON file") });
   }
-  if (!named) throw new AuwaiError("usage", "the repository is required", "give OWNER/REPO, or --from-file PATH");
+  if (!named)
+    throw new AuwaiError("missing_argument", "the repository is required", "give OWNER/REPO, or --from-file PATH");
   const client = await connect(context, apiUrlFor(input.apiUrl, [named.host]));
   return fetchIssues(workspace, client, named.name, { ...filter, dryRun, restore });
 }

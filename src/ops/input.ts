@@ -8,7 +8,7 @@ export function openInput(context: Context, name: string, expected: string): Inp
   if (name === "-") return { name: "standard input", bytes: standardStream(context)() };
   const file = resolve(context.cwd, name);
   if (!existsSync(file) || isFolder(file))
-    throw new AuwaiError("not_found", `there is no file ${file}`, `give ${expected}, or - for standard input`);
+    throw new AuwaiError("no_file", `there is no file ${file}`, `give ${expected}, or - for standard input`);
   // It is opened by whoever reads it, so an input that is refused first holds nothing open.
   const bytes = { [Symbol.asyncIterator]: () => createReadStream(file)[Symbol.asyncIterator]() };
   return { name, bytes, size: statSync(file).size };
@@ -17,5 +17,5 @@ export function openInput(context: Context, name: string, expected: string): Inp
 /** Only the command line has standard streams. */
 export function standardStream({ stdin }: Context): NonNullable<Context["stdin"]> {
   if (stdin) return stdin;
-  throw new AuwaiError("usage", "- stands for a standard stream, and this caller has none", "name a file");
+  throw new AuwaiError("bad_value", "- stands for a standard stream, and this caller has none", "name a file");
 }

@@ -71,7 +71,7 @@ export const taskClean = operation({
   async run(context, { id, force = false, ...input }) {
     if (id !== undefined && !parseTaskId(id)) {
       const hint = `for all of a workspace: auwai task clean --workspace ${shellWord(id)}`;
-      throw new AuwaiError("usage", `${id} is not a task's id`, hint);
+      throw new AuwaiError("bad_value", `${id} is not a task's id`, hint);
     }
     const { workspace, task } =
       id === undefined

@@ -1,10 +1,12 @@
 import type * as z from "zod";
 import { AuwaiError, check, createHost, type Host, toAuwaiError } from "../base/index.ts";
 import { type OutputLimits, SAFE_LIMITS } from "../flows/setup/index.ts";
+import type { Workspace } from "../workspace/index.ts";
 import { type CallingAgent, callingAgent, isCodingAgent, type Role, refuseUnlessAllowed } from "./access.ts";
+import { withCompleteRemedies } from "./remedies.ts";
 
 /** What a front supplies for one call. */
-export interface Caller extends Pick<Host, "cwd" | "env">, Partial<Pick<Host, "warn" | "progress">> {
+export interface Caller extends Pick<Host, "cwd" | "env">, Partial<Pick<Host, "warn" | "progress" | "phrase">> {
   /** The form in which the result reaches its reader. Size limits bound that form. */
   format: "text" | "json";
   stdin?: () => AsyncIterable<Uint8Array>;
@@ -32,6 +34,8 @@ export interface Context
   agent: CallingAgent | undefined;
   /** Undefined unless the caller is a coding agent, one of Auwai's sessions or not. */
   client(): OutputLimits | undefined;
+  /** Names the workspace that the call acts on, which its remedies need. */
+  actsOn(workspace: Workspace): void;
   /** Runs `credit` once the result has reached its reader in full, and never if it does not. */
   afterDelivery(credit: () => void | Promise<void>): void;
 }
@@ -63,9 +67,10 @@ export async function perform<Result>(
   deliver: (result: Result, earnsCredit: boolean) => void | Promise<void> = () => {},
 ): Promise<Result> {
   const help = `auwai ${name.replaceAll(".", " ")} --help`;
-  const invalid = (problem: string): AuwaiError => new AuwaiError("usage", problem, help);
+  const invalid = (problem: string): AuwaiError => new AuwaiError("bad_arguments", problem, help);
   const credits: Array<() => void | Promise<void>> = [];
   const host = createHost(caller);
+  let workspace: Workspace | undefined;
   const context: Context = {
     ...host,
     format: caller.format,
@@ -76,6 +81,9 @@ export async function perform<Result>(
     alone: false,
     agent: undefined,
     client: () => caller.client?.() ?? (context.agent && isCodingAgent(context.agent) ? SAFE_LIMITS : undefined),
+    actsOn: (opened) => {
+      workspace = opened;
+    },
     afterDelivery: (credit) => {
       if (caller.isDiscarded?.()) host.warn("the output goes to a null device, so it does not count as delivered");
       else credits.push(credit);
@@ -90,7 +98,7 @@ export async function perform<Result>(
     for (const credit of credits) await credit();
     return result;
   } catch (error) {
-    throw toAuwaiError(error);
+    throw withCompleteRemedies(toAuwaiError(error), { operation: name, schema, input: Object(input), workspace });
   } finally {
     host.databases.closeAll();
   }

@@ -81,7 +81,7 @@ export const workspaceSearch = operation({
   }),
   async run(context, input) {
     if (input.exact && input.regex)
-      throw new AuwaiError("usage", "--exact and --regex exclude each other", "pass one of them");
+      throw new AuwaiError("conflicting_arguments", "--exact and --regex exclude each other", "pass one of them");
     const scope = await scopeOf(context, input);
     const named = [...new Set(input.repo?.map((name) => findRepo(scope, name)))];
     const own = await openSources(scope, named.length > 0 ? named : scope.repos);
@@ -107,7 +107,11 @@ export const workspaceBrief = operation({
         : (await taskOf(context, { ...input, id: input.task })).workspace;
     const graph = isWorkspace(scope) ? new TaskGraph(scope) : undefined;
     if (input.task !== undefined && !graph)
-      throw new AuwaiError("usage", "a repository alone has no tasks", "auwai workspace brief --task ID");
+      throw new AuwaiError(
+        "conflicting_arguments",
+        "a repository alone has no tasks",
+        "auwai workspace brief --task ID",
+      );
     const brief = await makeBrief(scope, {
       maxTokens: input.maxTokens,
       graph,

@@ -57,7 +57,7 @@ export const workspaceRun = operation({
     const { read, persona, retries, autoComplete = false, dryRun = false } = input;
     if (read ? autoComplete : dryRun) {
       const message = read ? "--auto-complete is for tasks, and --read runs none" : "--dry-run goes with --read";
-      throw new AuwaiError("usage", message, context.help);
+      throw new AuwaiError("bad_arguments", message, context.help);
     }
     const workspace = await workspaceOf(context, input);
     if (persona) personasOf(context).get(persona);

@@ -3,7 +3,7 @@
 import * as z from "zod";
 import { environmentsOf } from "../agents/environments/index.ts";
 import { personasOf } from "../agents/personas/index.ts";
-import { AuwaiError, closest, line, path, simpleName, withGuesses } from "../base/index.ts";
+import { AuwaiError, closest, line, mention, path, phrase, simpleName, withGuesses } from "../base/index.ts";
 import { settleSessions } from "../flows/sessions/index.ts";
 import { gatherNotes, repositoryWithOwnNotes } from "../reading/notes/index.ts";
 import { parseTaskId, type Task, TaskGraph } from "../tasks/graph/index.ts";
@@ -33,6 +33,7 @@ export async function workspaceOf(context: Context, input: { workspace?: string 
     ? ownWorkspace(context.agent, input.workspace)
     : findWorkspace(context, input.workspace);
   refuseIfElsewhere(context.agent, workspace);
+  context.actsOn(workspace);
   await settle(workspace);
   return workspace;
 }
@@ -76,9 +77,10 @@ export async function taskOf(
   if (!workspace) {
     const reachable = context.agent ? [context.agent.workspace] : allWorkspaces(context);
     const guesses = reachable.flatMap((each) => new TaskGraph(each).resembling(input.id));
-    throw new AuwaiError("not_found", `there is no task ${input.id}`, withGuesses(guesses, "auwai task list"));
+    throw new AuwaiError("no_task", `there is no task ${input.id}`, withGuesses(guesses, mention("task.list", {})));
   }
   refuseIfElsewhere(context.agent, workspace);
+  context.actsOn(workspace);
   await settle(workspace);
   const task = new TaskGraph(workspace).find(input.id);
   await reattachWorktrees(workspace, task.number);
@@ -97,7 +99,7 @@ export function warnIfUnknown(
 ): void {
   const warn = (noun: string, name: string, known: ReadonlyArray<{ name: string }>, command: string): void => {
     const names = known.map((each) => each.name);
-    context.warn(`there is no ${noun} named ${name} yet: ${withGuesses(closest(name, names), command)}`);
+    context.warn(`there is no ${noun} named ${name} yet: ${phrase(withGuesses(closest(name, names), command))}`);
   };
   if (persona && !personasOf(context).has(persona))
     warn("persona", persona, personasOf(context).all(), `auwai persona create ${persona}`);

@@ -1,7 +1,7 @@
 // Making, changing and deleting tasks.
 
 import * as z from "zod";
-import { AuwaiError, commaList, defined, line, prose } from "../base/index.ts";
+import { AuwaiError, advise, commaList, defined, line, mention, prose } from "../base/index.ts";
 import { createChild } from "../flows/attempts/index.ts";
 import { deleteTask } from "../flows/deletion/index.ts";
 import { clearRemoteClones } from "../flows/remote-clones/index.ts";
@@ -117,9 +117,9 @@ export const taskUpdate = operation({
   async run(context, { id, workspace: named, status, notes, desc: description, repo: repos, ...rest }) {
     if (notes !== undefined && status === undefined) {
       throw new AuwaiError(
-        "usage",
+        "conflicting_arguments",
         "--notes goes with --status failed",
-        `for the next attempt alone: auwai task start ${id} --notes TEXT`,
+        advise`for the next attempt alone: ${mention("task.start", { id, notes: "TEXT" })}`,
       );
     }
     const { workspace, task } = await managedTaskOf(context, { ...rest, repos, id, workspace: named });

@@ -32,7 +32,7 @@ export const taskLogs = operation({
     const chosen = sessionsOf(workspace, task).at((input.attempt ?? 0) - 1);
     if (!chosen)
       throw new AuwaiError(
-        "not_found",
+        "no_attempt",
         `${task.id} has no attempt ${input.attempt}`,
         `its latest is ${latest.attempt}`,
       );
@@ -94,7 +94,7 @@ export const taskAttach = operation({
 async function obey(workspace: Workspace, { number }: Task, line: string, request: string | undefined): Promise<void> {
   const task = new TaskGraph(workspace).get(number);
   const [, word, rest = ""] = /^\/([a-z]+)(?:\s+(.*))?$/is.exec(line) ?? [];
-  const invalid = (problem: string): AuwaiError => new AuwaiError("usage", problem, "type a message");
+  const invalid = (problem: string): AuwaiError => new AuwaiError("bad_value", problem, "type a message");
   switch (word?.toLowerCase()) {
     case undefined:
       return line === "" ? undefined : sendMessage(workspace, task, check(filledProse, line, invalid));

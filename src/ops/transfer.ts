@@ -29,7 +29,7 @@ export const workspaceExport = operation({
     for (const record of records) {
       await context.emit(record);
       if (stop.aborted)
-        throw new AuwaiError("failed", "the export was cut short", "check where its output goes", {
+        throw new AuwaiError("interrupted", "the export was cut short", "check where its output goes", {
           cause: stop.reason,
         });
     }

@@ -41,7 +41,7 @@ export const up = operation({
 async function currentRepository({ cwd, env }: Context): Promise<string> {
   const root = await checkoutRoot({ path: cwd, env });
   if (root !== undefined) return root;
-  throw new AuwaiError("not_found", `${cwd} is not in a git repository`, "name the repositories: auwai up PATH...");
+  throw new AuwaiError("no_repository", `${cwd} is not in a git repository`, "name the repositories: auwai up PATH...");
 }
 
 /** A name that came from a folder is reused only for that same repository: two projects may both have an "api". */

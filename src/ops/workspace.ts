@@ -155,7 +155,7 @@ function refuseUnlessFolderCanBe(folder: string): void {
   const existing = nearestExisting(folder);
   if (isFolder(existing) && isWritable(existing)) return;
   const problem = isFolder(existing) ? "cannot be written" : "is not a folder";
-  throw new AuwaiError("invalid", `${existing} ${problem}`, "give --target a folder that you can write to");
+  throw new AuwaiError("malformed", `${existing} ${problem}`, "give --target a folder that you can write to");
 }
 
 async function finishSettings(context: Context, workspace: Workspace, input: Settings): Promise<WorkspaceView> {
@@ -230,7 +230,7 @@ export const workspaceAdd = operation({
   }),
   async run(context, input) {
     if (input.name !== undefined && input.repos.length > 1) {
-      throw new AuwaiError("usage", "--name fits only one repository", "add them one at a time");
+      throw new AuwaiError("conflicting_arguments", "--name fits only one repository", "add them one at a time");
     }
     const workspace = await workspaceOf(context, input);
     const entries: RepoEntry[] = [];

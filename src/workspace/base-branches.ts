@@ -24,7 +24,7 @@ export async function noSuchBranch(repo: Member, branch: string): Promise<AuwaiE
   const start = (await resolveCommit(offline(repo), `refs/remotes/origin/${branch}`)) ? [`origin/${branch}`] : [];
   const make = ["git", "-C", repo.path, "branch", branch, ...start].map(shellWord).join(" ");
   const hint = withGuesses(closest(branch, await branchesOf(repo)), `to make it: ${make}`);
-  return new AuwaiError("not_found", `${repo.name} has no branch named "${branch}"`, hint);
+  return new AuwaiError("no_branch", `${repo.name} has no branch named "${branch}"`, hint);
 }
 
 /** The clones of ours that exist, among the repositories that are being added. */

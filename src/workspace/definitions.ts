@@ -1,12 +1,13 @@
-import { AuwaiError, closest, type Database, type Host, withGuesses } from "../base/index.ts";
+import { AuwaiError, advise, closest, type Database, type Host, type Step, withGuesses } from "../base/index.ts";
 import { homeOf } from "./home.ts";
 
 export interface DefinitionKind<T> {
   table: "personas" | "environments";
-  noun: string;
+  noun: "persona" | "environment";
   /** There from the start. A stored one of the same name takes its place. */
   builtIn: readonly T[];
-  createCommand(name: string): string;
+  /** The call that makes one. */
+  creation(name: string): Step;
 }
 
 /** Named settings that all of a user's workspaces share. Names ignore letter case. */
@@ -31,12 +32,12 @@ export class Definitions<T extends { name: string }> {
   get(name: string): T {
     const found = named(this.all(), name);
     if (found) return found;
-    const { noun, createCommand } = this.#kind;
+    const { noun, creation } = this.#kind;
     const names = this.all().map((each) => each.name);
     throw new AuwaiError(
-      "not_found",
+      `no_${noun}`,
       `there is no ${noun} named "${name}"`,
-      withGuesses(closest(name, names), `use one of ${names.join(", ")}, or make it: ${createCommand(name)}`),
+      withGuesses(closest(name, names), advise`use one of ${names.join(", ")}, or make it: ${creation(name)}`),
     );
   }
 
@@ -44,7 +45,7 @@ export class Definitions<T extends { name: string }> {
     this.#db.transaction(() => {
       if (named(this.#stored(), definition.name)) {
         throw new AuwaiError(
-          "refused",
+          "already_exists",
           `the ${this.#kind.noun} ${definition.name} already exists`,
           "choose another name",
         );
@@ -62,7 +63,7 @@ export class Definitions<T extends { name: string }> {
     const found = this.get(name);
     if (this.#db.run(`DELETE FROM ${this.#kind.table} WHERE name = ?`, found.name).changes > 0) return found;
     throw new AuwaiError(
-      "refused",
+      "not_allowed",
       `the ${this.#kind.noun} ${found.name} is built in`,
       "it does nothing unless it is used",
     );

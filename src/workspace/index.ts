@@ -35,7 +35,16 @@ export { bringsStateFolder, folderElsewhere, isUsableFolder, usableOwnFolder } f
 export { type Registration, registrations, unregister } from "./registry.ts";
 export { parseAddress, remoteCheckoutOf } from "./remote-checkout.ts";
 export { type Repo, STATE_FOLDER, stateFolder } from "./repo.ts";
-export { commandFor, findRepo, keepOwnLedger, type Member, openRepositoryScope, type Scope } from "./scope.ts";
+export {
+  addingRepo,
+  findRepo,
+  keepOwnLedger,
+  type Member,
+  mentionIn,
+  offerIn,
+  openRepositoryScope,
+  type Scope,
+} from "./scope.ts";
 export { hasState, stateOf } from "./state.ts";
 export {
   createWorkspace,

@@ -1,6 +1,16 @@
 // Which workspace a command means.
 import { resolve } from "node:path";
-import { AuwaiError, ancestors, canonical, closest, type Host, isInside, withGuesses } from "../base/index.ts";
+import {
+  AuwaiError,
+  advise,
+  ancestors,
+  canonical,
+  closest,
+  type Host,
+  isInside,
+  mentionField,
+  withGuesses,
+} from "../base/index.ts";
 import { followMovedLink } from "./keeping.ts";
 import { goneWorkspace, hasManifest } from "./manifest.ts";
 import { tracksStateFolder } from "./own-folder.ts";
@@ -88,8 +98,10 @@ export function allWorkspaces(
 function missing(host: Host, message: string, typed?: string): never {
   const slugs = registrations(host).flatMap(({ slug, root }) => (hasManifest(root) ? slug : []));
   const hint =
-    slugs.length > 0 ? `pass --workspace with one of: ${slugs.join(", ")}` : "make one: auwai up PATH_TO_REPO";
-  throw new AuwaiError("not_found", message, withGuesses(typed ? closest(typed, slugs) : [], hint));
+    slugs.length > 0
+      ? advise`pass ${mentionField("workspace")} with one of: ${slugs.join(", ")}`
+      : "make one: auwai up PATH_TO_REPO";
+  throw new AuwaiError("no_workspace", message, withGuesses(typed ? closest(typed, slugs) : [], hint));
 }
 
 // A manifest names commands to run and folders to write. So one that came with a repository is never taken up merely

@@ -128,11 +128,11 @@ export function readManifest(root: string): Manifest {
 export function goneWorkspace(root: string): AuwaiError {
   if (existsSync(workspaceFolder(root))) {
     const hint = `restore it, or write a new one, which keeps the tasks and notes: auwai workspace init ${shellWord(root)} --repo PATH`;
-    return new AuwaiError("not_found", `${manifestPath(root)} is missing`, hint);
+    return new AuwaiError("no_workspace", `${manifestPath(root)} is missing`, hint);
   }
   const hint =
     "if it was moved, name its new folder once: auwai workspace status --workspace NEW_PATH; if it was deleted: auwai doctor --fix";
-  return new AuwaiError("not_found", `the workspace at ${root} is gone`, hint);
+  return new AuwaiError("no_workspace", `the workspace at ${root} is gone`, hint);
 }
 
 /** Folders inside the root are stored relative to it, so that they move with it. In memory they are absolute. */

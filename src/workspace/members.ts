@@ -12,9 +12,19 @@ import {
   offline,
   remoteLacksBranch,
 } from "../base/git/index.ts";
-import { AuwaiError, canonical, check, type Host, isFolder, maskSecrets, shellWord, withLock } from "../base/index.ts";
+import {
+  AuwaiError,
+  advise,
+  canonical,
+  check,
+  type Host,
+  isFolder,
+  maskSecrets,
+  shellWord,
+  withLock,
+} from "../base/index.ts";
 import { clonePath, type RepoEntry, repoName } from "./manifest.ts";
-import { commandFor, type Member, type Scope } from "./scope.ts";
+import { type Member, mentionIn, type Scope } from "./scope.ts";
 
 export interface EntryOptions {
   name?: string | undefined;
@@ -32,7 +42,7 @@ export async function describeRepo(host: Host, source: string, options: EntryOpt
     const name = nameFor(options.name ?? (/([^/:]+?)(?:\/?\.git)?\/*$/.exec(url)?.[1] || url));
     if (options.base !== undefined && (await remoteLacksBranch({ path: host.cwd, env: host.env }, url, options.base))) {
       const hint = `see its branches: git ls-remote --heads ${shellWord(maskSecrets(url))}`;
-      throw new AuwaiError("not_found", `${name} has no branch named "${options.base}"`, hint);
+      throw new AuwaiError("no_branch", `${name} has no branch named "${options.base}"`, hint);
     }
     return { name, path: clonePath(name, url), url, base: options.base };
   }
@@ -40,11 +50,11 @@ export async function describeRepo(host: Host, source: string, options: EntryOpt
   if (!isLocal) {
     if (options.mayBeMissing) return { name, path: folder.path };
     const problem = existsSync(folder.path) ? "is not a folder" : "does not exist";
-    throw new AuwaiError("not_found", `${folder.path} ${problem}`, "give a repository's folder, or a git URL");
+    throw new AuwaiError("no_repository", `${folder.path} ${problem}`, "give a repository's folder, or a git URL");
   }
   if (options.base !== undefined && (await branchTip(offline(folder), options.base)) === undefined) {
     const hint = `see its branches: git -C ${shellWord(folder.path)} branch`;
-    throw new AuwaiError("not_found", `${name} has no branch named "${options.base}"`, hint);
+    throw new AuwaiError("no_branch", `${name} has no branch named "${options.base}"`, hint);
   }
   return { name, path: folder.path, base: options.base ?? (await currentBranch(folder)) };
 }
@@ -54,7 +64,7 @@ function nameFor(candidate: string): string {
   return check(
     repoName,
     candidate,
-    () => new AuwaiError("invalid", `"${candidate}" cannot be a repository's name`, hint),
+    () => new AuwaiError("malformed", `"${candidate}" cannot be a repository's name`, hint),
   );
 }
 
@@ -74,7 +84,11 @@ export function withRepos(existing: readonly RepoEntry[], added: readonly RepoEn
     }
     if (rival) {
       const message = `two repositories would be named ${entry.name}: ${originOf(rival)} and ${originOf(entry)}`;
-      throw new AuwaiError("refused", message, `auwai workspace add ${shellWord(originOf(entry))} --name OTHER_NAME`);
+      throw new AuwaiError(
+        "already_exists",
+        message,
+        `auwai workspace add ${shellWord(originOf(entry))} --name OTHER_NAME`,
+      );
     }
     entries.push(entry);
   }
@@ -87,7 +101,7 @@ export function refuseRenaming(existing: readonly RepoEntry[], added: readonly R
     const known = existing.find((other) => originOf(other) === originOf(entry));
     if (!known || known.name.toLowerCase() === entry.name.toLowerCase()) continue;
     const message = `that repository is in the workspace already, as ${known.name}`;
-    throw new AuwaiError("refused", message, "leave --name out, or remove the repository first");
+    throw new AuwaiError("already_exists", message, "leave --name out, or remove the repository first");
   }
 }
 
@@ -101,9 +115,9 @@ export async function obtainRepo(scope: Scope, repo: Member): Promise<void> {
   if (isFolder(repo.path)) return;
   const { url } = repo;
   if (url !== undefined) return withCloneLock(scope, repo, () => clone(url, repo, repo.base));
-  const moved = commandFor(scope, "add", "NEW_PATH", "--name", repo.name);
-  const hint = `if it was moved: ${moved}; otherwise put it or a new clone there, or: ${commandFor(scope, "remove", repo.name)}`;
-  throw new AuwaiError("not_found", `the repository ${repo.name} is not at ${repo.path}`, hint);
+  const moved = mentionIn(scope, "workspace.add", { repos: ["NEW_PATH"], name: repo.name });
+  const hint = advise`if it was moved: ${moved}; otherwise put it or a new clone there, or: ${mentionIn(scope, "workspace.remove", { repos: [repo.name] })}`;
+  throw new AuwaiError("no_repository", `the repository ${repo.name} is not at ${repo.path}`, hint);
 }
 
 /** Those of the repositories that can be had now; each of the others is a warning. */

@@ -8,9 +8,10 @@ import {
   closest,
   type DocumentFormat,
   type Host,
+  type Inputs,
   makeIgnoredFolder,
   readDocument,
-  shellWord,
+  type Step,
   slugify,
   statsOf,
   withGuesses,
@@ -38,10 +39,21 @@ export interface Scope {
   handle: string | undefined;
 }
 
-/** A reading command for this scope, ready to paste. */
-export function commandFor(scope: Scope, verb: string, ...args: string[]): string {
-  const words = scope.handle === undefined ? args : ["--workspace", scope.handle, ...args];
-  return [scope.handle === undefined ? "auwai" : "auwai workspace", verb, ...words.map(shellWord)].join(" ");
+type ScopedName = Extract<keyof Inputs, `workspace.${string}`>;
+
+/** As `mention`, for this scope. */
+export function mentionIn<Name extends ScopedName>({ handle }: Scope, operation: Name, input: Inputs[Name]): Step {
+  return { operation, input: { workspace: handle, ...input }, isRemedy: false, isAlone: handle === undefined };
+}
+
+/** As `offer`, for this scope. */
+export function offerIn<Name extends ScopedName>(scope: Scope, operation: Name, input: Inputs[Name]): Step {
+  return { ...mentionIn(scope, operation, input), isRemedy: true };
+}
+
+/** Only the user knows where the repository is. */
+export function addingRepo(scope: Scope, name?: string): Step {
+  return mentionIn(scope, "workspace.add", { repos: ["PATH"], name });
 }
 
 const IDENTITY_FILE = "repository.json";
@@ -56,7 +68,7 @@ export async function openRepositoryScope(host: Host): Promise<Scope> {
   const root = await checkoutRoot({ path: host.cwd, env: host.env });
   if (root === undefined) {
     const hint = "run it inside a repository, or use a workspace: auwai up PATH";
-    throw new AuwaiError("not_found", `${host.cwd} is not in a git repository`, hint);
+    throw new AuwaiError("no_repository", `${host.cwd} is not in a git repository`, hint);
   }
   const path = canonical(root);
   const folder = ledgerFolder(host, path);
@@ -99,6 +111,6 @@ export function findRepo(scope: Scope, name: string): Member {
   const hint =
     names.length > 0
       ? withGuesses(closest(name, names), `its repositories are: ${names.join(", ")}`)
-      : commandFor(scope, "add", "PATH");
-  throw new AuwaiError("not_found", `${scope.name} has no repository named "${name}"`, hint);
+      : addingRepo(scope);
+  throw new AuwaiError("no_repository", `${scope.name} has no repository named "${name}"`, hint);
 }

@@ -135,14 +135,14 @@ const MIGRATIONS: Migrations = [
      created_at TEXT NOT NULL
    ) STRICT;
    CREATE INDEX feedback_by_task ON feedback (task);
-   CREATE TABLE remoteClones (
+   CREATE TABLE outposts (
      task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
      env TEXT NOT NULL COLLATE NOCASE,
      worker TEXT NOT NULL,
      name TEXT NOT NULL,
      standing TEXT NOT NULL,
      shared TEXT NOT NULL,
-     unmergeable TEXT NOT NULL,
+     stranded TEXT NOT NULL,
      PRIMARY KEY (task, env, worker)
    ) STRICT;
    CREATE TABLE messages (

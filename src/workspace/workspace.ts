@@ -20,7 +20,7 @@ import { tracksStateFolder } from "./own-folder.ts";
 import { freeTaskPrefix, register, registrations } from "./registry.ts";
 import { cloneOf, remoteCheckoutOf, withRemoteHelper } from "./remote-checkout.ts";
 import { STATE_FOLDER } from "./repo.ts";
-import { commandFor, type Scope } from "./scope.ts";
+import { offerIn, type Scope } from "./scope.ts";
 import { keepWorktrees, worktreesFolderOf } from "./worktrees-folder.ts";
 
 export interface Workspace extends Scope {
@@ -99,15 +99,19 @@ export function createWorkspace(host: Host, fields: NewWorkspace, root?: string)
     const rival = registrations(host).find((other) => other.slug === slug && hasManifest(other.root));
     if (rival) {
       const hint = `use it with --workspace ${slug}, or choose another name${wayToDelete(rival.root)}`;
-      throw new AuwaiError("refused", `a workspace named ${slug} already exists, at ${rival.root}`, hint);
+      throw new AuwaiError("already_exists", `a workspace named ${slug} already exists, at ${rival.root}`, hint);
     }
     if (hasManifest(folder)) {
       const hint = `use it with --workspace and that path${wayToDelete(folder)}`;
-      throw new AuwaiError("refused", `${folder} is already a workspace`, hint);
+      throw new AuwaiError("already_exists", `${folder} is already a workspace`, hint);
     }
     if (!former && tracksStateFolder({ path: folder, env: host.env })) {
       const message = `git tracks files in ${join(folder, STATE_FOLDER)}, where a workspace keeps its own`;
-      throw new AuwaiError("refused", message, "choose another folder, or: auwai workspace create NAME --repo PATH");
+      throw new AuwaiError(
+        "repository_state",
+        message,
+        "choose another folder, or: auwai workspace create NAME --repo PATH",
+      );
     }
     const manifest = newManifest({ ...fields, slug, taskPrefix: former?.taskPrefix ?? freeTaskPrefix(host, slug) });
     const state = keepStateFolder(host, folder)?.path ?? join(folder, STATE_FOLDER);
@@ -141,5 +145,9 @@ export function editWorkspace(
 
 export function refuseIfArchived(workspace: Workspace): void {
   if (!workspace.manifest.archived) return;
-  throw new AuwaiError("refused", `${workspace.name} is archived`, commandFor(workspace, "archive", "--undo"));
+  throw new AuwaiError(
+    "archived",
+    `${workspace.name} is archived`,
+    offerIn(workspace, "workspace.archive", { undo: true }),
+  );
 }

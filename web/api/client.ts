@@ -5,18 +5,26 @@ export class ApiError extends Error implements Failure {
   readonly code: Failure["code"];
   readonly reason: Failure["reason"];
   readonly hint: string;
+  readonly remedies: Failure["remedies"];
 
-  constructor({ code, reason, message, hint }: Failure) {
+  constructor({ code, reason, message, hint, remedies }: Failure) {
     super(message);
     this.code = code;
     this.reason = reason;
+    this.remedies = remedies;
     // A pointer to a reference is no help to somebody who is filling in a form.
-    this.hint = /(?: --help|openapi\.json)$/.test(hint) ? "" : hint;
+    this.hint = reason === "bad_arguments" ? "" : hint;
   }
 }
 
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [40, 400];
-const UNREACHABLE: Failure = { code: "failed", message: "The server cannot be reached", hint: "auwai serve" };
+const UNREACHABLE: Failure = {
+  code: "failed",
+  reason: "unreachable",
+  message: "The server cannot be reached",
+  hint: "auwai serve",
+  remedies: [],
+};
 
 /** Rejects with an ApiError, unless it was aborted. */
 export async function request(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
@@ -63,5 +71,12 @@ export async function callAsJob<N extends Name>(
 
 export function failureOf(error: unknown): Failure {
   if (error instanceof ApiError) return error;
-  return { code: "internal", message: error instanceof Error ? error.message : String(error), hint: "Reload the page" };
+  const message = error instanceof Error ? error.message : String(error);
+  return { code: "internal", reason: "internal", message, hint: "Reload the page", remedies: [] };
+}
+
+/** Whether a remedy of the error has these fields in its input. */
+export function hasRemedyWith(error: unknown, fields: Record<string, unknown>): boolean {
+  const wanted = Object.entries(fields);
+  return failureOf(error).remedies.some(({ input }) => wanted.every(([name, value]) => input[name] === value));
 }

@@ -1,7 +1,7 @@
 // What a person can do to a task, the same from every page. The server decides what is allowed; a refusal is shown.
 import { lazy } from "react";
 import { navigate } from "wouter/use-browser-location";
-import { failureOf } from "../api/client.ts";
+import { failureOf, hasRemedyWith } from "../api/client.ts";
 import { isRunning, useJobs } from "../api/jobs.ts";
 import { act } from "../api/queries.ts";
 import type { Task } from "../api/types.ts";
@@ -12,6 +12,7 @@ import { type Toast, toast, toastFailure } from "../ui/toasts.tsx";
 import { isConflict, resolutionOf } from "./conflicts.ts";
 import { DeleteDialog, ForceDialog, RejectDialog, StartDialog } from "./dialogs.tsx";
 import { MergeDialog, RevertDialog } from "./merge-dialogs.tsx";
+import { remedyButton } from "./remedies.tsx";
 import type { TaskFormProps } from "./task-form.tsx";
 
 type Verb = "start" | "stop" | "resume" | "complete" | "check";
@@ -51,16 +52,17 @@ async function attempt(verb: Verb, task: Task): Promise<void> {
   }
 }
 
-/** A refusal's hint names the flag or the command that gets past it, if there is one. */
+/** The button for a refusal's remedies, if it has any. */
 function wayRound(verb: Verb, task: Task, error: unknown): Toast["action"] {
-  const { message, hint } = failureOf(error);
+  const failure = failureOf(error);
   if (isConflict(task, error)) {
     const { label, run } = resolutionOf(task);
     return { label, run: () => run().catch(toastFailure) };
   }
-  if (hint.includes("auwai agent install")) return { label: "Install an agent…", run: () => navigate("/personas") };
-  if (verb !== "complete" || !hint.includes("--force")) return undefined;
-  return { label: "Approve anyway…", run: () => showDialog(<ForceDialog task={task} problem={message} />) };
+  if (failure.remedies[0]?.operation === "agent.install")
+    return { label: "Install an agent…", run: () => navigate("/personas") };
+  if (verb !== "complete" || !hasRemedyWith(error, { force: true })) return remedyButton(failure);
+  return { label: "Approve anyway…", run: () => showDialog(<ForceDialog task={task} problem={failure.message} />) };
 }
 
 export const actions = {

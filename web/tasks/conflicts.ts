@@ -1,10 +1,10 @@
 // Handing a task's conflicts to its agent.
-import { failureOf } from "../api/client.ts";
+import { hasRemedyWith } from "../api/client.ts";
 import { act } from "../api/queries.ts";
 import type { Task } from "../api/types.ts";
 
 export function isConflict({ id }: Task, error: unknown): boolean {
-  return failureOf(error).hint.includes(`${id} --resolve`);
+  return hasRemedyWith(error, { id, resolve: true });
 }
 
 /** Only a rejection reopens a complete task. */

@@ -1,6 +1,6 @@
 // The two actions that move the base branches.
 import { type ReactElement, type ReactNode, useState } from "react";
-import { failureOf } from "../api/client.ts";
+import { hasRemedyWith } from "../api/client.ts";
 import { act } from "../api/queries.ts";
 import type { Result, Task } from "../api/types.ts";
 import { Button } from "../ui/button.tsx";
@@ -34,7 +34,7 @@ function useCheck(): Checking {
     ),
     send: (call) =>
       call(skip !== true).catch((error) => {
-        if (failureOf(error).reason === "check_failed") setSkip(skip ?? false);
+        if (hasRemedyWith(error, { check: false })) setSkip(skip ?? false);
         throw error;
       }),
   };

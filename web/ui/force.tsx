@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { failureOf } from "../api/client.ts";
+import { hasRemedyWith } from "../api/client.ts";
 import { Checkbox } from "./fields.tsx";
 
 interface Forcing {
@@ -16,7 +16,7 @@ export function useForce(label: string, help: string): Forcing {
     ),
     send: (call) =>
       call(force === true).catch((error) => {
-        if (failureOf(error).hint.includes("--force")) setForce(force ?? false);
+        if (hasRemedyWith(error, { force: true })) setForce(force ?? false);
         throw error;
       }),
   };

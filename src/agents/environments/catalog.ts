@@ -1,4 +1,4 @@
-import type { Host } from "../../base/index.ts";
+import { type Host, mention } from "../../base/index.ts";
 import { Definitions } from "../../workspace/index.ts";
 import type { EnvironmentDefinition } from "./definition.ts";
 
@@ -9,6 +9,6 @@ export function environmentsOf(host: Host): Definitions<EnvironmentDefinition> {
     table: "environments",
     noun: "environment",
     builtIn: [{ name: DEFAULT_ENVIRONMENT, kind: "local", maxAgents: null }],
-    createCommand: (name) => `auwai env add ${name} --docker --image IMAGE`,
+    creation: (name) => mention("env.add", { name, docker: true, image: "IMAGE" }),
   });
 }

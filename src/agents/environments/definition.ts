@@ -90,7 +90,8 @@ export function defineEnvironment(
   flagOf: (setting: string) => string,
   hint: string,
 ): EnvironmentDefinition {
-  const wrong = (problem: string): AuwaiError => new AuwaiError("usage", `a ${kind} environment ${problem}`, hint);
+  const wrong = (problem: string): AuwaiError =>
+    new AuwaiError("bad_arguments", `a ${kind} environment ${problem}`, hint);
   const foreign = Object.keys(settings).find((setting) => !(setting in DEFAULTS[kind]));
   if (foreign) throw wrong(`has no ${flagOf(foreign)}`);
   const entries = Object.entries(DEFAULTS[kind]).map(([setting, usual]) => [setting, settings[setting] ?? usual]);

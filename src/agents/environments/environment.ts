@@ -1,4 +1,4 @@
-import { type AgentProcess, AuwaiError, type Command, type Variables } from "../../base/index.ts";
+import { type Advice, type AgentProcess, AuwaiError, type Command, type Variables } from "../../base/index.ts";
 
 export interface Launch extends Command {
   cwd: string;
@@ -23,8 +23,8 @@ export interface Environment {
 
 /** It cannot be reached, or no longer can. */
 export class Unreachable extends AuwaiError {
-  constructor(message: string, hint: string) {
-    super("failed", message, hint);
+  constructor(message: string, hint: Advice) {
+    super("unreachable", message, hint);
   }
 }
 

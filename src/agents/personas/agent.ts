@@ -1,6 +1,6 @@
 // Which program a persona stands for.
 
-import { AuwaiError, type Host } from "../../base/index.ts";
+import { type Advice, AuwaiError, advise, type Host, offer } from "../../base/index.ts";
 import type { Environment } from "../environments/index.ts";
 import { type Agent, candidatePrograms, PROFILE_NAMES, PROFILES, type ProfileName } from "../runtimes/index.ts";
 import type { Persona } from "./model.ts";
@@ -34,18 +34,18 @@ export function limitKeyOf({ name, runtime }: Choice): string {
 }
 
 async function noAgent(persona: string, names: readonly ProfileName[], environment: Programs): Promise<AuwaiError> {
-  const missing = (why: string, hint: string): AuwaiError =>
-    new AuwaiError("not_found", `no agent is installed for the persona ${persona}: ${why}`, hint);
+  const missing = (why: string, hint: Advice): AuwaiError =>
+    new AuwaiError("no_agent", `no agent is installed for the persona ${persona}: ${why}`, hint);
   for (const name of names) {
     const { title, adapts, program } = PROFILES[name];
     if (adapts && (await environment.has(adapts))) {
-      return missing(`${title} is there, but not its adapter, ${program}`, `auwai agent install ${name}`);
+      return missing(`${title} is there, but not its adapter, ${program}`, offer("agent.install", { name }));
     }
   }
-  const [first, ...others] = names;
+  const [first, ...others] = names as [ProfileName, ...ProfileName[]];
   const alternatives = others.length > 0 ? ` (or ${others.join(", ")})` : "";
   return missing(
     `the PATH has no ${names.map((name) => PROFILES[name].program).join(", ")}`,
-    `auwai agent install ${first}${alternatives}; or run any program: auwai persona create NAME --runtime command --command 'SHELL LINE'`,
+    advise`${offer("agent.install", { name: first })}${alternatives}; or run any program: auwai persona create NAME --runtime command --command 'SHELL LINE'`,
   );
 }

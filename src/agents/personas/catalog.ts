@@ -1,5 +1,7 @@
 // The personas that a user has, and those that everyone starts with.
+
 import type { Host } from "../../base/index.ts";
+import { mention, offer, simpleName } from "../../base/index.ts";
 import { Definitions } from "../../workspace/index.ts";
 import { newPersona, type Persona } from "./model.ts";
 
@@ -39,6 +41,6 @@ export function personasOf(host: Host): Definitions<Persona> {
     table: "personas",
     noun: "persona",
     builtIn: BUILT_IN,
-    createCommand: (name) => `auwai persona create ${name}`,
+    creation: (name) => (simpleName.safeParse(name).success ? offer : mention)("persona.create", { name }),
   });
 }

@@ -62,7 +62,7 @@ export function newPersona({ name, ...fields }: Pick<Persona, "name"> & Partial<
   const persona: Persona = { name, runtime: fields.command ? "command" : "acp", ...DEFAULTS, ...fields };
   if (persona.runtime !== "command") return persona;
   const refuse = (what: string, hint: string): never => {
-    throw new AuwaiError("usage", `the command runtime ${what}`, hint);
+    throw new AuwaiError("conflicting_arguments", `the command runtime ${what}`, hint);
   };
   if (persona.command === null) refuse("needs a program to run", "add --command 'SHELL LINE'");
   if (persona.model !== null) refuse("cannot choose a model", "name the model in the shell line, and pass --model ''");
@@ -76,15 +76,15 @@ export function newPersona({ name, ...fields }: Pick<Persona, "name"> & Partial<
 /** Its prompt, then its prompt file as that is now. */
 export function instructionsOf({ name, prompt, promptFile }: Persona): string {
   if (promptFile === null) return prompt;
-  const problem = (code: "not_found" | "invalid", what: string): AuwaiError =>
-    new AuwaiError(code, what, `correct the file, or name another: auwai persona edit ${name} --prompt-file FILE`);
+  const problem = (reason: "no_file" | "past_limit" | "malformed", what: string): AuwaiError =>
+    new AuwaiError(reason, what, `correct the file, or name another: auwai persona edit ${name} --prompt-file FILE`);
   if (!existsSync(promptFile) || !statSync(promptFile).isFile())
-    throw problem("not_found", `there is no prompt file ${promptFile}`);
+    throw problem("no_file", `there is no prompt file ${promptFile}`);
   if (statSync(promptFile).size > MAX_PROMPT_BYTES)
-    throw problem("invalid", `${promptFile} is longer than 100,000 characters`);
-  const invalid = (what: string): AuwaiError => problem("invalid", what.replace("the value", promptFile));
+    throw problem("past_limit", `${promptFile} is longer than 100,000 characters`);
+  const invalid = (what: string): AuwaiError => problem("malformed", what.replace("the value", promptFile));
   const bytes = readFileSync(promptFile);
   const text = decode(bytes);
-  if (text.includes("\uFFFD") && !isUtf8(bytes)) throw problem("invalid", `${promptFile} is not saved as UTF-8`);
+  if (text.includes("\uFFFD") && !isUtf8(bytes)) throw problem("malformed", `${promptFile} is not saved as UTF-8`);
   return [prompt, check(prose, text, invalid)].filter(Boolean).join("\n\n");
 }

@@ -10,7 +10,7 @@ export function parseServers(entries: readonly string[]): ExtraServer[] {
   return entries.map((entry) => {
     const refusal = (problem: string): AuwaiError =>
       new AuwaiError(
-        "usage",
+        "bad_value",
         problem,
         "for example: --mcp-server 'docs=npx some-server' --mcp-server wiki=https://HOST/mcp",
       );

@@ -81,7 +81,7 @@ async function fetchInto({ env, progress }: Host, folder: string, name: ProfileN
   ];
   await run("npm", ["install", ...flags], { cwd: folder, env, maxBuffer: 2 ** 26 }).catch((error) => {
     throw systemCode(error) === "ENOENT"
-      ? new AuwaiError("not_found", "npm is not on the PATH", `install npm, or get ${wanted} in another way`)
+      ? new AuwaiError("no_program", "npm is not on the PATH", `install npm, or get ${wanted} in another way`)
       : failure(`npm could not install ${wanted}@${version}`, error);
   });
   await run(programIn(folder, name), ["--version"], { cwd: folder, env, timeout: START_TIMEOUT_MS }).catch((error) => {
@@ -96,5 +96,5 @@ function programIn(folder: string, name: ProfileName): string {
 
 function failure(what: string, error: { stderr?: string }): AuwaiError {
   const message = `${what}:\n${tail(error.stderr || messageOf(error)).trim()}`;
-  return new AuwaiError("failed", message, "nothing was changed; fix what it reports, then try again");
+  return new AuwaiError("setup_failed", message, "nothing was changed; fix what it reports, then try again");
 }

@@ -12,7 +12,7 @@ export function inlineSettings<Schema extends z.ZodType>(
     return schema.parse(JSON.parse(env[name] || "{}"));
   } catch (cause) {
     const hint = "correct it, or unset it and keep them in the agent's own file";
-    throw new AuwaiError("invalid", `${name} does not hold the agent's settings as plain JSON`, hint, { cause });
+    throw new AuwaiError("malformed", `${name} does not hold the agent's settings as plain JSON`, hint, { cause });
   }
 }
 

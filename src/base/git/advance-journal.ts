@@ -75,7 +75,7 @@ export async function recoverFromJournal(repository: Repository): Promise<void> 
   const folder = { path: journal.checkout ?? repository.path, env: repository.env };
   // A git that outlived Auwai ends by itself, and the user's may have taken a lock since.
   if (!(await waitUntil(() => !isGitWritingIn(folder.path), WAIT_MS)))
-    throw new AuwaiError("refused", `git is running in ${folder.path}`, "wait for it to end, then try again");
+    throw new AuwaiError("busy", `git is running in ${folder.path}`, "wait for it to end, then try again");
 
   const head = journal.checkout === null ? undefined : await headOf(folder);
   const lastBeat = statsOf(heartbeatOf(repository))?.mtimeMs;
@@ -92,10 +92,13 @@ export async function recoverFromJournal(repository: Repository): Promise<void> 
   if (head && from !== to && (await unknownCommits(folder, [from, to])).length === 0) {
     const operation = await unfinishedOperation(folder, head);
     if (operation)
-      throw new AuwaiError("refused", `${folder.path} is in the middle of a ${operation}`, "finish it, then try again");
+      throw new AuwaiError(
+        "repository_state",
+        `${folder.path} is in the middle of a ${operation}`,
+        "finish it, then try again",
+      );
     const lock = join(head.gitDir, "index.lock");
-    if (existsSync(lock))
-      throw new AuwaiError("refused", `git holds the lock ${lock}`, `${LOCK_REMEDY}, then try again`);
+    if (existsSync(lock)) throw new AuwaiError("busy", `git holds the lock ${lock}`, `${LOCK_REMEDY}, then try again`);
     await restoreHalfWritten(folder, head.gitDir, { from, to, ended });
   }
   closeJournal(repository);

@@ -68,7 +68,7 @@ export async function* readBlobs(
       const start = output.indexOf("\n", at) + 1;
       const end = start + Number(output.toString("latin1", at, start));
       if (start === 0 || !(end < output.length))
-        throw new AuwaiError("failed", `git could not read ${object} in ${folder.path}`, "try again");
+        throw new AuwaiError("git_failed", `git could not read ${object} in ${folder.path}`, "try again");
       yield [object, output.subarray(start, end)];
       at = end + 1;
     }

@@ -50,7 +50,7 @@ async function overNetwork(folder: GitFolder, doing: string, args: readonly stri
   const reasons = result.stderr.match(/^(?:remote: +\S| ! ).*/gm) ?? [];
   const said = [gitComplaint(result), ...reasons].join("\n").replace(/(:\/\/)[^/@\s]+@/g, "$1");
   const hint = `${remedyFor(result.stderr)}, then run the same command again`;
-  throw new AuwaiError("failed", maskSecrets(`could not ${doing} in ${folder.path}: ${said}`), hint);
+  throw new AuwaiError("git_failed", maskSecrets(`could not ${doing} in ${folder.path}: ${said}`), hint);
 }
 
 /** The tip of a branch on a remote, with its history fetched. Undefined when there is no such branch. */

@@ -26,7 +26,7 @@ export async function clone(url: string, destination: GitFolder, branch: string 
   const result = await tryGit(parent, ["clone", "--quiet", ...options, "--", url, partial]);
   if (result.status !== 0) {
     const message = maskSecrets(`could not clone ${url}: ${gitComplaint(result)}`);
-    throw new AuwaiError("failed", message, "check the URL and your access to it, then run auwai workspace sync");
+    throw new AuwaiError("git_failed", message, "check the URL and your access to it, then run auwai workspace sync");
   }
   await installLfsHooks({ ...destination, path: partial });
   renameSync(partial, destination.path);

@@ -74,7 +74,7 @@ function refuseIfDistrusted({ status, stderr }: GitResult): void {
   const path = status !== 0 && /^fatal: detected dubious ownership in repository at '(.*)'$/m.exec(stderr)?.[1];
   if (!path) return;
   throw new AuwaiError(
-    "refused",
+    "no_access",
     `git does not trust ${path}, because another user owns it`,
     `if you trust it: git config --global --add safe.directory ${shellWord(path)}`,
   );
@@ -90,19 +90,19 @@ async function runGit(folder: GitFolder, args: readonly string[], input: string)
       text(child.stderr),
     ]);
     // Ctrl-C reaches git too, and that must not pass for the answer no.
-    if (signal) throw new AuwaiError("failed", `git was ended by ${signal} in ${folder.path}`, "try again");
+    if (signal) throw new AuwaiError("git_killed", `git was ended by ${signal} in ${folder.path}`, "try again");
     return { status, stdout, stderr };
   } catch (error) {
     if (systemCode(error) !== "ENOENT") throw error;
     throw isFolder(folder.path)
-      ? new AuwaiError("not_found", "git is not on the PATH", "install git 2.39 or newer")
-      : new AuwaiError("not_found", `${folder.path} does not exist`, "put the folder back, then try again");
+      ? new AuwaiError("no_program", "git is not on the PATH", "install git 2.39 or newer")
+      : new AuwaiError("no_file", `${folder.path} does not exist`, "put the folder back, then try again");
   }
 }
 
 /** Whether this is what `tryGit` throws when a signal ends git. */
 export function wasGitKilled(error: unknown): boolean {
-  return error instanceof AuwaiError && error.message.startsWith("git was ended by ");
+  return error instanceof AuwaiError && error.reason === "git_killed";
 }
 
 /** Standard output, less its final newline. */
@@ -121,8 +121,8 @@ export async function askGit(folder: GitFolder, args: readonly string[]): Promis
 export function gitFailure(folder: GitFolder, result: GitResult): AuwaiError {
   const message = `git failed in ${folder.path}: ${gitComplaint(result)}`;
   // Git often says only that it was unable to write.
-  if (isDiskFull(folder.path)) return new AuwaiError("failed", `${message}; its disk is full`, FULL_DISK_HINT);
-  return new AuwaiError("failed", message, "fix what git reports, then try again");
+  if (isDiskFull(folder.path)) return new AuwaiError("system_failed", `${message}; its disk is full`, FULL_DISK_HINT);
+  return new AuwaiError("git_failed", message, "fix what git reports, then try again");
 }
 
 export function gitComplaint({ stdout, stderr }: GitResult): string {

@@ -43,9 +43,8 @@ async function runWithinLimit(folder: GitFolder, args: readonly string[], input:
 export function signingFailure(folder: GitFolder, { stderr }: GitResult): AuwaiError {
   const said = stderr.replace(/^(?:error|fatal): |^\[GNUPG:\].*/gm, "").match(/\S.*/g) ?? [];
   return new AuwaiError(
-    "refused",
+    "signing_failed",
     `commit.gpgSign is set in ${folder.path}, and git cannot sign there without a prompt: ${said.join("; ")}`,
     "unlock the key for its agent (echo | gpg --clearsign, or ssh-add KEY), then try again",
-    { reason: "signing_failed" },
   );
 }

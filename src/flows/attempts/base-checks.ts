@@ -2,11 +2,11 @@
 
 import { randomUUID } from "node:crypto";
 import { branchTip } from "../../base/git/index.ts";
-import { AuwaiError } from "../../base/index.ts";
-import { checkCommandOf, quoteOutput, type Task } from "../../tasks/graph/index.ts";
+import { AuwaiError, advise, amended, joinAdvice } from "../../base/index.ts";
+import { anotherAttempt, checkCommandOf, quoteOutput, type Task } from "../../tasks/graph/index.ts";
 import type { Plan, Verify } from "../../tasks/merge/index.ts";
 import { baseTip, gitRepos, hasPassed, type RepoCommit, treesKey, worktreesOf } from "../../tasks/worktrees/index.ts";
-import { commandFor, type Workspace } from "../../workspace/index.ts";
+import { mentionIn, type Workspace } from "../../workspace/index.ts";
 import { forgetRemoteClone } from "../remote-clones/index.ts";
 import { lastSession } from "../sessions/index.ts";
 import { type CommitCheck, failureOn, type TaskExecutionContext, withExecutionContext } from "../supervisor/index.ts";
@@ -117,7 +117,7 @@ async function inExecutionContextOf<T>(
   } catch (error) {
     if (!stop.aborted) throw error;
     throw new AuwaiError(
-      "failed",
+      "interrupted",
       `the check before the ${plan.change} of ${plan.task.id} was interrupted`,
       plan.command,
     );
@@ -133,16 +133,15 @@ function checkFailed(
   const where = `on the ${change === "merge" ? "merged" : "reverted"} result${baseFails ? ", as it does on the base alone" : ""}`;
   const remedies = [
     baseFails &&
-      `if a new checkout needs something installed: ${commandFor(workspace, "update", "--setup", "COMMAND")}; or repair the base`,
+      advise`if a new checkout needs something installed: ${mentionIn(workspace, "workspace.update", { setup: "COMMAND" })}; or repair the base`,
     change === "merge"
-      ? `let its agent fix it on the new base: auwai task reject ${id}, then auwai task start ${id} --resolve`
+      ? advise`let its agent fix it on the new base: ${anotherAttempt({ id, status: "complete" }, { resolve: true })}`
       : "first revert or change what needs its work",
-    `${change} it unchecked: ${command} --no-check`,
+    advise`${change} it unchecked: ${amended(command, { check: false })}`,
   ];
   return new AuwaiError(
-    "refused",
+    "check_failed",
     `cannot ${change} ${id}: the ${failure.step} fails ${where}: ${failure.command}\n${quoteOutput(`${failure.output}\n(it ${failure.exit})`.trim())}`,
-    remedies.filter(Boolean).join("; or "),
-    { reason: "check_failed" },
+    joinAdvice(remedies, "; or "),
   );
 }

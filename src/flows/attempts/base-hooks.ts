@@ -1,6 +1,6 @@
 // The commit hooks' say on what a merge would make of the base branches.
 import { relative } from "node:path";
-import { AuwaiError, shellWord } from "../../base/index.ts";
+import { AuwaiError, advise, amended, joinAdvice, mention, offer, shellWord } from "../../base/index.ts";
 import { quoteOutput } from "../../tasks/graph/index.ts";
 import { type DueHooks, describeHooks, hooksDueOnMove, type Plan, recordHooks } from "../../tasks/merge/index.ts";
 import { startSubfolder } from "../../tasks/worktrees/index.ts";
@@ -41,14 +41,13 @@ async function ask(
   const what =
     failure.step === "setup" ? `the setup for ${describeHooks([due])} fails` : `${describeHooks([due])} fail`;
   const remedies = [
-    `let its agent fix it: auwai task reject ${id} --notes WHY, then auwai task start ${id} --resolve`,
-    squash && `a squash has the task's title as its message: auwai task update ${id} --title TITLE`,
-    `or merge it unchecked: ${command} --no-check`,
+    advise`let its agent fix it: ${offer("task.reject", { id }, { notes: "WHY" })}, then ${offer("task.start", { id, resolve: true })}`,
+    squash && advise`a squash has the task's title as its message: ${mention("task.update", { id, title: "TITLE" })}`,
+    advise`or merge it unchecked: ${amended(command, { check: false })}`,
   ];
   throw new AuwaiError(
-    "refused",
+    "check_failed",
     `cannot merge ${id}: ${what} on the merged result\n${quoteOutput(`${failure.output}\n(it ${failure.exit})`.trim())}`,
-    remedies.filter(Boolean).join("; "),
-    { reason: "check_failed" },
+    joinAdvice(remedies, "; "),
   );
 }

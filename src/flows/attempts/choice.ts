@@ -64,6 +64,6 @@ async function lookForAgent(host: Host, persona: Persona, definition: Environmen
   }
   return withEnvironment(host, definition, (environment) => findAgent(host, persona, environment)).catch((error) => {
     if (definition.kind === "local" || !(error instanceof AuwaiError && error.code === "not_found")) throw error;
-    throw new AuwaiError("not_found", `in ${definition.name}, ${error.message}`, `auwai env check ${definition.name}`);
+    throw new AuwaiError("no_agent", `in ${definition.name}, ${error.message}`, `auwai env check ${definition.name}`);
   });
 }

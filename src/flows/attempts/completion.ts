@@ -1,7 +1,7 @@
 // Approving a task: what is approved is what was checked, with the reviewer's edits and every input.
 
 import { randomUUID } from "node:crypto";
-import { AuwaiError } from "../../base/index.ts";
+import { AuwaiError, mention, offer } from "../../base/index.ts";
 import {
   type Check,
   checkCommandOf,
@@ -91,14 +91,14 @@ export function checkTask(workspace: Workspace, found: Task, stop: Interruption)
   return withTask(workspace, found, async (task, graph) => {
     const { id, status } = task;
     if (hasAgent(task) || status === "complete" || !hasWork(graph, task)) {
-      throw new AuwaiError("refused", `cannot check ${id}: it is ${describeStatus(task)}`, wayForward(task));
+      throw new AuwaiError("wrong_status", `cannot check ${id}: it is ${describeStatus(task)}`, wayForward(task));
     }
     const command = checkCommandOf(workspace, task);
     await retrieveWork(workspace, task, () => false);
     const taskCheckout = await gatherWork(graph, task);
     const hooks = await hooksDueOnWork(workspace, task, taskCheckout.tips, true);
     if (command || hooks.length > 0) return checkNow(workspace, task, command, hooks, taskCheckout, stop());
-    throw new AuwaiError("not_found", `${id} has no check`, `auwai task update ${id} --check COMMAND`);
+    throw new AuwaiError("no_check", `${id} has no check`, mention("task.update", { id, check: "COMMAND" }));
   });
 }
 
@@ -132,6 +132,10 @@ async function checkNow(
     );
   } catch (error) {
     if (!stop.aborted) throw error;
-    throw new AuwaiError("failed", `the check of ${task.id} was interrupted`, `auwai task check ${task.id}`);
+    throw new AuwaiError(
+      "interrupted",
+      `the check of ${task.id} was interrupted`,
+      offer("task.check", { id: task.id }),
+    );
   }
 }

@@ -48,7 +48,7 @@ export async function buildContext(
 ): Promise<string> {
   const { workspace } = graph;
   const sources = await openAvailableSources(workspace);
-  const brief = await makeBrief(workspace, { graph, task, sources });
+  const brief = await makeBrief(workspace, { graph, task, sources, isPrompt: true });
   const sections = [
     instructionsOf(persona),
     `# Task ${task.id}: ${titleForAgents(task)}`,

@@ -39,11 +39,11 @@ export function refuseUnlessBelow({ workspace, task: own }: Delegate, task: Task
   if (above.some(({ number }) => number === own.number)) return;
   throw task.number === own.number
     ? new AuwaiError(
-        "refused",
+        "not_allowed",
         `an agent cannot manage or approve its own task, ${own.id}`,
         "end your turn when you are done, and it goes to review",
       )
-    : new AuwaiError("refused", `${task.id} is not below ${own.id}, so its agent cannot manage it`, ASK_A_PERSON);
+    : new AuwaiError("not_allowed", `${task.id} is not below ${own.id}, so its agent cannot manage it`, ASK_A_PERSON);
 }
 
 export function refuseIfOutside({ workspace, confinedTo }: Delegate, task: Task): void {
@@ -52,7 +52,7 @@ export function refuseIfOutside({ workspace, confinedTo }: Delegate, task: Task)
   const other = places.find((name) => name !== undefined && name !== confinedTo);
   if (other)
     throw new AuwaiError(
-      "refused",
+      "not_allowed",
       `${task.id} runs in ${other}, which an agent in ${confinedTo} cannot use`,
       ASK_A_PERSON,
     );
@@ -61,11 +61,15 @@ export function refuseIfOutside({ workspace, confinedTo }: Delegate, task: Task)
 export function refuseIfOverreaching({ workspace, task, persona: own }: Delegate, settings: Settings): void {
   for (const field of ["env", "check", "force", "parent", "base"] as const) {
     if (settings[field] !== undefined && settings[field] !== false)
-      throw new AuwaiError("refused", `an agent cannot pass --${field}`, `leave it out, or ${ASK_A_PERSON}`);
+      throw new AuwaiError("not_allowed", `an agent cannot pass --${field}`, `leave it out, or ${ASK_A_PERSON}`);
   }
   const isOwn = (name: string): boolean => task.repos.some((repo) => repo.toLowerCase() === name.toLowerCase());
   if (task.repos.length > 0 && settings.repos && !(settings.repos.length > 0 && settings.repos.every(isOwn)))
-    throw new AuwaiError("refused", `${task.id} has only some repositories`, `choose among ${task.repos.join(", ")}`);
+    throw new AuwaiError(
+      "not_allowed",
+      `${task.id} has only some repositories`,
+      `choose among ${task.repos.join(", ")}`,
+    );
 
   if (!settings.persona) return;
   const personas = personasOf(workspace.host);
@@ -76,7 +80,7 @@ export function refuseIfOverreaching({ workspace, task, persona: own }: Delegate
   if (width(chosen) <= widest) return;
   const allowed = personas.all().flatMap((each) => (width(each) <= widest ? each.name : []));
   const message = `the persona ${chosen.name} has wider permissions than an agent of ${task.id} may hand on`;
-  throw new AuwaiError("refused", message, `choose among ${allowed.join(", ")}`);
+  throw new AuwaiError("not_allowed", message, `choose among ${allowed.join(", ")}`);
 }
 
 export function createChild(delegate: Delegate, fields: NewTask): Task {
@@ -85,7 +89,7 @@ export function createChild(delegate: Delegate, fields: NewTask): Task {
   return changeTasks(workspace, (graph) => {
     const own = graph.get(delegate.task.number);
     const refuse = (message: string, hint: string): never => {
-      throw new AuwaiError("refused", message, hint);
+      throw new AuwaiError("not_allowed", message, hint);
     };
     if (!own.canDecompose) refuse(`${own.id} may not have children`, `do the work yourself, or ${ASK_A_PERSON}`);
     if (fields.parent !== undefined && graph.find(fields.parent).number !== own.number)

@@ -2,7 +2,7 @@
 
 import { removeContainer, stopContainer } from "../../agents/environments/docker/index.ts";
 import type { EnvironmentDefinition } from "../../agents/environments/index.ts";
-import { AuwaiError, type Host, someOf } from "../../base/index.ts";
+import { type Advice, AuwaiError, advise, type Host, offer, offerAgain, someOf } from "../../base/index.ts";
 import { TaskGraph, withTask } from "../../tasks/graph/index.ts";
 import { allWorkspaces, type Workspace } from "../../workspace/index.ts";
 import { clearRemoteClones, fetchForViewing, remoteClonesIn } from "../remote-clones/index.ts";
@@ -52,7 +52,8 @@ export async function drainEnvironment(host: Host, definition: EnvironmentDefini
       kept.push(...problems.map((problem) => `${task.id}: ${problem}`));
     }
   }
-  if (kept.length > 0 && !force) throw mayHoldWork(name, kept, "get that out first, or pass --force to leave it there");
+  if (kept.length > 0 && !force)
+    throw mayHoldWork(name, kept, advise`get that out first, or pass ${offerAgain({ force: true })} to leave it there`);
   if (kind !== "docker") return;
   if (kept.length > 0) return host.warn(`the container of ${name} is kept, for the work that it may hold`);
   await removeContainer(host, definition).catch((error) => {
@@ -64,7 +65,11 @@ export async function drainEnvironment(host: Host, definition: EnvironmentDefini
 export async function refuseIfAtWork(host: Host, env: string): Promise<void> {
   const running = (await sessionsIn(host, env)).map(({ session }) => session.id);
   if (running.length > 0)
-    throw new AuwaiError("refused", `agents are at work in ${env}: ${someOf(running)}`, `auwai env stop ${env}`);
+    throw new AuwaiError(
+      "agent_at_work",
+      `agents are at work in ${env}: ${someOf(running)}`,
+      offer("env.stop", { name: env }),
+    );
 }
 
 /** One that cannot be opened may have work in any environment, so `kept` begins with those. */
@@ -74,6 +79,6 @@ export function workspacesToExamine(host: Host): { workspaces: Workspace[]; kept
   return { workspaces, kept };
 }
 
-export function mayHoldWork(env: string, problems: readonly string[], hint: string): AuwaiError {
-  return new AuwaiError("refused", `${env} may hold work that is nowhere else:\n${problems.join("\n")}`, hint);
+export function mayHoldWork(env: string, problems: readonly string[], hint: Advice): AuwaiError {
+  return new AuwaiError("holds_work", `${env} may hold work that is nowhere else:\n${problems.join("\n")}`, hint);
 }

@@ -7,15 +7,8 @@ import type { EnvironmentDefinition } from "../../agents/environments/index.ts";
 import { DEFAULT_READER, instructionsOf, type Persona, personasOf } from "../../agents/personas/index.ts";
 import type { Agent } from "../../agents/runtimes/index.ts";
 import { stopDiscoveryAt } from "../../base/git/index.ts";
-import { displayPath, plural, someOf } from "../../base/index.ts";
-import {
-  chunkIds,
-  doneCommand,
-  type Plan,
-  readCommand,
-  type Segment,
-  uncoveredIn,
-} from "../../reading/fullread/index.ts";
+import { displayPath, phrase, plural, someOf } from "../../base/index.ts";
+import { chunkIds, doneStep, type Plan, readStep, type Segment, uncoveredIn } from "../../reading/fullread/index.ts";
 import type { Workspace } from "../../workspace/index.ts";
 import { type NewSession, readersOf, sessionFolder } from "../sessions/index.ts";
 import { launchSession } from "../supervisor/index.ts";
@@ -82,9 +75,9 @@ function promptFor(workspace: Workspace, { agent }: Reader, plan: Plan, segment:
   const [read, post, done] =
     agent.protocol === "command"
       ? [
-          readCommand(workspace, segment.id, "--missing"),
+          phrase(readStep(workspace, segment.id, { missing: true })),
           "auwai finding post",
-          doneCommand(workspace, segment.id, isSource),
+          phrase(doneStep(workspace, segment.id, isSource)),
         ]
       : ["fullread_read", "finding_post", "fullread_done"];
   const steps = isSource

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { containerName } from "../../agents/environments/docker/index.ts";
 import { type EnvironmentDefinition, type RemoteDefinition, withRemote } from "../../agents/environments/index.ts";
 import type { RemoteEnvironment } from "../../agents/environments/remote/index.ts";
-import { AuwaiError, groupBy, type Host } from "../../base/index.ts";
+import { AuwaiError, advise, groupBy, type Host, offer, offerAgain } from "../../base/index.ts";
 import { type Task, TaskGraph, withTask } from "../../tasks/graph/index.ts";
 import { type Manifest, remoteCheckoutOf, type Workspace } from "../../workspace/index.ts";
 import {
@@ -27,9 +27,6 @@ interface Clones {
 
 /** Any other setting may lead to another machine, or to none. */
 const HARMLESS = { variables: null, maxAgents: null, lostAfter: null };
-
-const WAYS_FORWARD =
-  "bring its machine back, or give settings that lead to that machine; if it is gone for good, pass --force to go on without that work";
 
 /** Fetches what `after` would not reach, and refuses if some of that cannot be fetched. With `force`, that stays there. */
 export async function secureWorkBeforeChange(
@@ -66,7 +63,10 @@ export async function secureWorkBeforeChange(
       left.push(each);
     }
   }
-  if (kept.length > 0 && !force) throw mayHoldWork(before.name, kept, WAYS_FORWARD);
+  if (kept.length > 0 && !force) {
+    const hint = advise`bring its machine back, or give settings that lead to that machine; if it is gone for good, pass ${offerAgain({ force: true })} to go on without that work`;
+    throw mayHoldWork(before.name, kept, hint);
+  }
   for (const { workspace, record } of left) saveRemoteClone(workspace, record, { standing: "bypassed" });
   for (const problem of kept) host.warn(`${problem}; it stays there`);
 }
@@ -83,9 +83,9 @@ export function refuseIfFetchesGoAstray(workspace: Workspace, next: Manifest): v
   if (!record) return;
   const id = new TaskGraph(workspace).idOf(record.task);
   throw new AuwaiError(
-    "refused",
+    "holds_work",
     `${id} may have work in ${placeOf(record)} that has not been fetched, and this would change its repository`,
-    `fetch it: auwai env stop ${record.env}; if that machine is gone for good: auwai env remove ${record.env} --force`,
+    advise`fetch it: ${offer("env.stop", { name: record.env })}; if that machine is gone for good: ${offer("env.remove", { name: record.env, force: true })}`,
   );
 }
 

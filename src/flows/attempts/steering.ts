@@ -2,7 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import { WorkerLost } from "../../agents/environments/index.ts";
-import { AuwaiError, indent } from "../../base/index.ts";
+import { AuwaiError, indent, mention, offer, withoutRemedies } from "../../base/index.ts";
 import {
   changeTasks,
   describeStatus,
@@ -103,7 +103,7 @@ export function resumeAttempt(
   return withTask(workspace, found, (task, graph) => {
     if (asFound) refuseIfChanged(found, task);
     if (task.reason === "permission")
-      throw new AuwaiError("refused", `${task.id} is waiting for an answer`, wayForward(task));
+      throw new AuwaiError("wrong_status", `${task.id} is waiting for an answer`, wayForward(task));
     return relaunch(graph, task, { from });
   });
 }
@@ -112,9 +112,17 @@ function pendingRequest(graph: TaskGraph, { number }: Task, expected: string | u
   const task = graph.get(number);
   const request = task.reason === "permission" ? lastRequest(graph.workspace, number) : undefined;
   if (!request)
-    throw new AuwaiError("refused", `${task.id} has no request: it is ${describeStatus(task)}`, wayForward(task));
+    throw new AuwaiError(
+      "wrong_status",
+      `${task.id} has no request: it is ${describeStatus(task)}`,
+      withoutRemedies(wayForward(task)),
+    );
   if (expected === undefined || expected === request.id) return request;
-  throw new AuwaiError("refused", `${task.id} is now waiting on another request`, `auwai task show ${task.id}`);
+  throw new AuwaiError(
+    "changed_meanwhile",
+    `${task.id} is now waiting on another request`,
+    mention("task.show", { id: task.id }),
+  );
 }
 
 async function relaunch(graph: TaskGraph, task: Task, { text, notice, granted, from }: Resumption): Promise<void> {
@@ -130,7 +138,7 @@ async function relaunch(graph: TaskGraph, task: Task, { text, notice, granted, f
   await withTaskCheckout(graph, task, { resolve: false }, async (taskCheckout) => {
     if (taskCheckout.inPlace !== last.inPlace) {
       const message = `the workspace's use of worktrees has changed since ${task.id} started`;
-      throw new AuwaiError("refused", message, `auwai task start ${task.id}`);
+      throw new AuwaiError("changed_meanwhile", message, offer("task.start", { id: task.id }));
     }
     const { conflicts } = taskCheckout;
     const context = await buildContext(graph, task, { persona, profile: agent.profile, notes: undefined, conflicts });

@@ -1,5 +1,5 @@
 // The handoff digest: what is decided, what was found, what is open, and what to read next.
-import { maskSecrets } from "../../base/index.ts";
+import { maskSecrets, phrase } from "../../base/index.ts";
 import { describeCoverage, readingOverview, type Tally } from "../../reading/fullread/index.ts";
 import { checkoutsOfTask, openAvailableSources, type Sources } from "../../reading/index/index.ts";
 import { type Note, type NoteKind, openNotes, type ReadersCheckout } from "../../reading/notes/index.ts";
@@ -36,16 +36,18 @@ export interface BriefRequest {
   task?: Task | undefined;
   /** When they are open already. */
   sources?: Sources | undefined;
+  /** It goes to an agent that is being started, so it names commands, and not the caller's own tools. */
+  isPrompt?: boolean;
 }
 
 export const DEFAULT_BRIEF_TOKENS = 4000;
 
 export async function makeBrief(
   scope: Scope,
-  { maxTokens = DEFAULT_BRIEF_TOKENS, graph, task, sources: open }: BriefRequest,
+  { maxTokens = DEFAULT_BRIEF_TOKENS, graph, task, sources: open, isPrompt }: BriefRequest,
 ): Promise<Brief> {
   const sources = open ?? (await openAvailableSources(scope));
-  const status = await readingOverview(sources);
+  const status = await readingOverview(sources, isPrompt ? phrase : undefined);
   const notes = await openNotes(scope, sources, graph && task && checkoutsFor(graph, task));
   const rejected = notes.rejected();
   const owners = ownersOf(scope);

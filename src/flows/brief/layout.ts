@@ -1,10 +1,12 @@
 // Fits the parts of a brief to a budget. Room is given in one order, and the page is printed in another.
 import {
   AuwaiError,
+  advise,
   countTokens,
   fitsTokens,
   largestFitting,
   maskSecrets,
+  offerAgain,
   plural,
   printable,
 } from "../../base/index.ts";
@@ -64,9 +66,9 @@ export function layOutBrief(parts: BriefParts, maxTokens: number): { text: strin
   const tokens = countTokens(text);
   if (tokens <= maxTokens) return { text, tokens, shown };
   throw new AuwaiError(
-    "refused",
+    "too_small",
     `no brief fits in ${plural(maxTokens, "token")}`,
-    `pass --max-tokens ${tokens} or more`,
+    advise`pass ${offerAgain({ maxTokens: tokens })} or more`,
   );
 }
 

@@ -1,5 +1,5 @@
 import { branchTip, isAncestor } from "../../base/git/index.ts";
-import { AuwaiError, someOf } from "../../base/index.ts";
+import { AuwaiError, advise, inWords, offer, someOf } from "../../base/index.ts";
 import { type Discarding, discardNotesOf, handNotesOver } from "../../reading/notes/index.ts";
 import {
   describeHoldings,
@@ -38,8 +38,10 @@ export function deleteTask(workspace: Workspace, found: Task, force: boolean, ga
     const holdings = task.branch === null ? [] : await holdingsOf(workspace, task, await gitRepos(workspace));
     const holds = [...afar, ...describeHoldings(holdings), ...describeStrays(workspace, task)];
     if (holds.length > 0 && !force) {
-      const hint = `merge or discard it, or delete the task and keep a rescue copy: auwai task delete ${task.id} --force`;
-      throw new AuwaiError("refused", `${task.id} holds work that is nowhere else: ${holds.join("; ")}`, hint);
+      const isMergeable = task.status === "complete" && task.mergedAt === null;
+      const merge = isMergeable ? inWords("merge", offer("task.merge", { id: task.id })) : "merge";
+      const hint = advise`${merge} or discard it, or delete the task and keep a rescue copy: ${offer("task.delete", { id: task.id, force: true })}`;
+      throw new AuwaiError("holds_work", `${task.id} holds work that is nowhere else: ${holds.join("; ")}`, hint);
     }
     const fate = await fateOfWork(graph, task, holdings);
     const rescued = await removeWorktrees(workspace, task, holdings);
@@ -56,19 +58,19 @@ export function deleteTask(workspace: Workspace, found: Task, force: boolean, ga
 
 function refuseIfNeeded(graph: TaskGraph, task: Task, force: boolean): void {
   if (hasAgent(task))
-    throw new AuwaiError("refused", `${task.id} is ${describeStatus(task)}`, `auwai task stop ${task.id}`);
+    throw new AuwaiError("agent_at_work", `${task.id} is ${describeStatus(task)}`, offer("task.stop", { id: task.id }));
   const children = graph.children(task);
   if (children.length > 0) {
     throw new AuwaiError(
-      "refused",
+      "in_use",
       `${task.id} has children: ${someOf(children.map(describeTask))}`,
       "delete them first",
     );
   }
   const dependents = force ? [] : graph.dependents(task);
   if (dependents.length > 0) {
-    const hint = `to unlink them, with whatever they have taken from it: auwai task delete ${task.id} --force`;
-    throw new AuwaiError("refused", `${task.id} is a dependency of ${someOf(dependents.map(describeTask))}`, hint);
+    const hint = advise`to unlink them, with whatever they have taken from it: ${offer("task.delete", { id: task.id, force: true })}`;
+    throw new AuwaiError("in_use", `${task.id} is a dependency of ${someOf(dependents.map(describeTask))}`, hint);
   }
 }
 

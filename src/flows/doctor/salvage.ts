@@ -30,7 +30,7 @@ export function salvage(path: string, migrations: Migrations): Promise<string> {
     if (isSound(path)) return `${path} has been repaired meanwhile`;
     // A supervisor would go on writing to the damaged file.
     const busy = readdirSync(locks).find((name) => name !== "salvage" && isLocked(join(locks, name)));
-    if (busy) throw new AuwaiError("refused", `${busy} is still at work`, "let it end, then: auwai doctor --fix");
+    if (busy) throw new AuwaiError("busy", `${busy} is still at work`, "let it end, then: auwai doctor --fix");
 
     const [fresh, kept] = [`${path}.salvaged`, `${path}.damaged-${new Date().toISOString().replace(/\W/g, "")}`];
     try {
@@ -96,7 +96,7 @@ function versionOf(source: Connection, path: string, { length }: Migrations): nu
     // Its first pages are gone.
   }
   const hint = `restore it from a backup; or move ${path} aside to start with an empty one, and import your last export`;
-  throw new AuwaiError("invalid", "none of it can be read", hint);
+  throw new AuwaiError("damaged", "none of it can be read", hint);
 }
 
 /** From each end of the table up to the damage, and what can be found in between. False if there was any. */

@@ -3,7 +3,16 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { environmentsOf } from "../../agents/environments/index.ts";
 import { personasOf } from "../../agents/personas/index.ts";
-import { AuwaiError, canonical, type Host, isFolder, plural, removeDatabase, statsOf } from "../../base/index.ts";
+import {
+  AuwaiError,
+  canonical,
+  type Host,
+  isFolder,
+  phrase,
+  plural,
+  removeDatabase,
+  statsOf,
+} from "../../base/index.ts";
 import { ledgerOf, readPlan } from "../../reading/fullread/index.ts";
 import { indexPath, openIndex } from "../../reading/index/index.ts";
 import { isMerged, TaskGraph } from "../../tasks/graph/index.ts";
@@ -15,12 +24,12 @@ import {
 } from "../../tasks/repair/index.ts";
 import { baseTip, gitRepos, missingBranches, worktreePaths } from "../../tasks/worktrees/index.ts";
 import {
-  commandFor,
   enterWorkspace,
   goneWorkspace,
   hasManifest,
   keptWorkspacesFolder,
   manifestPath,
+  mentionIn,
   obtainRepo,
   openWorkspace,
   placeToMoveTo,
@@ -70,7 +79,7 @@ function checkUnlisted(host: Host): Diagnosis[] {
         const { handle, manifest } = openWorkspace(real, root);
         if (handle !== root) return `listed ${handle} again`;
         const hint = `change "slug" and "taskPrefix" in ${manifestPath(root)}`;
-        throw new AuwaiError("refused", `another has the slug ${manifest.slug} or its task prefix`, hint);
+        throw new AuwaiError("already_exists", `another has the slug ${manifest.slug} or its task prefix`, hint);
       }),
     );
 }
@@ -99,7 +108,7 @@ function checkKeeping({ host, root }: Workspace): Diagnosis[] {
       await followMovedWorktrees(enterWorkspace(real, root));
       if (!isExposed()) return `moved ${folder} into git's own folder, and left a link`;
       const hint = "let its agents end; if it is a mount point, holds a link or cannot be one, keep an export instead";
-      throw new AuwaiError("refused", "it cannot be moved", hint);
+      throw new AuwaiError("in_use", "it cannot be moved", hint);
     }),
   ];
 }
@@ -107,7 +116,8 @@ function checkKeeping({ host, root }: Workspace): Diagnosis[] {
 function checkRepositories(workspace: Workspace): Promise<Diagnosis[]> {
   const absent = workspace.repos.filter(({ path }) => !isFolder(path));
   return diagnoseEach(absent, async (repo) => {
-    if (repo.url !== undefined) return [warning(`${repo.name} is not cloned yet`, commandFor(workspace, "sync"))];
+    if (repo.url !== undefined)
+      return [warning(`${repo.name} is not cloned yet`, phrase(mentionIn(workspace, "workspace.sync", {})))];
     // With nothing to clone from, this only throws.
     await obtainRepo(workspace, repo);
     return [];
@@ -168,7 +178,7 @@ function checkMoves(workspace: Workspace): Diagnosis[] {
       const left = detachedWorktrees(real, task).find((each) => each.repo === repo);
       if (!left) return `linked the worktree of ${id} to ${repo} again`;
       const hint = `first say where ${repo} is, if it was moved; if it is a new clone, the task's files are in ${left.path}: move that aside, then auwai task start ${id} --anew`;
-      throw new AuwaiError("refused", `${repo} does not know it`, hint);
+      throw new AuwaiError("repository_state", `${repo} does not know it`, hint);
     });
   });
 }
@@ -204,7 +214,7 @@ function checkWorktrees(workspace: Workspace): Diagnosis[] {
         : `auwai task start ${id} makes it again, from its branch`;
     const ifMoved = isFolder(join(path, "../.."))
       ? ""
-      : `if the target folder was moved: ${commandFor(workspace, "update", "--target", "NEW_PATH")}; otherwise `;
+      : `if the target folder was moved: ${phrase(mentionIn(workspace, "workspace.update", { target: "NEW_PATH" }))}; otherwise `;
     return warning(`the worktree of ${id} in ${repo} is no longer at ${path}`, ifMoved + fix);
   });
 }

@@ -49,7 +49,7 @@ export async function openExport(
 export function writeExport(path: string, records: Iterable<Exported>): void {
   if (existsSync(path) && !isReplaceable(path))
     throw new AuwaiError(
-      "refused",
+      "already_exists",
       `${path} exists, and is not an export`,
       "name another file, or - for standard output",
     );

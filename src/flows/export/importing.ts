@@ -1,5 +1,5 @@
 // Puts an export into a workspace: all of it, or nothing.
-import { AuwaiError, type Fields, type Input, messageOf } from "../../base/index.ts";
+import { AuwaiError, type Fields, type Input, messageOf, phrase } from "../../base/index.ts";
 import {
   dropOtherProgress,
   ledgerOf,
@@ -9,7 +9,7 @@ import {
   writePlan,
 } from "../../reading/fullread/index.ts";
 import { missingBranches } from "../../tasks/worktrees/index.ts";
-import { commandFor, stateOf, type Workspace } from "../../workspace/index.ts";
+import { addingRepo, stateOf, type Workspace } from "../../workspace/index.ts";
 import { type Counts, databaseOf } from "./exporting.ts";
 import { type Destination, KINDS, PARTS, type Part } from "./records.ts";
 import { refuseDanglingLinks, refuseUnsoundGraph, refuseUnsoundPlan } from "./soundness.ts";
@@ -74,7 +74,7 @@ function refuseIfOccupied(workspace: Workspace, given: readonly Part[], plan: Pl
   const free = given.filter((part) => !taken.includes(part));
   const rest = free.length > 0 ? `; or take only the rest: --only ${free}` : "";
   throw new AuwaiError(
-    "refused",
+    "already_exists",
     `${workspace.name} already has ${taken.join(" and ")} of its own`,
     `nothing was imported; import into a new workspace: auwai workspace create NAME --repo PATH${rest}`,
   );
@@ -110,7 +110,7 @@ async function warnOfGaps({ workspace, from }: Destination, staging: Staging, gi
   const { host, manifest, repos } = workspace;
   const named = [...new Set([...from.repos, ...staging.repoNames()])];
   for (const name of named.filter((each) => !repos.some((repo) => repo.name === each)))
-    host.warn(`the export refers to the repository ${name}: ${commandFor(workspace, "add", "PATH", "--name", name)}`);
+    host.warn(`the export refers to the repository ${name}: ${phrase(addingRepo(workspace, name))}`);
   if (!given.includes("tasks")) return;
   if (from.taskPrefix !== manifest.taskPrefix)
     host.warn(`tasks keep their numbers, and ${from.taskPrefix}-N is ${manifest.taskPrefix}-N here`);

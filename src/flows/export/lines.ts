@@ -29,7 +29,7 @@ export async function* linesOf({ name, bytes, size: stated = 0 }: Input): AsyncG
       text = piece ? decoder.decode(piece, { stream: true }) : `${decoder.decode()}\n`;
     } catch (cause) {
       const message = `${name} is not ${decoder.encoding.toUpperCase()} text, at line ${number + 1} or soon after`;
-      throw new AuwaiError("invalid", message, "unpack it if it is compressed, or save it as UTF-8", { cause });
+      throw new AuwaiError("malformed", message, "unpack it if it is compressed, or save it as UTF-8", { cause });
     }
     const [first = "", ...others] = text.split("\n");
     const lines = [rest + first, ...others];

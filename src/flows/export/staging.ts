@@ -45,7 +45,7 @@ export class Staging {
     }
     if (staging.#header && staging.#hasEnded) return [staging, staging.#header];
     const problem = staging.#header ? 'is cut short: it has no "end" record' : "is empty";
-    throw new AuwaiError("invalid", `${input.name} ${problem}`, "nothing was imported; export again");
+    throw new AuwaiError("malformed", `${input.name} ${problem}`, "nothing was imported; export again");
   }
 
   *records(type: string): Generator<[line: number, fields: Fields]> {
@@ -65,7 +65,7 @@ export class Staging {
   }
 
   faultAt(line: number, problem: string): AuwaiError {
-    return new AuwaiError("invalid", `${this.#name}, line ${line}: ${problem}`, HINT);
+    return new AuwaiError("malformed", `${this.#name}, line ${line}: ${problem}`, HINT);
   }
 
   #take([number, text]: Line): void {
@@ -93,7 +93,7 @@ export class Staging {
   #refuseOtherFormats(number: number, text: string): void {
     const other = (problem: string): AuwaiError =>
       new AuwaiError(
-        "invalid",
+        "malformed",
         `${this.#name}, line ${number}: an export begins with its header, alone on a line that ends in LF or CRLF; ${problem}`,
         "give a file from auwai workspace export; for issues use auwai import github, and for findings auwai workspace record",
       );

@@ -133,5 +133,5 @@ async function milestoneNumber(client: Client, path: string, given: string): Pro
   if (found) return String(found.number);
   const titles = milestones.map(({ title }) => JSON.stringify(title));
   const hint = titles.length > 0 ? `the milestones are: ${someOf(titles, 20)}` : "the repository has none";
-  throw new AuwaiError("not_found", `there is no milestone "${given}"`, hint);
+  throw new AuwaiError("no_match", `there is no milestone "${given}"`, hint);
 }

@@ -102,7 +102,7 @@ export class Client {
 
   #malformed(path: string, problem: string): AuwaiError {
     const message = `${this.#address(path)} gave an answer that is not GitHub's: ${problem}`;
-    return new AuwaiError("failed", message, "check --api-url; on GitHub Enterprise Server it ends in /api/v3");
+    return new AuwaiError("github_failed", message, "check --api-url; on GitHub Enterprise Server it ends in /api/v3");
   }
 
   /** Of a path, or of a whole URL as the pages of a list have. */

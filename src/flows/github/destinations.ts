@@ -44,7 +44,11 @@ export async function destinationOf(
   const [settings, followed] = await Promise.all([readPushSettings(repo, local), remoteOf(repo, local)]);
   const remotes = [...settings.remotes.keys()];
   if (followed === undefined) {
-    throw new AuwaiError("refused", `${repo.name} has no git remote`, `in ${repo.path}: git remote add origin URL`);
+    throw new AuwaiError(
+      "unclear_remote",
+      `${repo.name} has no git remote`,
+      `in ${repo.path}: git remote add origin URL`,
+    );
   }
   const remote =
     choiceFor(workspace, repo, choices.remote) ??
@@ -53,7 +57,7 @@ export async function destinationOf(
     followed;
   if (!remotes.includes(remote)) {
     const hint = `choose one with --remote ${repo.name}=NAME: ${remotes.join(", ")}`;
-    throw new AuwaiError("not_found", `${repo.name} has no remote of that name`, hint);
+    throw new AuwaiError("no_match", `${repo.name} has no remote of that name`, hint);
   }
 
   const pushedTo = repositoryAt(settings.remotes.get(remote)?.push ?? []);
@@ -67,7 +71,7 @@ export async function destinationOf(
   const target = into === undefined ? guess : parseRepositoryName(into);
   if (!target) {
     throw new AuwaiError(
-      "refused",
+      "unclear_remote",
       `the remote ${remote} of ${repo.name} names no repository on GitHub`,
       `choose another with --remote ${repo.name}=NAME, or say which it is: --into ${repo.name}=OWNER/REPO`,
     );

@@ -55,7 +55,7 @@ export interface FileRequest extends Filter, Input {
 
 export async function readIssueFile(host: Host, request: FileRequest): Promise<Batch> {
   const invalidAt = (place: string) => (problem: string) =>
-    new AuwaiError("invalid", `${request.name}, ${place}: ${problem}`, HINT);
+    new AuwaiError("malformed", `${request.name}, ${place}: ${problem}`, HINT);
   const entries: Entry[] = [];
   for (const [place, value] of jsonValues(await readWhole(request), invalidAt)) {
     entries.push(check(entry, value, invalidAt(place)));
@@ -77,16 +77,16 @@ export async function readIssueFile(host: Host, request: FileRequest): Promise<B
 async function readWhole(input: Input): Promise<string> {
   const content = await readInputUpTo(MAX_FILE_MIB, input, "save the issues in several files");
   // What a redirection leaves behind when gh fails.
-  if (content.trim() === "") throw new AuwaiError("invalid", `${input.name} is empty`, HINT);
+  if (content.trim() === "") throw new AuwaiError("malformed", `${input.name} is empty`, HINT);
   return content;
 }
 
 function repositoryOf({ name: file, named, site }: FileRequest, entries: readonly Entry[]): Identity {
   const [first = named, ...others] = entries.flatMap(({ url }) => readRepositoryName(url ?? "") ?? []);
-  if (entries.length === 0 && !first) throw new AuwaiError("invalid", `${file} holds no issues`, HINT);
+  if (entries.length === 0 && !first) throw new AuwaiError("malformed", `${file} holds no issues`, HINT);
   if (!first) {
     const message = `${file} does not tell which repository it is from`;
-    throw new AuwaiError("invalid", message, "add OWNER/REPO to the command, or save the url field too");
+    throw new AuwaiError("malformed", message, "add OWNER/REPO to the command, or save the url field too");
   }
   const repository = { host: first.host ?? site, name: first.name };
   const stranger = [...others, named ?? first].find(
@@ -95,7 +95,7 @@ function repositoryOf({ name: file, named, site }: FileRequest, entries: readonl
   if (!stranger) return repository;
   const [one, other] = [repository, stranger].map(({ host = repository.host, name }) => `${host}/${name}`);
   const hint = stranger === named ? "leave the repository out of the command" : "save one file for each repository";
-  throw new AuwaiError("invalid", `${file} holds issues of ${one}, which is not ${other}`, hint);
+  throw new AuwaiError("malformed", `${file} holds issues of ${one}, which is not ${other}`, hint);
 }
 
 function isClosed({ state, closed }: Entry): boolean | undefined {
@@ -109,7 +109,7 @@ function mayLackComments({ comments }: Entry): boolean {
 function matches({ name: file, state = "all", labels, milestone }: FileRequest, each: Entry): boolean {
   const saved = <T>(field: string, value: T | undefined): T => {
     if (value !== undefined) return value;
-    throw new AuwaiError("invalid", `${file} has no "${field}" field to filter by`, HINT);
+    throw new AuwaiError("malformed", `${file} has no "${field}" field to filter by`, HINT);
   };
   const isInMilestone = (wanted: string): boolean => {
     const own = saved("milestone", each.milestone);

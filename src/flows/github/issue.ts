@@ -68,7 +68,7 @@ const MAX_ISSUES = 50_000;
 export function refuseIfTooMany(count: number): void {
   if (count <= MAX_ISSUES) return;
   const message = `that is past the limit of ${formatNumber(MAX_ISSUES)} issues for one import`;
-  throw new AuwaiError("invalid", message, "narrow it with --state, --label or --milestone");
+  throw new AuwaiError("past_limit", message, "narrow it with --state, --label or --milestone");
 }
 
 /** Text as a task can hold it. Null and absent are empty. */

@@ -45,7 +45,7 @@ function withScheme(text: string): string {
 export function parseRepositoryName(text: string): RepositoryName {
   const parsed = readRepositoryName(text);
   if (parsed) return parsed;
-  throw new AuwaiError("usage", "that is not the name of a repository", "give OWNER/REPO, or the repository's URL");
+  throw new AuwaiError("bad_value", "that is not the name of a repository", "give OWNER/REPO, or the repository's URL");
 }
 
 export function isSameName(one: string, other: string): boolean {

@@ -1,7 +1,7 @@
 // Which commits of a task are to be proposed. This looks only at what is on this machine.
 
 import { branchTip, changedPaths, mergeBase } from "../../base/git/index.ts";
-import { AuwaiError, someOf } from "../../base/index.ts";
+import { AuwaiError, mention, someOf } from "../../base/index.ts";
 import { describeStatus, refuseIfOutdated, type Task, type TaskGraph, wayForward } from "../../tasks/graph/index.ts";
 import { reviewableWork, warnOfLaterEdits } from "../../tasks/review/index.ts";
 import { allInputs, baseRef, type GitRepo, worktreesOf } from "../../tasks/worktrees/index.ts";
@@ -40,7 +40,11 @@ export async function outgoingWork(graph: TaskGraph, task: Task): Promise<Outgoi
     if (sent || (files.length > 0 && !isAnInputs)) outgoing.push({ repo, commit, fork, files, branch, sent });
   }
   if (outgoing.length === 0) {
-    throw new AuwaiError("refused", `${task.id} has no branch with changes to propose`, `auwai task diff ${task.id}`);
+    throw new AuwaiError(
+      "nothing_to_do",
+      `${task.id} has no branch with changes to propose`,
+      mention("task.diff", { id: task.id }),
+    );
   }
 
   await warnOfLaterEdits(workspace, task);
@@ -58,7 +62,7 @@ export async function outgoingWork(graph: TaskGraph, task: Task): Promise<Outgoi
 function refuseIfUnfinished(graph: TaskGraph, task: Task): void {
   const { id, status, reason } = task;
   if (status !== "complete" && reason !== "review") {
-    throw new AuwaiError("refused", `cannot propose ${id}: it is ${describeStatus(task)}`, wayForward(task));
+    throw new AuwaiError("wrong_status", `cannot propose ${id}: it is ${describeStatus(task)}`, wayForward(task));
   }
   refuseIfOutdated(graph, task, "propose");
 }

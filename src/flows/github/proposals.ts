@@ -1,7 +1,7 @@
 // What sending one repository's work would do. It reads GitHub and the remotes, and changes neither.
 
 import { commitsBetween, isAncestor, remoteTip } from "../../base/git/index.ts";
-import { AuwaiError, plural, shellWord } from "../../base/index.ts";
+import { AuwaiError, advise, offer, plural, shellWord } from "../../base/index.ts";
 import type { Task, TaskGraph } from "../../tasks/graph/index.ts";
 import { unreviewedCommitsIn } from "../../tasks/merge/index.ts";
 import {
@@ -54,7 +54,7 @@ export async function planProposal(
 
   const baseTip = await remoteTip(repo, baseRemote, base);
   if (!baseTip) {
-    throw new AuwaiError("refused", `${route.target} has no branch ${base}`, pushBase(outgoing, destination));
+    throw new AuwaiError("wrong_base", `${route.target} has no branch ${base}`, pushBase(outgoing, destination));
   }
   if (await isAncestor(repo, commit, baseTip)) return open && proposal;
 
@@ -79,7 +79,7 @@ async function findRoute(
   const target = await fetchRepository(client, destination.target.name);
   if (target.parent && destination.isGuess) {
     throw new AuwaiError(
-      "refused",
+      "unclear_remote",
       `${target.name} is a fork of ${target.parent}, so the pull request could go to either`,
       `add --into ${repo.name}=${target.parent}, or --into ${repo.name}=${target.name}`,
     );
@@ -100,7 +100,7 @@ function diverged({ graph, task }: Planning, { repo, remote, branch }: Proposal)
   const pull = ["git", "-C", folder, "pull", "--no-rebase", remote, branch].map(shellWord).join(" ");
   const steps = status === "complete" ? `auwai task reject ${id}, then ${pull}, then auwai task complete ${id}` : pull;
   return new AuwaiError(
-    "refused",
+    "conflict",
     `${branch} on ${remote} has commits that ${id} lacks in ${repo.name}, and Auwai never pushes over any`,
     `take them in: ${steps}. If they are only an earlier version of this work, delete that branch there`,
   );
@@ -114,17 +114,21 @@ async function refuseUnreviewed(
   baseTip: string,
 ): Promise<void> {
   const { repo, commit, fork } = outgoing;
-  const anyway = `to send it as it is: auwai task pr ${task.id} --force`;
+  const anyway = advise`to send it as it is: ${offer("task.pr", { id: task.id, force: true })}`;
   const { size } = await commitsBetween(repo, baseTip, fork);
   if (size > 0) {
     throw new AuwaiError(
-      "refused",
+      "unreviewed_commits",
       `${task.id} stands on ${plural(size, "commit")} of your base in ${repo.name} that ${destination.baseRemote} lacks`,
-      `${pushBase(outgoing, destination)}; ${anyway}`,
+      advise`${pushBase(outgoing, destination)}; ${anyway}`,
     );
   }
   const unreviewed = await unreviewedCommitsIn(graph, [task, ...allInputs(graph, task)], repo, fork, commit);
   if (unreviewed.length === 0) return;
   const message = `${task.id} would bring along what no review covers: ${unreviewed.join("; ")}`;
-  throw new AuwaiError("refused", message, `propose a task that holds the new version, or redo this one; ${anyway}`);
+  throw new AuwaiError(
+    "unreviewed_commits",
+    message,
+    advise`propose a task that holds the new version, or redo this one; ${anyway}`,
+  );
 }

@@ -8,7 +8,7 @@ export function proxyFor(url: string, env: Variables): string | undefined {
   if (proxy && /^https?:$/.test(proxy.protocol)) return proxy.href;
   // Not quoted, since it may hold a password.
   const hint = "set it to a URL such as http://proxy.example.com:3128, or add the host to NO_PROXY";
-  throw new AuwaiError("invalid", "HTTPS_PROXY is not an http or https URL", hint);
+  throw new AuwaiError("malformed", "HTTPS_PROXY is not an http or https URL", hint);
 }
 
 /** An entry is `*`, or a domain with its subdomains, and may have a port. */

@@ -122,12 +122,12 @@ async function plan(
   const shared = targets.find((name, at) => targets.indexOf(name) !== at);
   if (shared) {
     const hint = "give each its own: --into REPO=OWNER/REPO";
-    throw new AuwaiError("usage", `two repositories of ${task.id} would go into ${shared}`, hint);
+    throw new AuwaiError("conflicting_arguments", `two repositories of ${task.id} would go into ${shared}`, hint);
   }
   const sites = work.flatMap(({ destination: { head, target } }) => [head.host, target.host]);
   const client = await connect(workspace.host, apiUrlFor(request.apiUrl, sites));
   if (!client.server.token && !request.dryRun) {
-    throw new AuwaiError("refused", "opening a pull request needs a token", tokenHint(client.server.url));
+    throw new AuwaiError("no_access", "opening a pull request needs a token", tokenHint(client.server.url));
   }
 
   const planning = { graph, task, client, force: request.force };

@@ -44,13 +44,18 @@ export function explain({ token, url }: Server, address: string, error: Refusal)
   if (seconds !== undefined) {
     const later = `run the same command again in ${plural(Math.ceil(seconds / 60) || 1, "minute")}; it goes on from here`;
     const hint = token ? later : `${later}. A token raises the limit: ${tokenHint(url)}`;
-    return new AuwaiError("failed", "GitHub's rate limit is used up", hint);
+    return new AuwaiError("rate_limited", "GitHub's rate limit is used up", hint);
   }
   const said = shorten(messageOf(error).replace(/\s+/g, " "), MAX_MESSAGE_LENGTH);
   const message = `${address} answered ${status}${said && `: ${said}`}`;
   const access = token ? "check that the token may access it" : `a private repository needs a token: ${tokenHint(url)}`;
-  if (status === 401) return new AuwaiError("refused", message, `the token is missing or not valid: ${tokenHint(url)}`);
-  if (status === 403) return new AuwaiError("refused", message, access);
-  if (status === 404 || status === 410) return new AuwaiError("not_found", message, `check the name; ${access}`);
-  return new AuwaiError("failed", message, "run the same command again, once that is mended; it goes on from here");
+  if (status === 401)
+    return new AuwaiError("no_access", message, `the token is missing or not valid: ${tokenHint(url)}`);
+  if (status === 403) return new AuwaiError("no_access", message, access);
+  if (status === 404 || status === 410) return new AuwaiError("no_match", message, `check the name; ${access}`);
+  return new AuwaiError(
+    "github_failed",
+    message,
+    "run the same command again, once that is mended; it goes on from here",
+  );
 }

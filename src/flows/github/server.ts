@@ -28,7 +28,7 @@ export function apiUrlFor(given: string | undefined, sites: ReadonlyArray<string
   if (!foreign) return PUBLIC_API;
   const api = foreign.endsWith(".ghe.com") ? `https://api.${foreign}` : `https://${foreign}/api/v3`;
   throw new AuwaiError(
-    "usage",
+    "missing_argument",
     `${foreign} is not ${PUBLIC_HOST}, so its API must be named`,
     `for GitHub Enterprise add --api-url ${api}; for an SSH alias of ${PUBLIC_HOST}, --api-url ${PUBLIC_API}`,
   );
@@ -36,7 +36,7 @@ export function apiUrlFor(given: string | undefined, sites: ReadonlyArray<string
 
 function checkedApiUrl(given: string): string {
   const refuse = (problem: string): AuwaiError =>
-    new AuwaiError("usage", `--api-url ${problem}`, "for GitHub Enterprise Server it is https://HOST/api/v3");
+    new AuwaiError("bad_value", `--api-url ${problem}`, "for GitHub Enterprise Server it is https://HOST/api/v3");
   const url = URL.parse(given);
   if (!url || !/^https?:$/.test(url.protocol)) throw refuse("is not an https URL");
   if (url.username || url.password || url.search) throw refuse("may hold no user, password or query");
@@ -74,7 +74,7 @@ async function findToken({ cwd, env }: Host, apiUrl: string): Promise<string | u
   // Left to fetch, this would fail with an error that quotes the header.
   if (token && !/^[!-~]+$/.test(token)) {
     const message = `${variable ?? "gh auth token"} gives something that is no token`;
-    throw new AuwaiError("invalid", message, tokenHint(apiUrl));
+    throw new AuwaiError("malformed", message, tokenHint(apiUrl));
   }
   return token || undefined;
 }

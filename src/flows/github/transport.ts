@@ -34,14 +34,14 @@ export function transportTo(server: Server): (url: string, question: Question) =
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       if (url.origin !== origin) {
         const message = withoutToken(server, `${origin} pointed to ${url.origin}, which is not followed`);
-        throw new AuwaiError("refused", message, "if that is your GitHub's API, give it as --api-url");
+        throw new AuwaiError("no_access", message, "if that is your GitHub's API, give it as --api-url");
       }
       const answer = await askPatiently(server, url, question);
       const location = answer.status >= 300 && answer.status < 400 && answer.headers.get("location");
       if (!location) return answer;
       url = new URL(location, url);
     }
-    throw new AuwaiError("failed", `${origin} keeps redirecting`, "check --api-url");
+    throw new AuwaiError("github_failed", `${origin} keeps redirecting`, "check --api-url");
   };
 }
 
@@ -55,7 +55,11 @@ async function askPatiently(server: Server, url: URL, question: Question): Promi
     } catch (error) {
       if (pauses.length > 0) continue;
       const hint = `check ${server.proxy ? "HTTPS_PROXY" : "the network"} and --api-url, then run the same command again`;
-      throw new AuwaiError("failed", `no answer from ${url.origin}: ${messageOf(error) || systemCode(error)}`, hint);
+      throw new AuwaiError(
+        "github_failed",
+        `no answer from ${url.origin}: ${messageOf(error) || systemCode(error)}`,
+        hint,
+      );
     }
   }
 }

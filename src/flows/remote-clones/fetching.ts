@@ -81,7 +81,7 @@ export async function fetchWork(remoteClone: RemoteClone, options: Fetching = {}
     const found = check(
       capture,
       reply,
-      (problem) => new AuwaiError("invalid", `the runner in ${remote.link.name} is damaged: ${problem}`, "try again"),
+      (problem) => new AuwaiError("damaged", `the runner in ${remote.link.name} is damaged: ${problem}`, "try again"),
     );
     if (!found && remoteClone.record.standing !== "fetched")
       workspace.host.warn(

@@ -9,7 +9,7 @@ export async function entriesThere({ remote, folder, record }: RemoteClone): Pro
   return check(
     z.array(z.tuple([z.string(), z.string()])),
     await remote.link.call("entriesBeside", { folder, names: record.shared.map(([repo]) => repo) }),
-    (problem) => new AuwaiError("invalid", `the runner in ${remote.link.name} is damaged: ${problem}`, "try again"),
+    (problem) => new AuwaiError("damaged", `the runner in ${remote.link.name} is damaged: ${problem}`, "try again"),
   );
 }
 

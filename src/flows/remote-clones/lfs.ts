@@ -17,7 +17,7 @@ export async function sendLfs(
   if (!(await usesLfs(here, tree)) || !(await hasLfsFilter(here))) return;
   if (!(await link.call("enableLfs", { path, store }))) {
     const message = `${here.name} keeps files in Git LFS, and the environment ${link.name} has no git-lfs`;
-    throw new AuwaiError("refused", message, "install git-lfs there, or start the task with --env local");
+    throw new AuwaiError("unsupported", message, "install git-lfs there, or start the task with --env local");
   }
   const pathOf = await lfsStoreOf(here);
   const oids = (await pointersIn(here, [tree])).map(({ oid }) => oid).filter((oid) => existsSync(pathOf(oid)));
@@ -53,7 +53,7 @@ export async function fetchLfs(link: Link, here: GitFolder, path: string, { want
       }
       if (digestFile(partial) !== pointer.oid) {
         const message = `the Git LFS content of ${displayPath(pointer.path)} is damaged in ${link.name}`;
-        throw new AuwaiError("failed", message, `remove ${displayPath(place.file)} there, then try again`);
+        throw new AuwaiError("environment_failed", message, `remove ${displayPath(place.file)} there, then try again`);
       }
       renameSync(partial, file);
     } finally {

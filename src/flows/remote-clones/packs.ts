@@ -64,7 +64,7 @@ export async function moveObjects(
     throw (
       remote.link.lost ??
       new AuwaiError(
-        "failed",
+        "environment_failed",
         `commits could not be exchanged with ${remote.link.name}: ${cause}`,
         "check the free space on both sides, then try again",
       )

@@ -21,7 +21,7 @@ export class RemoteClone {
     const { root, git, isWritable } = await remote.link.call("describe", { folder: remote.folder });
     if (git === null || !isWritable) {
       const message = git === null ? `the environment ${name} has no git` : `${root} cannot be written in ${name}`;
-      throw new AuwaiError("failed", message, `auwai env check ${name}`);
+      throw new AuwaiError("environment_failed", message, `auwai env check ${name}`);
     }
     return new RemoteClone(workspace, task, remote, root);
   }

@@ -2,7 +2,7 @@
 
 import { environmentsOf, Unreachable, withRemote } from "../../agents/environments/index.ts";
 import type { RemoteEnvironment } from "../../agents/environments/remote/index.ts";
-import { AuwaiError, displayPath, someOf } from "../../base/index.ts";
+import { AuwaiError, adviceOf, advise, displayPath, mention, offer, someOf } from "../../base/index.ts";
 import { hasAgent, type Task } from "../../tasks/graph/index.ts";
 import { locatedWorktrees } from "../../tasks/worktrees/index.ts";
 import type { Workspace } from "../../workspace/index.ts";
@@ -58,7 +58,7 @@ export async function retrieveWork(
       if (!mayBypass(record.env, error))
         throw new Unreachable(
           `${error.message}\n${missing}`,
-          `${error.hint}; or go on without that work: auwai task start ${task.id} --env OTHER`,
+          advise`${adviceOf(error)}; or go on without that work: ${mention("task.start", { id: task.id, env: "OTHER" })}`,
         );
       saveRemoteClone(workspace, record, { standing: "bypassed" });
       workspace.host.warn(
@@ -95,7 +95,7 @@ export async function inStep<T>(workspace: Workspace, task: Task, change: () => 
   if (!record) return change();
   return visit(workspace, task, record, async (remoteClone) => {
     const [trouble] = await fetchWork(remoteClone, { inPassing: true });
-    if (trouble) throw new AuwaiError("refused", trouble, "put that right, then try again");
+    if (trouble) throw new AuwaiError("repository_state", trouble, "put that right, then try again");
     const result = await change();
     await sendWork(remoteClone);
     return result;
@@ -108,9 +108,9 @@ export function refuseRemoteUnmergeableWork(workspace: Workspace, task: Task): v
   );
   if (!record) return;
   throw new AuwaiError(
-    "refused",
+    "unmergeable_work",
     `${task.id} has work in ${placeOf(record)} that its branch cannot carry, in ${someOf(record.unmergeable, 20)}`,
-    `have its agent push that, or move it out of the nested repository; or approve it anyway: auwai task complete ${task.id} --force`,
+    advise`have its agent push that, or move it out of the nested repository; or approve it anyway: ${offer("task.complete", { id: task.id, force: true })}`,
   );
 }
 

@@ -18,7 +18,7 @@ import {
   splitNul,
   worktreeHead,
 } from "../../base/git/index.ts";
-import { AuwaiError, digest, readText, statsOf, withLock } from "../../base/index.ts";
+import { AuwaiError, digest, offer, readText, statsOf, withLock } from "../../base/index.ts";
 import {
   type CheckCheckout,
   isPresent,
@@ -64,7 +64,7 @@ export async function sendWork(remoteClone: RemoteClone): Promise<Located[]> {
     const { repo, worktree } = each;
     if (gitCryptKeys(repo)) {
       const message = `${repo.name} is unlocked with git-crypt, whose keys do not leave this machine`;
-      throw new AuwaiError("refused", message, `auwai task start ${task.id} --env local`);
+      throw new AuwaiError("unsupported", message, offer("task.start", { id: task.id, env: "local" }));
     }
     const head = await worktreeHead(worktree);
     if (!head) continue;

@@ -1,10 +1,10 @@
 // What a run reports as it goes. Events come from comparing states, so they cover what people do meanwhile too.
 
-import type { AuwaiError } from "../../base/index.ts";
+import { AuwaiError } from "../../base/index.ts";
 import {
   describeBlame,
-  describeOutdated,
   latestCheck,
+  outdatedError,
   remedyForInputs,
   type Task,
   type TaskGraph,
@@ -22,7 +22,7 @@ export interface TaskState extends Pick<Task, "id" | "title" | "status" | "reaso
   worker: string | null;
   verdict: Verdict | null;
   /** Why it failed, what it asks, or why the runner could not go on with it. */
-  problem: (Pick<AuwaiError, "message"> & Partial<Pick<AuwaiError, "hint">>) | null;
+  problem: (Pick<AuwaiError, "message"> & Partial<Pick<AuwaiError, "reason" | "hint" | "remedies">>) | null;
 }
 
 export interface Standing {
@@ -71,6 +71,10 @@ export class Reporter {
   }
 }
 
+function problemOf({ reason, message, hint, remedies }: AuwaiError): TaskState["problem"] {
+  return { reason, message, hint, remedies };
+}
+
 function stateOfTask(graph: TaskGraph, task: Task, refusal: AuwaiError | undefined): TaskState {
   const { workspace } = graph;
   const { id, title, status, reason, retryAt, updatedAt } = task;
@@ -81,9 +85,12 @@ function stateOfTask(graph: TaskGraph, task: Task, refusal: AuwaiError | undefin
       ? last?.outcome === "failed"
       : reason === "question" || reason === "limit" || reason === "signing";
   const failure = hasWords ? { message: last?.summary ?? "" } : null;
-  const outdated = status === "complete" && task.outdatedBy.length > 0 && describeOutdated(graph, task);
-  const blame = reason === "review" &&
-    check?.inputsAtFault && { message: describeBlame(check), hint: remedyForInputs(id, check) };
+  const outdated = status === "complete" && task.outdatedBy.length > 0 && outdatedError(graph, task);
+  const blame =
+    reason === "review" &&
+    check?.inputsAtFault &&
+    new AuwaiError("check_failed", describeBlame(check), remedyForInputs(id, check));
+  const obstacle = refusal || outdated || blame;
   return {
     id,
     title,
@@ -94,6 +101,6 @@ function stateOfTask(graph: TaskGraph, task: Task, refusal: AuwaiError | undefin
     attempt: last?.attempt ?? 0,
     worker: last?.worker ?? null,
     verdict: status === "working" ? null : verdictOf(check),
-    problem: refusal ? { message: refusal.message, hint: refusal.hint } : outdated || blame || failure,
+    problem: obstacle ? problemOf(obstacle) : failure,
   };
 }

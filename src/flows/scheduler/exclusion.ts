@@ -17,7 +17,7 @@ export async function asOnlyRun<T>(workspace: Workspace, kind: Kind, work: () =>
   const release = tryLock(lockOf(workspace, kind));
   if (!release) {
     const message = `${workspace.name} is already being ${kind}`;
-    throw new AuwaiError("refused", message, "let that run go on, or interrupt it first");
+    throw new AuwaiError("busy", message, "let that run go on, or interrupt it first");
   }
   try {
     return await work();

@@ -18,7 +18,7 @@ export class Pool {
       const [typed = "", limit] = entry.split(/\s*=\s*/, 2);
       if (limit !== undefined && !/^[1-9]\d{0,3}$/.test(limit))
         throw new AuwaiError(
-          "usage",
+          "bad_value",
           `the limit in --env ${entry} must be a whole number from 1`,
           `for example: --env ${typed}=4`,
         );

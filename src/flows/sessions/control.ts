@@ -1,6 +1,6 @@
 // Acting on sessions from outside their supervisors. There is no daemon: any command may notice that one is lost.
 
-import { AuwaiError, isLocked, sendSignal, waitUntil } from "../../base/index.ts";
+import { AuwaiError, isLocked, sendSignal, waitUntil, withoutRemedies } from "../../base/index.ts";
 import {
   applyEvent,
   changeTasks,
@@ -78,7 +78,11 @@ export async function waitForEnd(workspace: Workspace, session: NewSession): Pro
 
 export async function stopTask(workspace: Workspace, task: Task): Promise<void> {
   if (!hasAgent(task))
-    throw new AuwaiError("refused", `cannot stop ${task.id}: it is ${describeStatus(task)}`, wayForward(task));
+    throw new AuwaiError(
+      "wrong_status",
+      `cannot stop ${task.id}: it is ${describeStatus(task)}`,
+      withoutRemedies(wayForward(task)),
+    );
   await endSupervisor(workspace, requireSession(workspace, task));
   // A request that has outlived its agent's processes is dropped.
   changeTasks(workspace, (graph) => {

@@ -39,6 +39,6 @@ export async function inheritVariables(session: NewSession): Promise<Variables> 
     return (await json(connect(join(folderOf(session), "variables")))) as Variables;
   } catch (cause) {
     const message = `the supervisor of ${session.id} cannot be reached: ${messageOf(cause)}`;
-    throw new AuwaiError("failed", message, "from a sandboxed shell, use Auwai's MCP tools instead", { cause });
+    throw new AuwaiError("system_failed", message, "from a sandboxed shell, use Auwai's MCP tools instead", { cause });
   }
 }

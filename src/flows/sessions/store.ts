@@ -2,7 +2,7 @@
 // outcome is recorded.
 import { join } from "node:path";
 import type { Usage } from "../../agents/runtimes/index.ts";
-import { AuwaiError, asBoolean } from "../../base/index.ts";
+import { AuwaiError, advise, asBoolean, offer } from "../../base/index.ts";
 import { applyEvent, changeTasks, markUpToDate, type Outcome, type Task } from "../../tasks/graph/index.ts";
 import { stateOf, type Workspace } from "../../workspace/index.ts";
 
@@ -95,7 +95,7 @@ export function lastWordsOf(workspace: Workspace, task: Task): string | undefine
 export function requireSession(workspace: Workspace, task: Task): Session {
   const session = lastSession(workspace, task);
   if (session) return session;
-  throw new AuwaiError("not_found", `${task.id} has never been started`, `auwai task start ${task.id}`);
+  throw new AuwaiError("no_attempt", `${task.id} has never been started`, offer("task.start", { id: task.id }));
 }
 
 /** Whether this very supervisor's run has yet to end. */
@@ -113,7 +113,11 @@ export function beginSession(workspace: Workspace, session: NewSession, supervis
     const rival = session.inPlace ? liveSessions(workspace).find(({ inPlace }) => inPlace)?.task : null;
     if (rival) {
       const message = `${graph.idOf(rival)} is working in the checkout, and without worktrees only one task can`;
-      throw new AuwaiError("refused", message, `wait for it, or: auwai task stop ${graph.idOf(rival)}`);
+      throw new AuwaiError(
+        "agent_at_work",
+        message,
+        advise`wait for it, or: ${offer("task.stop", { id: graph.idOf(rival) })}`,
+      );
     }
     const open = { endedAt: null, outcome: null, summary: null, request: null, answer: null, reported: false };
     if (isResumed) db.update("sessions", { id }, { ...open, marker, startedBy, supervisorPid });

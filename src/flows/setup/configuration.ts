@@ -27,7 +27,7 @@ export async function writeEntry(client: Client, file: string, launch: Launch): 
     after = mark + withEntry(syntax, before.slice(mark.length), client, launch);
   } catch (cause) {
     const hint = "it has not been changed; correct it, or leave out --write and add the entry by hand";
-    throw new AuwaiError("invalid", `cannot add to ${file}: ${messageOf(cause)}`, hint, { cause });
+    throw new AuwaiError("malformed", `cannot add to ${file}: ${messageOf(cause)}`, hint, { cause });
   }
   if (after === before) return "unchanged";
   mkdirSync(dirname(file), { recursive: true });

@@ -16,10 +16,11 @@ import {
   describeExit,
   formatDuration,
   maskSecrets,
+  phrase,
   type Variables,
 } from "../../base/index.ts";
 import type { Task } from "../../tasks/graph/index.ts";
-import { commandFor, readManifest, timeLimitOf } from "../../workspace/index.ts";
+import { mentionIn, readManifest, timeLimitOf } from "../../workspace/index.ts";
 import { findSession, lastSession, recordGroup, sessionFolder } from "../sessions/index.ts";
 import { type ExecutionOptions, type HostPaths, localPaths, withRemotePaths } from "./host-paths.ts";
 
@@ -140,7 +141,13 @@ export function runScript(
     await process.end();
     const output = maskSecrets(execution.redact(await lastWords())).replaceAll("\0", "");
     if (exit) return { passed: exit.code === 0, exit: describeExit(exit), output };
-    const raise = commandFor(execution.workspace, "update", `--${step}-time`, "TIME");
+    const raise = phrase(
+      mentionIn(
+        execution.workspace,
+        "workspace.update",
+        step === "setup" ? { setupTime: "TIME" } : { checkTime: "TIME" },
+      ),
+    );
     return {
       passed: false,
       exit: `ran past its time limit of ${formatDuration(seconds)} (to raise that: ${raise})`,

@@ -3,10 +3,10 @@
 import { dirname, join, posix, relative } from "node:path";
 import { type EnvironmentDefinition, redactorFor } from "../../agents/environments/index.ts";
 import type { Link, RemoteEnvironment } from "../../agents/environments/remote/index.ts";
-import { AuwaiError, type Command, packageFile } from "../../base/index.ts";
+import { AuwaiError, advise, type Command, packageFile } from "../../base/index.ts";
 import { type Task, withTask } from "../../tasks/graph/index.ts";
 import { taskFolder, worksInPlace, worktreesOf } from "../../tasks/worktrees/index.ts";
-import { commandFor, remoteCheckoutOf, type Workspace } from "../../workspace/index.ts";
+import { offerIn, remoteCheckoutOf, type Workspace } from "../../workspace/index.ts";
 import { bypassAllBut, RemoteClone, salvageWork } from "../remote-clones/index.ts";
 import { saveProgress, sessionFolder } from "../sessions/index.ts";
 import type { SessionEvent } from "../transcripts/index.ts";
@@ -106,14 +106,14 @@ export function checkoutInPlace(
   if (kind === "local" || !worksInPlace(workspace, task)) return undefined;
   if (kind === "temporal") {
     const message = `without worktrees an agent works in place, which it cannot do on the workers of ${name}`;
-    throw new AuwaiError("refused", message, commandFor(workspace, "update", "--worktrees"));
+    throw new AuwaiError("unsupported", message, offerIn(workspace, "workspace.update", { worktrees: true }));
   }
   const checkout = remoteCheckoutOf(workspace.host, workspace.manifest);
   if (checkout?.env === name) return checkout.path;
   throw new AuwaiError(
-    "refused",
+    "unsupported",
     `without worktrees an agent works in place, and ${workspace.name} has no checkout in ${name}`,
-    `${commandFor(workspace, "update", "--worktrees")}; or name one: --env ${name} --working-directory /PATH`,
+    advise`${offerIn(workspace, "workspace.update", { worktrees: true })}; or name one: --env ${name} --working-directory /PATH`,
   );
 }
 

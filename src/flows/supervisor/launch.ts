@@ -27,7 +27,7 @@ export async function launchSession(workspace: Workspace, spec: LaunchSpec, alon
     ]);
     if (!isReady || supervisor.pid === undefined) {
       throw new AuwaiError(
-        "failed",
+        "system_failed",
         `the supervisor did not start: ${readText(log).trim()}`,
         "check the installation, then try again",
       );

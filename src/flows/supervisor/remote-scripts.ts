@@ -1,7 +1,7 @@
 // A task's files in a remote environment: kept in step with its worktrees, and set up there.
 
 import { lacksSubmodules } from "../../base/git/index.ts";
-import { AuwaiError } from "../../base/index.ts";
+import { AuwaiError, advise, mention } from "../../base/index.ts";
 import { withTask } from "../../tasks/graph/index.ts";
 import { isPresent, type Located, locatedWorktrees, prepareForSending } from "../../tasks/worktrees/index.ts";
 import { fetchWork, type RemoteClone, sendWork, setupKey } from "../remote-clones/index.ts";
@@ -23,9 +23,9 @@ export async function fetchFrom(execution: TaskExecutionContext): Promise<void> 
     workspace.host.warn(`the task's branch cannot carry the work in ${place}`);
   if (trouble)
     throw new AuwaiError(
-      "failed",
+      "environment_failed",
       [trouble, ...more].join("\n"),
-      `merge what you need in the worktree, then: auwai task resume ${task.id}`,
+      advise`merge what you need in the worktree, then: ${mention("task.resume", { id: task.id })}`,
     );
 }
 

@@ -55,7 +55,8 @@ async function runSetup(execution: TaskExecutionContext, { repo, worktree }: Loc
       runScript(execution, "setup", command, join(worktree.path, repo.prefix, ".")),
     );
     const message = `the setup of ${repo.name} ${exit}: ${command}\n${output}`.trim();
-    if (!passed) throw new AuwaiError("failed", message, "correct the setup command or what it needs, then try again");
+    if (!passed)
+      throw new AuwaiError("setup_failed", message, "correct the setup command or what it needs, then try again");
   }
 }
 

@@ -23,7 +23,7 @@ const VALUE_FLAGS = ["--segment", "--batch", "--workspace"];
 const spell = (words: readonly string[]): string => ["auwai", ...words].join(" ");
 
 function mistake(parser: Parser, message: string, guesses: readonly string[] = []): AuwaiError {
-  return new AuwaiError("usage", message, withGuesses(guesses, spell([...pathOf(parser), "--help"])));
+  return new AuwaiError("bad_arguments", message, withGuesses(guesses, spell([...pathOf(parser), "--help"])));
 }
 
 /** Before parsing, since the parser would answer `task lst --help` with the help of `task`. */

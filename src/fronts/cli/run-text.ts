@@ -1,5 +1,5 @@
 // A run as text: a log of what happens and, on a terminal, a panel of where things stand.
-import { indent, plural } from "../../base/index.ts";
+import { indent, phrase, plural } from "../../base/index.ts";
 import type { RunEvent, RunResult, Standing, TaskState } from "../../flows/scheduler/index.ts";
 import { describeStatus, wayForward } from "../../tasks/graph/index.ts";
 import { lines, table } from "../text/index.ts";
@@ -20,7 +20,9 @@ function describeState(task: TaskState): string {
 function nextStep(task: TaskState): string {
   if (task.problem?.hint) return task.problem.hint;
   if (task.status === "working") return `auwai task logs ${task.id}`;
-  return task.verdict === "failed" ? `auwai task show ${task.id}, then auwai task start ${task.id}` : wayForward(task);
+  return task.verdict === "failed"
+    ? `auwai task show ${task.id}, then auwai task start ${task.id}`
+    : phrase(wayForward(task));
 }
 
 export function elapsed(since: string): string {

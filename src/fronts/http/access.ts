@@ -50,10 +50,10 @@ export function foreignness(hostnames: ReadonlySet<string>, given = "", origin?:
   const host = given.toLowerCase();
   if (!hostnames.has(host.replace(/:\d+$/, ""))) {
     const hint = "use the address that auwai serve printed, or start it with --allow-host NAME";
-    return new Refusal(403, "refused", "this server does not answer to that host name", hint);
+    return new Refusal(403, "not_allowed", "this server does not answer to that host name", hint);
   }
   if (origin === undefined || [`http://${host}`, `https://${host}`].includes(origin.toLowerCase())) return undefined;
-  return new Refusal(403, "refused", "requests from other sites are refused", "call it from a program, not a page");
+  return new Refusal(403, "not_allowed", "requests from other sites are refused", "call it from a program, not a page");
 }
 
 export function ownSiteOnly(hostnames: ReadonlySet<string>): MiddlewareHandler {
@@ -71,7 +71,7 @@ export function tokenOnly(token: string): MiddlewareHandler {
     if (isSame(given, token)) return next();
     c.header("WWW-Authenticate", "Bearer");
     const hint = "send the token that auwai serve printed, as Authorization: Bearer TOKEN";
-    throw new Refusal(401, "refused", given ? "the token is wrong" : "the token is missing", hint);
+    throw new Refusal(401, "no_access", given ? "the token is wrong" : "the token is missing", hint);
   };
 }
 
@@ -84,7 +84,7 @@ export class Ticket {
     if (typeof code !== "string" || !isSame(code, this.code) || Date.now() > this.#validUntil) {
       throw new Refusal(
         401,
-        "refused",
+        "no_access",
         "this link has been used or is too old",
         "open the one that auwai serve printed",
       );

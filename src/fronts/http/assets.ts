@@ -17,7 +17,7 @@ export function assets(): Handler {
   return async (c) => {
     const asked = /^\/assets\/(.*)/s.exec(c.req.path)?.[1] ?? PAGE;
     const name = names.find((each) => each === asked);
-    if (!name) throw new AuwaiError("not_found", "there is no such file", "reload the page");
+    if (!name) throw new AuwaiError("no_file", "there is no such file", "reload the page");
     c.header("Content-Type", getMimeType(name));
     c.header("Vary", "Accept-Encoding");
     // The other names hold a hash of the content.

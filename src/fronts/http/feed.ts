@@ -29,7 +29,7 @@ export class Feed {
   /** Server-sent events, each one line of JSON. */
   open(): ReadableStream<Uint8Array> {
     if (this.#listeners.size >= MAX_LISTENERS) {
-      throw new Refusal(503, "refused", `the server has ${MAX_LISTENERS} event streams open`, "close some of them");
+      throw new Refusal(503, "busy", `the server has ${MAX_LISTENERS} event streams open`, "close some of them");
     }
     this.#stopWatching ??= this.#watch();
     let own: Listener;

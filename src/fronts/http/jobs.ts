@@ -30,12 +30,12 @@ export class Jobs {
   get(id: string): Job {
     const entry = this.#jobs.get(id);
     if (entry) return entry.job;
-    throw new AuwaiError("not_found", "there is no such job", "GET /api/jobs lists those that are kept");
+    throw new AuwaiError("no_match", "there is no such job", "GET /api/jobs lists those that are kept");
   }
 
   start(operation: string, input: Job["input"]): Job {
     if (this.#jobs.size - this.#ended.length >= MAX_RUNNING) {
-      throw new Refusal(503, "refused", `${MAX_RUNNING} jobs are running`, "stop some, or let them end");
+      throw new Refusal(503, "busy", `${MAX_RUNNING} jobs are running`, "stop some, or let them end");
     }
     const job: Job = {
       id: randomUUID(),

@@ -12,9 +12,10 @@ export const jobRequest = z.strictObject({
 
 const failure = z.object({
   code: z.enum(Object.keys(STATUS_OF)),
-  reason: z.enum(ERROR_REASONS).optional(),
+  reason: z.enum(ERROR_REASONS),
   message: z.string(),
   hint: z.string(),
+  remedies: z.array(jobRequest.required()).describe("Calls that lead past it, the best first"),
 });
 
 const job = jobRequest.required().extend({

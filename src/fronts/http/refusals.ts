@@ -1,5 +1,5 @@
 // Errors as responses: the body is what --json prints, and the status follows from the code.
-import { AuwaiError, type ErrorCode, fieldsOf, toAuwaiError } from "../../base/index.ts";
+import { AuwaiError, type ErrorCode, type ErrorReason, fieldsOf, toAuwaiError } from "../../base/index.ts";
 import type { Failure } from "./protocol.ts";
 
 export const STATUS_OF: Record<ErrorCode, number> = {
@@ -17,8 +17,8 @@ export const STATUS_OF: Record<ErrorCode, number> = {
 export class Refusal extends AuwaiError {
   readonly status: number;
 
-  constructor(status: number, code: ErrorCode, message: string, hint: string) {
-    super(code, message, hint);
+  constructor(status: number, reason: ErrorReason, message: string, hint: string) {
+    super(reason, message, hint);
     this.status = status;
   }
 }

@@ -20,17 +20,13 @@ const MAX_WARNING_LENGTH = 600;
 export function operationNamed(name: string): Operation {
   const found = catalog.get(name);
   if (found) return found;
-  throw new AuwaiError(
-    "not_found",
-    `there is no operation "${shorten(name, 100)}"`,
-    "GET /api/openapi.json lists them",
-  );
+  throw new AuwaiError("no_match", `there is no operation "${shorten(name, 100)}"`, "GET /api/openapi.json lists them");
 }
 
 export function refuseUnlessPost(c: Exchange): void {
   if (c.req.method === "POST") return;
   c.header("Allow", "POST");
-  throw new Refusal(405, "usage", `this route takes POST, not ${c.req.method}`, "send a POST with a JSON body");
+  throw new Refusal(405, "bad_request", `this route takes POST, not ${c.req.method}`, "send a POST with a JSON body");
 }
 
 /** A form on any site can post text/plain without asking, so only JSON is taken. */
@@ -38,7 +34,7 @@ export async function jsonText(c: Exchange): Promise<string> {
   const type = c.req.header("content-type");
   const text = await c.req.text();
   if (type === undefined ? text !== "" : !/^application\/json\s*(?:;|$)/i.test(type)) {
-    throw new Refusal(415, "usage", "the body must be JSON", "send it with Content-Type: application/json");
+    throw new Refusal(415, "bad_request", "the body must be JSON", "send it with Content-Type: application/json");
   }
   return text;
 }
@@ -49,7 +45,7 @@ export async function jsonBody(c: Exchange): Promise<unknown> {
   try {
     return text.trim() === "" ? {} : JSON.parse(text);
   } catch (error) {
-    throw new AuwaiError("usage", `the body is not valid JSON: ${messageOf(error)}`, "send one JSON object");
+    throw new AuwaiError("bad_request", `the body is not valid JSON: ${messageOf(error)}`, "send one JSON object");
   }
 }
 

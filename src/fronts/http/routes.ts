@@ -46,7 +46,7 @@ const headers = secureHeaders({
 const limit = bodyLimit({
   maxSize: MAX_BODY_BYTES,
   onError() {
-    throw new Refusal(413, "invalid", "the body is larger than 2 MiB", "send less at a time");
+    throw new Refusal(413, "past_limit", "the body is larger than 2 MiB", "send less at a time");
   },
 });
 
@@ -78,7 +78,8 @@ export function routes({ token, ticket, hostnames, threads, feed, jobs }: Servic
   app.get("/api/jobs/:id", (c) => c.json(jobs.get(c.req.param("id"))));
   app.delete("/api/jobs/:id", (c) => c.json(jobs.stop(c.req.param("id"))));
   app.post("/api/jobs", async (c) => {
-    const invalid = (problem: string): AuwaiError => new AuwaiError("usage", problem, "see GET /api/openapi.json");
+    const invalid = (problem: string): AuwaiError =>
+      new AuwaiError("bad_arguments", problem, "see GET /api/openapi.json");
     const { operation, input } = check(jobRequest, await jsonBody(c), invalid);
     check(operationNamed(operation).input, input, invalid);
     return c.json(jobs.start(operation, input), 202);
@@ -90,7 +91,7 @@ export function routes({ token, ticket, hostnames, threads, feed, jobs }: Servic
   });
 
   const noRoute = (): never => {
-    throw new AuwaiError("not_found", "there is no such route", "GET /api/openapi.json lists them");
+    throw new AuwaiError("no_match", "there is no such route", "GET /api/openapi.json lists them");
   };
   app.all("/api/*", noRoute);
   app.get("*", assets());

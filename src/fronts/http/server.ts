@@ -39,7 +39,7 @@ export async function startServer(
   const token = env[TOKEN_VARIABLE] || newSecret();
   if (!/^[\w.~+/=-]{16,512}$/.test(token)) {
     const message = `${TOKEN_VARIABLE} must be 16 to 512 letters, digits or any of . _ ~ + / = -`;
-    throw new AuwaiError("usage", message, "unset it for a random token");
+    throw new AuwaiError("bad_value", message, "unset it for a random token");
   }
   const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES });
   const bound = await listen(server, host, port);
@@ -79,7 +79,7 @@ async function listen(server: Server, host: string, port: number | undefined): P
     const isTaken = systemCode(error) === "EADDRINUSE";
     if (isTaken && port === undefined) return listen(server, host, 0);
     throw isTaken
-      ? new AuwaiError("refused", `port ${port} is in use`, "choose another, or --port 0 for any free one")
-      : new AuwaiError("failed", `cannot listen on ${host}: ${messageOf(error)}`, "check --host and --port");
+      ? new AuwaiError("in_use", `port ${port} is in use`, "choose another, or --port 0 for any free one")
+      : new AuwaiError("system_failed", `cannot listen on ${host}: ${messageOf(error)}`, "check --host and --port");
   }
 }

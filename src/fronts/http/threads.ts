@@ -57,11 +57,12 @@ export class Threads {
   /** Resolves when the operation has ended, and rejects with its error. */
   call(call: Call, listener: Listener): Promise<void> {
     if (this.#running.size >= MAX_CALLS) {
-      throw new Refusal(503, "refused", "the server has 1,000 calls under way", "let some end, then try again");
+      throw new Refusal(503, "busy", "the server has 1,000 calls under way", "let some end, then try again");
     }
     const ended = new Promise<void>((resolve, reject) => {
       this.#waiting.push((thread) => {
-        if (listener.signal.aborted) reject(new AuwaiError("refused", "it was stopped before it began", "try again"));
+        if (listener.signal.aborted)
+          reject(new AuwaiError("changed_meanwhile", "it was stopped before it began", "try again"));
         else this.#run(thread, call, listener).then(resolve, reject);
       });
       this.#dispatch();
@@ -99,7 +100,7 @@ export class Threads {
           // Every reply passes through this thread too.
           tidyIfDue();
           const { error } = news;
-          if (error) reject(new AuwaiError(error.code, error.message, error.hint, { reason: error.reason }));
+          if (error) reject(new AuwaiError(error.reason, error.message, error.hint, { remedies: error.remedies }));
           else resolve();
         }
       });

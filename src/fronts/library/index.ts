@@ -4,7 +4,7 @@ import type * as z from "zod";
 import { AuwaiError, closest, withGuesses } from "../../base/index.ts";
 import { type Catalog, catalog, perform, type ResultOf } from "../../ops/index.ts";
 
-export { AuwaiError, type ErrorCode, type ErrorReason } from "../../base/index.ts";
+export { AuwaiError, type ErrorCode, type ErrorReason, type Remedy } from "../../base/index.ts";
 
 /** A command's words joined by dots, such as "workspace.fullread.plan". */
 export type OperationName = keyof Catalog;
@@ -34,7 +34,7 @@ export function createAuwai({ cwd = process.cwd(), env = process.env, onWarning 
       if (!operation) {
         const names = [...catalog.keys()];
         const hint = withGuesses(closest(String(name), names), `use one of: ${names.join(", ")}`);
-        throw new AuwaiError("usage", `there is no operation "${name}"`, hint);
+        throw new AuwaiError("bad_request", `there is no operation "${name}"`, hint);
       }
       // SQLite's files are let go between turns of the event loop, which a loop of calls might never allow.
       await setImmediate();

@@ -1,13 +1,13 @@
 // One tool call: it performs the operation, and replies once, in time and within bounds.
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { AuwaiError, check, line, toAuwaiError } from "../../base/index.ts";
+import { AuwaiError, adviceOf, check, line, toAuwaiError } from "../../base/index.ts";
 import type { OutputLimits } from "../../flows/setup/index.ts";
 import { type Caller, perform } from "../../ops/index.ts";
 import { aboveFooter, clip, fits } from "./bounds.ts";
 import type { Offer } from "./offer.ts";
 import type { Call } from "./tool.ts";
-import { reword } from "./wording.ts";
+import { phraseFor, toolCallsFor } from "./wording.ts";
 
 export interface Exchange {
   caller: Pick<Caller, "cwd" | "env" | "warn" | "interruption">;
@@ -28,14 +28,14 @@ export function answer(exchange: Exchange, offer: Offer, sent: Record<string, un
 
   return new Promise((resolve) => {
     let stage: "running" | "overdue" | "answered" = "running";
-    const reply = (text: string, isError = false): void => {
+    const reply = (text: string, error?: AuwaiError): void => {
       clearTimeout(timer);
-      resolve({ content: [{ type: "text", text: withWarnings(text) }], ...(isError && { isError }) });
+      resolve({ content: [{ type: "text", text: withWarnings(text) }], ...(error && failureFields(offers, error)) });
     };
     const withWarnings = (text: string): string =>
       warnings.reduce(
         (shown, warning) => {
-          const longer = `${shown.trimEnd()}\nwarning: ${reword(offers, warning)}`;
+          const longer = `${shown.trimEnd()}\nwarning: ${warning}`;
           return fits(longer, bounds) ? longer : shown;
         },
         clip(text, bounds),
@@ -49,7 +49,7 @@ export function answer(exchange: Exchange, offer: Offer, sent: Record<string, un
       const call: Call = {
         ...readArguments(offer, sent),
         bounds,
-        reword: (text) => reword(offers, text),
+        phrase: (advice) => phraseFor(offers, advice),
         offers: (name) => offers.some((each) => each.tool.name === name),
       };
       const place = workspace !== undefined && "workspace" in tool.operation.input.shape && { workspace };
@@ -60,7 +60,7 @@ export function answer(exchange: Exchange, offer: Offer, sent: Record<string, un
       const input = { ...tool.supply?.(call), ...call.input, ...place };
       return perform(
         tool.operation,
-        { ...caller, format: "text", warn, client: () => aboveFooter(bounds) },
+        { ...caller, format: "text", warn, phrase: call.phrase, client: () => aboveFooter(bounds) },
         input,
         (result) => {
           if (stage === "overdue") throw new Error("its result came too late to be delivered");
@@ -72,7 +72,7 @@ export function answer(exchange: Exchange, offer: Offer, sent: Record<string, un
     };
     const ended = run().catch((thrown) => {
       const error = toAuwaiError(thrown);
-      if (stage === "running") reply(printError(exchange, offer, error), true);
+      if (stage === "running") reply(printError(exchange, offer, error), error);
       else caller.warn?.(`${tool.name}: ${error.message}`);
     });
     exchange.track?.(ended);
@@ -85,14 +85,19 @@ function afterTimeout({ tool, properties }: Offer): string {
   return `See how it went${where}, and repeat the call only if it had no effect.`;
 }
 
+/** For the client's program. It is in `_meta`, since some clients show `structuredContent` to the model in place of the text. */
+function failureFields(offers: readonly Offer[], { code, reason, remedies }: AuwaiError): Partial<CallToolResult> {
+  return { isError: true, _meta: { "auwai/error": { code, reason, remedies: toolCallsFor(offers, remedies) } } };
+}
+
 /** The message is cut before the hint is, since the hint is the way on. */
-function printError({ offers, bounds }: Exchange, offer: Offer, { message, hint }: AuwaiError): string {
+function printError({ offers, bounds }: Exchange, offer: Offer, error: AuwaiError): string {
   const share = (part: number): OutputLimits => ({
     maxBytes: Math.floor(bounds.maxBytes * part),
     maxLines: Math.floor(bounds.maxLines * part),
   });
-  const advice = hint.endsWith(" --help") ? usageOf(offer) : reword(offers, hint);
-  return `${clip(`error: ${message}`, share(0.7))}\n${clip(`hint: ${advice}`, share(0.25))}`;
+  const advice = error.reason === "bad_arguments" ? usageOf(offer) : phraseFor(offers, adviceOf(error));
+  return `${clip(`error: ${error.message}`, share(0.7))}\n${clip(`hint: ${advice}`, share(0.25))}`;
 }
 
 // From what a model sent to an operation's input.
@@ -106,7 +111,7 @@ export function usageOf({ tool, properties, required }: Offer): string {
 
 /** Refuses an argument that is not offered. The operation checks the values. */
 export function readArguments(offer: Offer, sent: Record<string, unknown>): Pick<Call, "input" | "own"> {
-  const invalid = (problem: string): AuwaiError => new AuwaiError("usage", problem, usageOf(offer));
+  const invalid = (problem: string): AuwaiError => new AuwaiError("bad_arguments", problem, usageOf(offer));
   const [input, own]: [Call["input"], Call["input"]] = [{}, {}];
   // Some models fill every argument, with null for those that they do not mean.
   for (const [name, value] of Object.entries(sent).filter(([, each]) => each !== null)) {

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import type { Advice } from "../../base/index.ts";
 import type { OutputLimits } from "../../flows/setup/index.ts";
 import type { Operation, Role } from "../../ops/index.ts";
 
@@ -9,8 +10,8 @@ export interface Call<Input = Record<string, unknown>> {
   /** The arguments that the tool takes for itself. */
   own: { cursor?: number; id?: string };
   bounds: OutputLimits;
-  /** Turns the commands in a text of Auwai's own into tool calls. Never for what a user or an agent wrote. */
-  reword(text: string): string;
+  /** With its calls as tool calls. */
+  phrase(advice: Advice): string;
   offers(tool: string): boolean;
 }
 

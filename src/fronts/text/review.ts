@@ -7,7 +7,7 @@ import type { Cleaning, Rescue } from "../../tasks/cleanup/index.ts";
 import { type Check, describeBlame, type Feedback } from "../../tasks/graph/index.ts";
 import type { Collision, MergeOutcome, MovedBase, Revert } from "../../tasks/merge/index.ts";
 import type { RepoDiff } from "../../tasks/review/index.ts";
-import { describeLeftOut, type LeftOut, remediesFor } from "../../tasks/worktrees/index.ts";
+import { describeLeftOut, type LeftOut, waysToKeep } from "../../tasks/worktrees/index.ts";
 import { fields, lines, paragraphs, table } from "./layout.ts";
 import { printUsage } from "./sessions.ts";
 
@@ -23,7 +23,7 @@ export function printLeftOut(id: string, files: readonly LeftOut[]): string {
   return lines(
     files.slice(0, NAMED_FILES).map(describeLeftOut),
     more > 0 && `and ${formatNumber(more)} more, which --json lists`,
-    remediesFor(id, files).map((remedy) => `(${remedy})`),
+    waysToKeep(id, files).map((remedy) => `(${remedy})`),
   );
 }
 

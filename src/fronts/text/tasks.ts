@@ -1,5 +1,5 @@
 // Tasks as text.
-import { groupBy, shellWord, someOf } from "../../base/index.ts";
+import { type Advice, advise, groupBy, mention, phrase, shellWord, someOf } from "../../base/index.ts";
 import type { TaskDetail, TaskView } from "../../ops/index.ts";
 import {
   describeStatus,
@@ -35,17 +35,23 @@ function shownTitle({ title, origin }: TaskView): string {
   return origin ? JSON.stringify(title) : title;
 }
 
-export function nextStep(task: TaskDetail): string | false {
+export function nextStep(task: TaskDetail): Advice | false {
   const { id, status, blockedBy, branch, outdated, merging, mergedAt, lastCheck } = task;
-  if (status === "working") return `auwai task logs ${id} --follow`;
-  if (task.reverting) return `auwai task revert ${id}, to finish the revert that was cut off`;
+  if (status === "working") return mention("task.logs", { id, follow: true });
+  if (task.reverting) return advise`${mention("task.revert", { id })}, to finish the revert that was cut off`;
   if (blockedBy.length > 0) return false;
   if (status === "paused" && lastCheck?.inputsAtFault) return remedyForInputs(id, lastCheck);
-  if (status === "paused" && lastCheck?.passed === false) return `auwai task start ${id}, to let the agent fix it`;
+  if (status === "paused" && lastCheck?.passed === false)
+    return advise`${mention("task.start", { id })}, to let the agent fix it`;
   if (status !== "complete") return wayForward(task);
-  if (outdated) return `auwai task complete ${id}, to take in the new version`;
-  if (merging) return `auwai task merge ${id}, to finish the merge that was cut off`;
-  return branch !== null && `auwai task ${mergedAt ? "clean" : "merge"} ${id}`;
+  if (outdated) return advise`${mention("task.complete", { id })}, to take in the new version`;
+  if (merging) return advise`${mention("task.merge", { id })}, to finish the merge that was cut off`;
+  return branch !== null && mention(mergedAt ? "task.clean" : "task.merge", { id });
+}
+
+function nextCommand(task: TaskDetail): string | false {
+  const step = nextStep(task);
+  return step && phrase(step);
 }
 
 /** A task whose parent is not in the list stands at the top. */
@@ -81,7 +87,7 @@ function printBases({ id, base, parent, branch: own, baseBranches, bases }: Task
   );
 }
 
-export function printTask(task: TaskDetail, next = nextStep(task)): string {
+export function printTask(task: TaskDetail, next = nextCommand(task)): string {
   const { id, origin, lastAttempt, lastCheck } = task;
   return lines(
     `${id}  ${shownTitle(task)}`,

@@ -1,8 +1,8 @@
 // Which segment comes next, and which reader holds it.
-import { commandFor, type Scope } from "../../workspace/index.ts";
+import { mentionIn, type Scope } from "../../workspace/index.ts";
 import type { Selection } from "./inventory.ts";
 import { type PlanProgress, readProgress, type SegmentProgress, writeProgress } from "./ledger.ts";
-import { readCommand } from "./page.ts";
+import { readStep } from "./page.ts";
 import { type Plan, refuseIfReplaced, requirePlan, type Segment, withPlanLock } from "./plan.ts";
 
 export interface Next {
@@ -43,13 +43,14 @@ export function nextSegment(scope: Scope, claim?: { name: string; seconds: numbe
     const leaseEnds = claim && segment ? Date.now() + claim.seconds * 1000 : null;
     if (claim && segment) writeProgress(scope, plan, [[segment.id, { claimedBy: claim.name, leaseEnds }]]);
     const finished = ready.length === 0;
+    const next = segment ? readStep(scope, segment.id) : finished && mentionIn(scope, "workspace.fullread.verify", {});
     return {
       segment: segment ? { id: segment.id, kind: segment.kind, tokens: segment.tokens } : null,
       finished,
       scope: plan.selection,
       open: plan.segments.filter(({ id }) => !progress(id).closedAt).length,
       leaseEndsAt: leaseEnds === null ? null : new Date(leaseEnds).toISOString(),
-      next: segment ? readCommand(scope, segment.id) : finished ? commandFor(scope, "fullread verify") : null,
+      next: next ? scope.host.phrase(next) : null,
     };
   });
 }

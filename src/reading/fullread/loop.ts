@@ -1,6 +1,6 @@
 // Reading a segment, returning its receipts and closing it. None of this calls a model.
 import { AuwaiError, displayPath, plural, someOf } from "../../base/index.ts";
-import { commandFor, type Scope } from "../../workspace/index.ts";
+import { mentionIn, offerIn, type Scope } from "../../workspace/index.ts";
 import { locateChunk, openSources, resolveRef, type SourceChunk, type Sources } from "../index/index.ts";
 import {
   coverageUnder,
@@ -11,8 +11,17 @@ import {
   WHOLE,
   writeProgress,
 } from "./ledger.ts";
-import { doneCommand, readCommand, receiptFlag, waiverHint } from "./page.ts";
-import { hasOwnLimit, type Paging, pagingFlags, pagingUnder, type Reading, wantsReceipts } from "./paging.ts";
+import { doneStep, nextSegmentStep, readStep, receiptField, waiverHint } from "./page.ts";
+import {
+  hasOwnLimit,
+  limitsIn,
+  type Paging,
+  pagingFields,
+  pagingUnder,
+  type Reading,
+  storedLimits,
+  wantsReceipts,
+} from "./paging.ts";
 import {
   chunkIds,
   findSegment,
@@ -43,13 +52,15 @@ export async function readSegment(scope: Scope, id: string, request: Paging): Pr
   const hasReceipts = wantsReceipts(plan, paging);
   const { page, credit } = readChunks(scope, plan, await currentChunks(scope, segment), paging, (more, cursor) => ({
     segment: { id: segment.id, kind: segment.kind },
-    next: more
-      ? readCommand(scope, segment.id, ...pagingFlags(paging), ...cursorFlag(cursor), ...receiptFlag(hasReceipts))
-      : doneCommand(scope, segment.id, hasReceipts),
+    next: scope.host.phrase(
+      more
+        ? readStep(scope, segment.id, { ...pagingFields(paging), cursor, ...receiptField(hasReceipts) })
+        : doneStep(scope, segment.id, hasReceipts),
+    ),
   }));
   const creditAndRemember = (): void => {
     credit();
-    writeProgress(scope, plan, [[segment.id, { pageFlags: pagingFlags({ ...paging, format: "text" }) }]]);
+    writeProgress(scope, plan, [[segment.id, { pageFlags: storedLimits(paging) }]]);
   };
   return { page, credit: creditAndRemember };
 }
@@ -63,17 +74,13 @@ export function readRefs(sources: Sources, refs: readonly string[], request: Pag
   // An agent gets pages without asking for them, and still wants all that it named.
   if (paging.client && !paging.missing && !hasOwnLimit(paging)) paging.cursor ??= 0;
   const chunks = new Map(refs.flatMap((ref) => resolveRef(sources, ref).chunks).map((chunk) => [chunk.id, chunk]));
-  const receipts = receiptFlag(wantsReceipts(plan, paging));
-  const afterLast = receipts.length > 0 ? commandFor(scope, "fullread ack", ...receipts) : null;
-  return readChunks(scope, plan, [...chunks.values()], paging, (more, cursor) => ({
-    next: more
-      ? commandFor(scope, "read", ...refs, ...pagingFlags(paging), ...cursorFlag(cursor), ...receipts)
-      : afterLast,
-  }));
-}
-
-function cursorFlag(cursor: number | undefined): string[] {
-  return cursor === undefined ? [] : ["--cursor", String(cursor)];
+  const { receipt } = receiptField(wantsReceipts(plan, paging));
+  return readChunks(scope, plan, [...chunks.values()], paging, (more, cursor) => {
+    const next = more
+      ? mentionIn(scope, "workspace.read", { refs: [...refs], ...pagingFields(paging), cursor, receipt })
+      : receipt && mentionIn(scope, "workspace.fullread.ack", { receipt });
+    return { next: next ? scope.host.phrase(next) : null };
+  });
 }
 
 export async function closeSegment(
@@ -97,9 +104,9 @@ export async function closeSegment(
       refuseIfWaiting(scope, segment, progress);
       if (!was.reviewed) {
         throw new AuwaiError(
-          "refused",
+          "unread",
           `the findings review of ${segment.id} has not been read to its end`,
-          readCommand(scope, segment.id),
+          readStep(scope, segment.id),
         );
       }
     }
@@ -109,8 +116,8 @@ export async function closeSegment(
       writeProgress(scope, plan, [[segment.id, closed]]);
       if (summary) keepSummary(scope, plan, segment, { summary, outdated: false, writtenAt: now });
     });
-    const claim = was.claimedBy === null ? [] : ["--claim", was.claimedBy];
-    return { segment: { id: segment.id, kind: segment.kind }, next: commandFor(scope, "fullread next", ...claim) };
+    const next = nextSegmentStep(scope, was.claimedBy ?? undefined);
+    return { segment: { id: segment.id, kind: segment.kind }, next: scope.host.phrase(next) };
   });
 }
 
@@ -134,9 +141,9 @@ async function currentChunks(scope: Scope, segment: Segment): Promise<SourceChun
   );
   if (stale.length === 0) return found;
   throw new AuwaiError(
-    "stale",
+    "files_changed",
     `${segment.id} has ${plural(stale.length, "stale chunk")}, changed since it was planned: ${someOf(stale, NAMED_CHUNKS)}`,
-    commandFor(scope, "fullread plan", "--refresh"),
+    offerIn(scope, "workspace.fullread.plan", { refresh: true }),
   );
 }
 
@@ -161,14 +168,14 @@ function refuseIfUncovered(scope: Scope, plan: Plan, segment: Segment, { pageFla
   const lack = plan.receiptKey || wentToAgent ? "without a receipt" : "not delivered in full";
   const waiver = wentToAgent ? ` (${waiverHint(scope)})` : "";
   throw new AuwaiError(
-    "refused",
+    "unread",
     `${segment.id} has ${missing.length} of ${plural(chunkIds(segment).length, "chunk")} ${lack}: ${someOf(missing, NAMED_CHUNKS)}${waiver}`,
-    readCommand(scope, segment.id, "--missing", ...pageFlags),
+    readStep(scope, segment.id, { missing: true, ...limitsIn(pageFlags) }),
   );
 }
 
 function refuseIfWaiting(scope: Scope, segment: Segment, progress: PlanProgress): void {
   const open = segment.covers.filter((id) => !progress(id).closedAt);
   if (open.length === 0) return;
-  throw new AuwaiError("refused", `${segment.id} waits for ${someOf(open)}`, commandFor(scope, "fullread next"));
+  throw new AuwaiError("blocked", `${segment.id} waits for ${someOf(open)}`, nextSegmentStep(scope));
 }

@@ -1,6 +1,6 @@
 // The plan and the ledger, held against the files as they are now.
-import { formatNumber, percent, plural } from "../../base/index.ts";
-import { commandFor, type Scope } from "../../workspace/index.ts";
+import { formatNumber, type Host, percent, plural, type Step } from "../../base/index.ts";
+import { mentionIn, type Scope } from "../../workspace/index.ts";
 import type { Sources } from "../index/index.ts";
 import {
   type Census,
@@ -23,7 +23,7 @@ import {
   readProgress,
   WHOLE,
 } from "./ledger.ts";
-import { readCommand } from "./page.ts";
+import { readStep } from "./page.ts";
 import { budgetOf, chunkIds, type Plan, type ReceiptsFrom, readPlan, receiptsFrom } from "./plan.ts";
 
 export interface Tally {
@@ -90,7 +90,7 @@ function standingOf(scope: Scope, plan: Plan | undefined, census: Census): Stand
   return { scope, plan, progress, skipped: census.skipped, current: new Set(census.ids), counted, tally };
 }
 
-export function overviewOf(standing: Standing): ReadingOverview {
+export function overviewOf(standing: Standing, spell = standing.scope.host.phrase): ReadingOverview {
   const { plan, progress, skipped, current, tally } = standing;
   return {
     plan: plan
@@ -107,25 +107,28 @@ export function overviewOf(standing: Standing): ReadingOverview {
     finished: plan?.segments.every(({ id }) => progress(id).closedAt) ?? false,
     coverage: tally(current),
     skipped,
-    nextSteps: nextCommands(standing),
+    nextSteps: nextSteps(standing).map((step) => spell(step)),
   };
 }
 
-export async function readingOverview(sources: Sources): Promise<ReadingOverview> {
+export async function readingOverview(sources: Sources, spell?: Host["phrase"]): Promise<ReadingOverview> {
   const plan = readPlan(sources.scope);
-  return overviewOf(standingOf(sources.scope, plan, await takeCensus(sources, plan?.selection ?? DEFAULT_SELECTION)));
+  return overviewOf(
+    standingOf(sources.scope, plan, await takeCensus(sources, plan?.selection ?? DEFAULT_SELECTION)),
+    spell,
+  );
 }
 
 /** A plan still serves while its open segments are all there, and hold every chunk that is not covered. */
-function nextCommands({ scope, plan, progress, current, counted }: Standing): string[] {
-  if (!plan) return [commandFor(scope, "fullread plan")];
+function nextSteps({ scope, plan, progress, current, counted }: Standing): Step[] {
+  if (!plan) return [mentionIn(scope, "workspace.fullread.plan", {})];
   const ahead = new Set(plan.segments.filter(({ id }) => !progress(id).closedAt).flatMap(chunkIds));
   const serves =
     [...ahead].every((id) => current.has(id)) && [...current].every((id) => ahead.has(id) || counted.get(id) === WHOLE);
-  if (!serves) return [commandFor(scope, "fullread plan", "--refresh")];
+  if (!serves) return [mentionIn(scope, "workspace.fullread.plan", { refresh: true })];
   return readySegments(plan, progress)
     .slice(0, SUGGESTED_READS)
-    .map(({ id }) => readCommand(scope, id));
+    .map(({ id }) => readStep(scope, id));
 }
 
 /** One sentence. The share never stands without the files that it leaves out. */

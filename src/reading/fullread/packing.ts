@@ -1,5 +1,15 @@
 // Fills segments with chunks, in tree order and within a budget.
-import { AuwaiError, countTokens, formatNumber, groupBy, secretsIn, sum } from "../../base/index.ts";
+import {
+  AuwaiError,
+  advise,
+  countTokens,
+  formatNumber,
+  groupBy,
+  offerAgain,
+  phrase,
+  secretsIn,
+  sum,
+} from "../../base/index.ts";
 import type { Scope } from "../../workspace/index.ts";
 import { type Sources, type TokenCount, tokenCounts } from "../index/index.ts";
 import {
@@ -10,7 +20,7 @@ import {
   type Selection,
   takeInventory,
 } from "./inventory.ts";
-import { chunkHeader, doneCommand, printPage, receiptLine } from "./page.ts";
+import { chunkHeader, doneStep, printPage, receiptLine } from "./page.ts";
 import { budgetOf, type PlanSettings, type Segment } from "./plan.ts";
 import { RECEIPT_DIGITS } from "./receipts.ts";
 
@@ -76,7 +86,7 @@ function receiptTokens({ receiptKey }: PlanSettings): number {
 }
 
 function frameTokens(scope: Scope, settings: PlanSettings, id: string, masked: number): number {
-  const next = doneCommand(scope, id, settings.receiptKey !== null);
+  const next = phrase(doneStep(scope, id, settings.receiptKey !== null));
   return countTokens(printPage({ segment: { id, kind: "read" }, chunks: [], masked, more: false, next }));
 }
 
@@ -107,9 +117,9 @@ function packChunks(scope: Scope, settings: PlanSettings, chunks: readonly Weigh
   if (largest > room) {
     const needed = Math.ceil(((largest + reserved) * 100) / settings.fill);
     throw new AuwaiError(
-      "refused",
+      "too_small",
       `a context window of ${formatNumber(settings.contextWindow)} tokens is too small: a segment may fill ${settings.fill}% of it, and the largest chunk needs ${formatNumber(largest + reserved)}`,
-      `pass --context-window ${needed} or more`,
+      advise`pass ${offerAgain({ contextWindow: needed })} or more`,
     );
   }
 

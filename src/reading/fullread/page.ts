@@ -1,6 +1,6 @@
 // What a read prints. Planning counts these same strings, which is why a segment's size is exact.
-import { displayPath, plural, printable } from "../../base/index.ts";
-import { commandFor, type Scope } from "../../workspace/index.ts";
+import { displayPath, type Inputs, phrase, plural, printable, type Step } from "../../base/index.ts";
+import { mentionIn, offerIn, type Scope } from "../../workspace/index.ts";
 import { frame } from "../index/index.ts";
 import type { Segment } from "./plan.ts";
 
@@ -61,27 +61,33 @@ export function printPage({ segment, opening, chunks, review, masked, remarks = 
   ].join("");
 }
 
-export function receiptFlag(hasReceipts: boolean): string[] {
-  return hasReceipts ? ["--receipt", "CODE,CODE"] : [];
+/** A placeholder for the codes, which only the page's reader knows. */
+export function receiptField(hasReceipts: boolean): { receipt?: string[] } {
+  return hasReceipts ? { receipt: ["CODE", "CODE"] } : {};
 }
 
-export function readCommand(scope: Scope, segment: string, ...flags: string[]): string {
-  return commandFor(scope, "fullread read", "--segment", segment, ...flags);
+export function nextSegmentStep(scope: Scope, claim?: string): Step {
+  return mentionIn(scope, "workspace.fullread.next", { claim });
 }
 
-/** For a script that an agent started, and that knows nothing of receipts. */
-export function waiverHint(scope: Scope): string {
-  return `for a script that returns no receipts, the user can opt out: ${commandFor(scope, "fullread plan --no-receipts", "--refresh")}`;
+export function readStep(
+  scope: Scope,
+  segment: string,
+  more: Omit<Inputs["workspace.fullread.read"], "segment"> = {},
+): Step {
+  return offerIn(scope, "workspace.fullread.read", { segment, ...more });
 }
 
-export function doneCommand(scope: Scope, segment: string, hasReceipts = false): string {
-  return commandFor(
-    scope,
-    "fullread done",
-    "--segment",
+export function doneStep(scope: Scope, segment: string, hasReceipts = false): Step {
+  return mentionIn(scope, "workspace.fullread.done", {
     segment,
-    ...receiptFlag(hasReceipts),
-    "--summary",
-    "WHAT_YOU_LEARNED",
-  );
+    ...receiptField(hasReceipts),
+    summary: "WHAT_YOU_LEARNED",
+  });
+}
+
+/** For a script that an agent started, and that knows nothing of receipts. It is for the user, so always a command line. */
+export function waiverHint(scope: Scope): string {
+  const waiver = mentionIn(scope, "workspace.fullread.plan", { receipts: false, refresh: true });
+  return `for a script that returns no receipts, the user can opt out: ${phrase(waiver)}`;
 }

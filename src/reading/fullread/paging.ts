@@ -4,7 +4,10 @@ import {
   characterBoundary,
   countNewlines,
   fitsTokens,
+  flagFor,
+  inWords,
   largestFitting,
+  offerAgain,
   toJsonLine,
 } from "../../base/index.ts";
 import { type Page, printPage } from "./page.ts";
@@ -49,13 +52,23 @@ export function isLimited(paging: Paging): boolean {
   return paging.client !== undefined || hasOwnLimit(paging);
 }
 
-export function pagingFlags({ maxBytes, maxTokens, maxLines, format }: Paging): string[] {
-  return [
-    ...(maxBytes === undefined ? [] : ["--max-bytes", String(maxBytes)]),
-    ...(maxTokens === undefined ? [] : ["--max-tokens", String(maxTokens)]),
-    ...(maxLines === undefined ? [] : ["--max-lines", String(maxLines)]),
-    ...(format === "json" ? ["--json"] : []),
-  ];
+type Limits = Pick<Paging, (typeof LIMITS)[number]>;
+
+const LIMITS = ["maxBytes", "maxTokens", "maxLines"] as const;
+
+/** What the call for the next page repeats. `json` is the command line's flag, and no field of the operation. */
+export function pagingFields({ maxBytes, maxTokens, maxLines, format }: Paging): Limits & { json?: true } {
+  return { maxBytes, maxTokens, maxLines, ...(format === "json" && { json: true }) };
+}
+
+/** The limits as the ledger stores them: each flag, and then its value. */
+export function storedLimits(paging: Paging): string[] {
+  return LIMITS.flatMap((limit) => (paging[limit] === undefined ? [] : [flagFor(limit), String(paging[limit])]));
+}
+
+export function limitsIn(stored: readonly string[]): Limits {
+  const given = LIMITS.filter((limit) => stored.includes(flagFor(limit)));
+  return Object.fromEntries(given.map((limit) => [limit, Number(stored[stored.indexOf(flagFor(limit)) + 1])]));
 }
 
 export function fitsPage(page: Page, paging: Paging): boolean {
@@ -79,8 +92,11 @@ export function fittingLength(text: string, fits: (length: number) => boolean): 
   const length = most === 0 ? 0 : snap(most);
   if (length > 0) return length;
   throw new AuwaiError(
-    "refused",
+    "too_small",
     "the page is too small to hold any text beside its headers",
-    "pass --max-bytes 8000 or --max-tokens 2000",
+    inWords(
+      "pass --max-bytes 8000 or --max-tokens 2000",
+      offerAgain({ maxBytes: 8000, maxTokens: undefined, maxLines: undefined }),
+    ),
   );
 }

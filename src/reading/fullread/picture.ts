@@ -1,6 +1,6 @@
 // What has been read, file by file and line by line. Looking earns no coverage.
-import { AuwaiError, groupBy, shellWord, sum } from "../../base/index.ts";
-import type { Scope } from "../../workspace/index.ts";
+import { AuwaiError, advise, groupBy, sum } from "../../base/index.ts";
+import { offerIn, type Scope } from "../../workspace/index.ts";
 import {
   chunksOfFile,
   openFile,
@@ -81,8 +81,8 @@ export async function coverageByFile(sources: Sources): Promise<{ files: FileCov
 export function viewPassage(scope: Scope, { index, path, startLine, endLine, chunks }: Passage): FileView {
   const name = { repo: index.repo.name, path };
   if (sum(chunks, ({ chunk }) => chunk.end - chunk.start) > MAX_VIEW_LENGTH) {
-    const hint = `name fewer lines: auwai workspace view ${shellWord(`${fileKey(name)}:1-1000`)}`;
-    throw new AuwaiError("invalid", `${fileKey(name)} is too long to show at once`, hint);
+    const hint = advise`name fewer lines: ${offerIn(scope, "workspace.view", { ref: `${fileKey(name)}:1-1000` })}`;
+    throw new AuwaiError("past_limit", `${fileKey(name)} is too long to show at once`, hint);
   }
   const file = openFile(index, path);
   const plan = readPlan(scope);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import {
   AuwaiError,
+  advise,
   closest,
   type DocumentFormat,
   readDocument,
@@ -10,7 +11,7 @@ import {
   withLock,
   writeDocument,
 } from "../../base/index.ts";
-import { commandFor, type Scope } from "../../workspace/index.ts";
+import { mentionIn, offerIn, type Scope } from "../../workspace/index.ts";
 
 interface PlannedFile {
   repo: string;
@@ -68,7 +69,7 @@ function formatFor(scope: Scope): DocumentFormat<Plan> {
   return {
     version: 1,
     schema: planSchema,
-    hint: `delete it, then: ${commandFor(scope, "fullread plan")}; coverage is kept`,
+    hint: advise`delete it, then: ${mentionIn(scope, "workspace.fullread.plan", {})}; coverage is kept`,
   };
 }
 
@@ -83,7 +84,11 @@ export function readPlan(scope: Scope): Plan | undefined {
 export function requirePlan(scope: Scope): Plan {
   const found = readPlan(scope);
   if (found) return found;
-  throw new AuwaiError("not_found", `${scope.name} has no reading plan yet`, commandFor(scope, "fullread plan"));
+  throw new AuwaiError(
+    "no_plan",
+    `${scope.name} has no reading plan yet`,
+    offerIn(scope, "workspace.fullread.plan", {}),
+  );
 }
 
 export function writePlan(scope: Scope, content: Plan): void {
@@ -97,15 +102,15 @@ export function withPlanLock<T>(scope: Scope, work: () => T | Promise<T>): Promi
 
 export function refuseIfReplaced(scope: Scope, plan: Plan): void {
   if (requirePlan(scope).id === plan.id) return;
-  throw new AuwaiError("stale", "the plan was replaced meanwhile", "run the same command again");
+  throw new AuwaiError("plan_replaced", "the plan was replaced meanwhile", "run the same command again");
 }
 
 export function findSegment(scope: Scope, { segments }: Plan, id: string): Segment {
   const found = segments.find((each) => each.id === id.toLowerCase());
   if (found) return found;
   const ids = segments.map((each) => each.id);
-  const hint = withGuesses(closest(id, ids), commandFor(scope, "fullread next"));
-  throw new AuwaiError("not_found", `the plan has no segment "${id}"`, hint);
+  const hint = withGuesses(closest(id, ids), mentionIn(scope, "workspace.fullread.next", {}));
+  throw new AuwaiError("no_match", `the plan has no segment "${id}"`, hint);
 }
 
 export function chunkIds({ files }: Segment): string[] {

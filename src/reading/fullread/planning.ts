@@ -1,7 +1,7 @@
 // Makes a plan: a preview, a first one, or one that keeps what still holds of the last.
 import { randomBytes } from "node:crypto";
-import { AuwaiError, defined, plural } from "../../base/index.ts";
-import { commandFor, type Scope } from "../../workspace/index.ts";
+import { AuwaiError, advise, defined, offerAgain, plural } from "../../base/index.ts";
+import { addingRepo, mentionIn, type Scope } from "../../workspace/index.ts";
 import { openSources } from "../index/index.ts";
 import { carryOver } from "./carry-over.ts";
 import { DEFAULT_SELECTION, describeSelection, type Inventory, type Selection, warnOfIdleGlobs } from "./inventory.ts";
@@ -58,7 +58,11 @@ function askedReceipts({ receipts, receiptsFrom: named }: PlanRequest): Receipts
   const meant = receipts ? "everyone" : "nobody";
   if ((named ?? meant) === meant) return meant;
   const flag = receipts ? "--receipts" : "--no-receipts";
-  throw new AuwaiError("usage", `${flag} means --receipts-from ${meant}, not ${named}`, "pass one of them");
+  throw new AuwaiError(
+    "conflicting_arguments",
+    `${flag} means --receipts-from ${meant}, not ${named}`,
+    "pass one of them",
+  );
 }
 
 /**
@@ -75,7 +79,11 @@ export function makePlan(
 }> {
   return withPlanLock(scope, async () => {
     if (request.force && request.refresh) {
-      throw new AuwaiError("usage", "--refresh keeps coverage and --force clears it", "pass one of them");
+      throw new AuwaiError(
+        "conflicting_arguments",
+        "--refresh keeps coverage and --force clears it",
+        "pass one of them",
+      );
     }
     const replaced = request.force ? planUnlessDamaged(scope) : readPlan(scope);
     const previous = request.force ? undefined : replaced;
@@ -122,17 +130,17 @@ function refuseIfUnfinished(scope: Scope, plan: Plan): void {
   const open = plan.segments.filter(({ id }) => !progress(id).closedAt).length;
   if (open === 0) return;
   throw new AuwaiError(
-    "refused",
+    "unfinished_plan",
     `${scope.name} has an unfinished plan, with ${plural(open, "segment")} open`,
-    `go on with ${commandFor(scope, "fullread next")}; or pass --refresh to follow changes, or --force to clear coverage and start again`,
+    advise`go on with ${mentionIn(scope, "workspace.fullread.next", {})}; or pass ${offerAgain({ refresh: true })} to follow changes, or ${offerAgain({ force: true })} to clear coverage and start again`,
   );
 }
 
 function nothingToRead(scope: Scope, selection: Selection, { skipped }: Inventory): AuwaiError {
   const message = `${scope.name} has nothing to read (${describeSelection(selection) || `${plural(skipped.length, "file")} skipped`})`;
   return new AuwaiError(
-    "refused",
+    "nothing_to_do",
     message,
-    scope.repos.length === 0 ? commandFor(scope, "add", "PATH") : commandFor(scope, "survey"),
+    scope.repos.length === 0 ? addingRepo(scope) : mentionIn(scope, "workspace.survey", {}),
   );
 }

@@ -78,7 +78,7 @@ export function returnReceipts(scope: Scope, codes: readonly string[]): void {
     const unknown = codes.filter((code) => !isIssued(code));
     if (unknown.length > 0) {
       const hint = 'none was counted; copy the code from each "=== receipt" line of the page';
-      throw new AuwaiError("invalid", `no delivered chunk has the receipt ${someOf(unknown)}`, hint);
+      throw new AuwaiError("bad_receipt", `no delivered chunk has the receipt ${someOf(unknown)}`, hint);
     }
     for (const code of codes) {
       db.update("deliveries", { receipt: code }, { acknowledged: true });

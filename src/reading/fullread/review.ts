@@ -4,8 +4,8 @@ import type { Scope } from "../../workspace/index.ts";
 import { type Note, noteHomeOf, openNotes, printNote } from "../notes/index.ts";
 import { fileKey } from "./inventory.ts";
 import { type PlanProgress, writeProgress } from "./ledger.ts";
-import { doneCommand, type Page, readCommand } from "./page.ts";
-import { fitsPage, fittingLength, type Paging, pagingFlags, type Reading } from "./paging.ts";
+import { doneStep, type Page, readStep } from "./page.ts";
+import { fitsPage, fittingLength, type Paging, pagingFields, type Reading } from "./paging.ts";
 import { budgetOf, findSegment, type Plan, type Segment } from "./plan.ts";
 
 /** The next page of the review. One that outgrows the plan's window is paged even when no limit is given. */
@@ -26,7 +26,9 @@ export async function readReview(
   const limits = { ...paging, maxTokens: paging.maxTokens ?? budgetOf(plan) };
   const pageOf = (length: number): Page => {
     const more = length < rest.length;
-    const next = more ? readCommand(scope, segment.id, ...pagingFlags(paging)) : doneCommand(scope, segment.id);
+    const next = scope.host.phrase(
+      more ? readStep(scope, segment.id, pagingFields(paging)) : doneStep(scope, segment.id),
+    );
     return {
       segment: { id: segment.id, kind: segment.kind },
       chunks: [],

@@ -1,5 +1,5 @@
 // Fills a page with chunks, and says what to credit once that page has been written out.
-import { countNewlines, largestFitting, plural, sum } from "../../base/index.ts";
+import { countNewlines, largestFitting, mentionField, plural, sum } from "../../base/index.ts";
 import type { Scope } from "../../workspace/index.ts";
 import { lineRange, type OpenFile, openFile, type SourceChunk } from "../index/index.ts";
 import { type Coverage, coverageUnder, type Delivery, ledgerOf, recordDeliveries, WHOLE } from "./ledger.ts";
@@ -89,7 +89,7 @@ export function readChunks(
       opening: receipts?.opening,
       chunks: pieces.map(({ chunk }, at) => (receipts ? { ...chunk, receipt: receipts.codes[at] } : chunk)),
       masked: sum(pieces, ({ secrets }) => secrets),
-      remarks: isAgent ? remarksFor(paging, receipts, leftOut) : undefined,
+      remarks: isAgent ? remarksFor(scope, paging, receipts, leftOut) : undefined,
       more,
       cursor,
       next,
@@ -115,12 +115,13 @@ export function readChunks(
   return { page: pageOf(pieces), credit };
 }
 
-function remarksFor(paging: Paging, receipts: PageReceipts | undefined, leftOut: number): string[] {
+function remarksFor({ host }: Scope, paging: Paging, receipts: PageReceipts | undefined, leftOut: number): string[] {
   const codes = (receipts?.codes.length ?? 0) + Number(receipts?.opening !== undefined);
   const smaller = Math.floor((paging.client?.maxBytes ?? 0) / 3);
   const ifCut = hasOwnLimit(paging) ? "" : ` If you see fewer, it was cut: add --max-bytes ${smaller}.`;
   return [
-    leftOut > 0 && `Left out: ${plural(leftOut, "chunk")} covered already. To read all, pass --cursor 0.`,
+    leftOut > 0 &&
+      `Left out: ${plural(leftOut, "chunk")} covered already. To read all, pass ${host.phrase(mentionField("cursor", 0))}.`,
     codes > 0 && `This page counts once you return its ${plural(codes, "code")}.${ifCut}`,
   ].filter((remark) => remark !== false);
 }

@@ -23,7 +23,7 @@ export function openFile(index: RepoIndex, path: string): OpenFile {
   const file = openIfUnchanged(index, path);
   if (file) return file;
   const hint = "run the command again; if the file is written all the time, list it in .gitignore or .auwaiignore";
-  throw new AuwaiError("stale", `${index.repo.name}:${path} changed while it was being read`, hint);
+  throw new AuwaiError("files_changed", `${index.repo.name}:${path} changed while it was being read`, hint);
 }
 
 /** Offsets in the index hold only for the indexed content, so a file that has changed since gives nothing. */

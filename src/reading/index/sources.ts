@@ -1,14 +1,15 @@
 // The indexes of a scope seen as one body of source. Ids are qualified here, and nothing is copied.
 
 import { posix } from "node:path";
-import { AuwaiError, allEnded } from "../../base/index.ts";
+import { AuwaiError, advise, allEnded } from "../../base/index.ts";
 import {
-  commandFor,
   findRepo,
   keepOwnLedger,
   type Member,
+  mentionIn,
   obtainableRepos,
   obtainRepo,
+  offerIn,
   type Scope,
 } from "../../workspace/index.ts";
 import { type Chunk, chunksOfFile, findChunk, findFile, type RepoIndex } from "./index-store.ts";
@@ -92,13 +93,18 @@ export function resolveRef(sources: Sources, ref: string): Passage {
   const [, repo, rest] = /^([^:]+):(.+)$/s.exec(isBare ? `${scope.name}:${ref}` : ref) ?? [];
   if (repo === undefined || rest === undefined) {
     throw new AuwaiError(
-      "invalid",
+      "malformed",
       `"${ref}" names no repository`,
       "write a chunk id (repo:id) or repo:path[:start-end]",
     );
   }
   const top = indexNamed(sources, findRepo(scope, repo).name);
-  if (!top) throw new AuwaiError("not_found", `the repository ${repo} is not available`, commandFor(scope, "sync"));
+  if (!top)
+    throw new AuwaiError(
+      "no_repository",
+      `the repository ${repo} is not available`,
+      (findRepo(scope, repo).url === undefined ? mentionIn : offerIn)(scope, "workspace.sync", {}),
+    );
 
   const found = chunkIn(top, rest.toLowerCase());
   if (found) return { ...found.chunk, index: found.index, wholeFile: false, chunks: [found] };
@@ -108,17 +114,18 @@ export function resolveRef(sources: Sources, ref: string): Passage {
   const index = layerHolding(top, path);
   const file = findFile(index.db, path);
   if (!file) {
-    const hint = `a chunk's id changes with its text; find the current one: ${commandFor(scope, "search", "WORDS")}`;
-    throw new AuwaiError("not_found", `${repo} has no chunk or file "${typedPath}"`, hint);
+    const hint = advise`a chunk's id changes with its text; find the current one: ${mentionIn(scope, "workspace.search", { query: "WORDS" })}`;
+    throw new AuwaiError("no_file", `${repo} has no chunk or file "${typedPath}"`, hint);
   }
-  if (file.skipped) throw new AuwaiError("refused", `${repo}:${path} is skipped: ${file.skipped}`, "name a text file");
+  if (file.skipped)
+    throw new AuwaiError("unsupported", `${repo}:${path} is skipped: ${file.skipped}`, "name a text file");
 
   const chunks = chunksOfFile(index.db, path);
   const lines = chunks.at(-1)?.endLine ?? 0;
   const startLine = Number(first ?? 1);
   const endLine = Number(last ?? first ?? lines);
   if (first !== undefined && (startLine < 1 || startLine > endLine || startLine > lines)) {
-    throw new AuwaiError("invalid", `${ref} is not a range of that file`, `its lines are 1-${lines}`);
+    throw new AuwaiError("malformed", `${ref} is not a range of that file`, `its lines are 1-${lines}`);
   }
   return {
     index,

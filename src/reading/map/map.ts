@@ -1,10 +1,14 @@
 // An outline of some repositories, or a diagram of how they connect, within a budget.
 import {
   AuwaiError,
+  advise,
   countTokens,
   fitsTokens,
   formatNumber,
+  type Host,
   largestFitting,
+  mentionField,
+  offerAgain,
   plural,
   printable,
 } from "../../base/index.ts";
@@ -54,10 +58,10 @@ export async function mapSources(
     connections: connectionsOf(files, packages, graph).filter(({ from, to }) => isShown(from) || isShown(to)),
     tags: sharedTagsOf(scope).filter((tag) => tag.repos.some(isShown)),
   };
-  if (format === "mermaid") return { ...fitDiagram(repos, links, maxTokens), ...links };
+  if (format === "mermaid") return { ...fitDiagram(scope.host, repos, links, maxTokens), ...links };
   const shown = files.filter(({ repo }) => isShown(repo));
   const rows = await rankRows(repos, shown, countReferences(files, graph), maxTokens);
-  return { ...fitOutline(rows, links, maxTokens), ...links };
+  return { ...fitOutline(scope.host, rows, links, maxTokens), ...links };
 }
 
 function countLinks({ connections, tags }: Links): number {
@@ -68,17 +72,22 @@ function firstLinks({ connections, tags }: Links, count: number): Links {
   return { connections: connections.slice(0, count), tags: tags.slice(0, Math.max(0, count - connections.length)) };
 }
 
-function fitDiagram(repos: readonly string[], links: Links, maxTokens: number): Fitted {
+function fitDiagram(host: Host, repos: readonly string[], links: Links, maxTokens: number): Fitted {
   const total = countLinks(links);
   const { text, tokens, count } = longestFitting(total, maxTokens, (shown) => {
     const { connections, tags } = firstLinks(links, shown);
-    const note = shown < total ? [`  %% ${leftOut(total - shown, total, "")}`] : [];
+    const note = shown < total ? [`  %% ${leftOut(host, total - shown, total, "")}`] : [];
     return [...drawMermaid(repos, connections, tags), ...note];
   });
   return { text, tokens, omitted: total - count, definitions: [] };
 }
 
-function fitOutline({ roots, queue, definitions, unparsed }: MapRows, links: Links, maxTokens: number): Fitted {
+function fitOutline(
+  host: Host,
+  { roots, queue, definitions, unparsed }: MapRows,
+  links: Links,
+  maxTokens: number,
+): Fitted {
   const linkCount = largestFitting(countLinks(links), (count) =>
     fitsTokens(linkLines(firstLinks(links, count)).join("\n"), maxTokens * LINKS_SHARE),
   );
@@ -88,7 +97,7 @@ function fitOutline({ roots, queue, definitions, unparsed }: MapRows, links: Lin
   const { text, tokens, count } = longestFitting(total - unparsed, maxTokens, (shown) => [
     ...linkLines(firstLinks(links, shown - rowsAmong(shown))),
     printTree(roots, queue.slice(0, rowsAmong(shown)), rowLines),
-    ...(shown < total ? [leftOut(total - shown, total, unparsed > 0 ? "about " : "")] : []),
+    ...(shown < total ? [leftOut(host, total - shown, total, unparsed > 0 ? "about " : "")] : []),
   ]);
   const shown = queue.slice(0, rowsAmong(count)).flatMap((row) => definitions.get(row) ?? []);
   return { text, tokens, omitted: total - count, definitions: shown.sort((a, b) => b.references - a.references) };
@@ -113,8 +122,8 @@ function linkLines({ connections, tags }: Links): string[] {
   return lines.length > 0 ? [...lines.map((line) => line.replace(/[\r\n]+/g, " ")), ""] : [];
 }
 
-function leftOut(omitted: number, total: number, about: string): string {
-  return `Left out: ${about}${formatNumber(omitted)} of ${plural(total, "row")}. Raise --max-tokens to see more.`;
+function leftOut(host: Host, omitted: number, total: number, about: string): string {
+  return `Left out: ${about}${formatNumber(omitted)} of ${plural(total, "row")}. Raise ${host.phrase(mentionField("maxTokens"))} to see more.`;
 }
 
 function longestFitting(
@@ -130,8 +139,8 @@ function longestFitting(
   const tokens = countTokens(text);
   if (tokens <= maxTokens) return { text, tokens, count };
   throw new AuwaiError(
-    "refused",
+    "too_small",
     `no map fits in ${plural(maxTokens, "token")}`,
-    `pass --max-tokens ${tokens} or more`,
+    advise`pass ${offerAgain({ maxTokens: tokens })} or more`,
   );
 }

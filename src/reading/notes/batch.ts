@@ -23,7 +23,7 @@ export async function readBatch(kind: NoteKind, input: Input): Promise<BatchEntr
   const fields = Object.keys(SCHEMAS[kind].shape).join(", ");
   const hint = `nothing was recorded; each line is one JSON object with a title, and these are its fields: ${fields}`;
   const invalidAt = (place: string) => (problem: string) =>
-    new AuwaiError("invalid", `${name}, ${place}: ${problem}`, hint);
+    new AuwaiError("malformed", `${name}, ${place}: ${problem}`, hint);
 
   const entries: BatchEntry[] = [];
   for (const [place, value] of jsonValues(content, invalidAt)) {

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { askGit, offline } from "../../base/git/index.ts";
 import { AuwaiError, statsOf } from "../../base/index.ts";
-import { commandFor, isWorkspace } from "../../workspace/index.ts";
+import { addingRepo, isWorkspace } from "../../workspace/index.ts";
 import {
   callersTask,
   checkoutsOfTask,
@@ -47,7 +47,7 @@ export async function openCiting(
     const file = toRef({ repo: passage.index.repo.name, path: passage.path });
     if (!file) {
       const message = `${passage.path} is not part of the workspace ${scope.name}, which holds this folder's notes`;
-      throw new AuwaiError("not_found", message, commandFor(scope, "add", "PATH"));
+      throw new AuwaiError("no_file", message, addingRepo(scope));
     }
     const anchor = { ...inAuthors.anchor(passage), ...file };
     const isRead = passage.chunks.every(({ id }) => wasDelivered(id));

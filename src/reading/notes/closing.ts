@@ -1,5 +1,5 @@
 // The ways in which a note stops being current without a successor. None of them takes away what it holds.
-import { AuwaiError, closest, type Database, withGuesses } from "../../base/index.ts";
+import { AuwaiError, advise, closest, type Database, mention, withGuesses } from "../../base/index.ts";
 import type { Author } from "./authors.ts";
 import type { NoteKind } from "./model.ts";
 import { closuresOfTask, discardedSuccessors, noteIds, type Standing, saveClosure, standingOf } from "./store.ts";
@@ -28,12 +28,15 @@ export function resolveNote(
 export function replaceable(db: Database, kind: NoteKind, id: string): Standing {
   const standing = standingOf(db, kind, id);
   if (!standing) {
-    const hint = withGuesses(closest(id, noteIds(db, kind, "all")), `auwai ${kind} list --all shows their ids`);
-    throw new AuwaiError("not_found", `there is no ${kind} "${id}"`, hint);
+    const hint = withGuesses(
+      closest(id, noteIds(db, kind, "all")),
+      advise`${mention(`${kind}.list`, { all: true })} shows their ids`,
+    );
+    throw new AuwaiError("no_note", `there is no ${kind} "${id}"`, hint);
   }
   if (standing.supersededBy === null) return standing;
   throw new AuwaiError(
-    "refused",
+    "superseded",
     `${standing.id} is superseded by ${standing.supersededBy}`,
     `name ${standing.supersededBy} instead`,
   );

@@ -1,4 +1,4 @@
-import { AuwaiError, digest } from "../../base/index.ts";
+import { AuwaiError, adviceOf, advise, digest } from "../../base/index.ts";
 import { type Scope, stateOf } from "../../workspace/index.ts";
 import { openAvailableSources } from "../index/index.ts";
 import { type Citing, openCiting } from "./citing.ts";
@@ -101,7 +101,7 @@ export async function recordNotes(scope: Scope, recording: Recording): Promise<R
 
 function failAt(place: string | undefined, error: unknown): never {
   if (!(error instanceof AuwaiError) || place === undefined) throw error;
-  throw new AuwaiError(error.code, `${place}: ${error.message}`, `nothing was recorded; ${error.hint}`);
+  throw new AuwaiError(error.reason, `${place}: ${error.message}`, advise`nothing was recorded; ${adviceOf(error)}`);
 }
 
 function fingerprintOf(kind: NoteKind, draft: Draft): string {

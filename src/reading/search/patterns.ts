@@ -1,6 +1,6 @@
 // Regular expressions and exact phrases, and running them without the risk of never coming back.
 import { createContext, Script } from "node:vm";
-import { AuwaiError, messageOf } from "../../base/index.ts";
+import { AuwaiError, advise, mentionField, messageOf, offerAgain } from "../../base/index.ts";
 import { isUnspaced, partsOf, stem, termsOf, wholeTerm, wordsOf } from "../index/index.ts";
 
 export interface Pattern {
@@ -34,8 +34,8 @@ export function regexPattern(typed: string): Pattern {
     return { expression: new RegExp(source, isUnicode ? `${flags}u` : flags), needs: [] };
   } catch (error) {
     const problem = messageOf(error).split(": ").at(-1)?.toLowerCase();
-    const hint = "correct it, or find the text as it is with --exact";
-    throw new AuwaiError("usage", `the query is not a regular expression: ${problem}`, hint);
+    const hint = advise`correct it, or find the text as it is with ${offerAgain({ regex: undefined, exact: true })}`;
+    throw new AuwaiError("bad_value", `the query is not a regular expression: ${problem}`, hint);
   }
 }
 
@@ -43,7 +43,7 @@ export function regexPattern(typed: string): Pattern {
 function refuseIfForeign(source: string): void {
   for (const [token] of source.matchAll(/\\.|\[:\^?[a-z]+:\]/gs)) {
     const instead = token.startsWith("[") ? "a class such as [A-Za-z] or \\d" : FOREIGN_ESCAPES[token];
-    if (instead) throw new AuwaiError("usage", `${token} is not JavaScript's syntax`, `use ${instead}`);
+    if (instead) throw new AuwaiError("bad_value", `${token} is not JavaScript's syntax`, `use ${instead}`);
   }
 }
 
@@ -79,7 +79,7 @@ export function identifierPattern(words: readonly string[]): Pattern {
 function refuseIfLong(text: string): void {
   if (text.length <= MAX_PATTERN_LENGTH) return;
   throw new AuwaiError(
-    "usage",
+    "bad_value",
     "a phrase or a pattern may have up to 2,000 characters",
     "shorten it, or search for its words",
   );
@@ -95,9 +95,9 @@ export function timeLimited(timeout = TIME_LIMIT_MS): <T>(work: () => T) => T {
       // It comes from the script's context, so it is no instance of this one's Error.
       if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
       throw new AuwaiError(
-        "refused",
+        "unsupported",
         "the pattern needs more than 3 seconds for a megabyte of text",
-        "avoid a repeat inside a repeat, as in (a+)+, or leave out files with very long lines: --path GLOB",
+        advise`avoid a repeat inside a repeat, as in (a+)+, or leave out files with very long lines: ${mentionField("path", ["GLOB"])}`,
       );
     }
   };

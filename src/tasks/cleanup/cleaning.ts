@@ -1,7 +1,7 @@
 // Clearing away what merged tasks leave behind. The tasks themselves stay.
 
 import { resolveCommit, workMissingFrom } from "../../base/git/index.ts";
-import { AuwaiError } from "../../base/index.ts";
+import { AuwaiError, offer } from "../../base/index.ts";
 import { stateOf, type Workspace } from "../../workspace/index.ts";
 import { saveNames, type Task, TaskGraph, wayForward, withTask } from "../graph/index.ts";
 import { baseRef, type GitRepo, gitRepos, locatedWorktrees } from "../worktrees/index.ts";
@@ -22,8 +22,8 @@ export async function cleanTasks(
 ): Promise<Cleaning> {
   const repos = await gitRepos(workspace);
   if (only && !(await isMerged(workspace, only, repos))) {
-    const hint = only.status === "complete" ? `auwai task merge ${only.id}` : wayForward(only);
-    throw new AuwaiError("refused", `${only.id} is not merged`, hint);
+    const hint = only.status === "complete" ? offer("task.merge", { id: only.id }) : wayForward(only);
+    throw new AuwaiError("wrong_status", `${only.id} is not merged`, hint);
   }
   const result: Cleaning = { cleaned: [], kept: [] };
   for (const found of only ? [only] : new TaskGraph(workspace).all()) {

@@ -1,8 +1,8 @@
 // A base of a task's own. It is the same in all of the task's repositories, and for all of the tasks below it.
 
 import { branchTip, mergeBase, resolveCommit, workMissingFrom } from "../../base/git/index.ts";
-import { AuwaiError, someOf } from "../../base/index.ts";
-import { commandFor, hasBranch, noSuchBranch, obtainRepo, stateOf, type Workspace } from "../../workspace/index.ts";
+import { AuwaiError, advise, mention, mentionField, offer, offerAgain, someOf } from "../../base/index.ts";
+import { hasBranch, noSuchBranch, obtainRepo, offerIn, stateOf, type Workspace } from "../../workspace/index.ts";
 import { lineage, reachableFrom, type Task, TaskGraph } from "../graph/index.ts";
 import {
   baseName,
@@ -52,9 +52,9 @@ function refuseIfNotParents(graph: TaskGraph, parent: Task, base: Choice["base"]
   if (base === undefined || base === parent.base) return;
   const root = lineage(graph, parent).at(-1) ?? parent;
   throw new AuwaiError(
-    "refused",
+    "wrong_base",
     `a task below ${parent.id} has the base of ${root.id}`,
-    `leave --base out, or change it for all of them: auwai task update ${root.id} --base BRANCH`,
+    advise`leave ${mentionField("base")} out, or change it for all of them: ${mention("task.update", { id: root.id, base: "BRANCH" })}`,
   );
 }
 
@@ -67,12 +67,20 @@ async function refuseUnlessUsable(
   const { workspace } = graph;
   if (!workspace.manifest.defaults.worktrees) {
     const message = "without worktrees an agent works on whatever is checked out, so a task has no base";
-    throw new AuwaiError("refused", message, `leave --base out, or: ${commandFor(workspace, "update", "--worktrees")}`);
+    throw new AuwaiError(
+      "wrong_base",
+      message,
+      advise`leave ${mentionField("base")} out, or: ${offerIn(workspace, "workspace.update", { worktrees: true })}`,
+    );
   }
   const [owner] = stateOf(workspace).column<number>("SELECT number FROM tasks WHERE branch = ?", base);
   if (owner !== undefined) {
     const id = graph.idOf(owner);
-    throw new AuwaiError("refused", `${base} is the branch of ${id}`, `to build on its work: --depends-on ${id}`);
+    throw new AuwaiError(
+      "wrong_base",
+      `${base} is the branch of ${id}`,
+      advise`to build on its work: ${mentionField("dependsOn", [id])}`,
+    );
   }
   const members = [
     ...new Map(tasks.flatMap((task) => reposOf(workspace, task)).map((each) => [each.name, each])).values(),
@@ -88,9 +96,9 @@ async function refuseUnlessUsable(
   const having = members.filter((member) => !lacking.includes(member)).map(({ name }) => name);
   const others = lacking.slice(1).map(({ name }) => name);
   throw new AuwaiError(
-    "not_found",
+    "no_branch",
     others.length > 0 ? `${message}; it is missing from ${someOf(others)} too` : message,
-    having.length > 0 ? `${hint}; or keep the task to those that have it: --repo ${having.join(",")}` : hint,
+    having.length > 0 ? advise`${hint}; or keep the task to those that have it: ${offerAgain({ repo: having })}` : hint,
   );
 }
 
@@ -99,7 +107,11 @@ async function refuseIfBound(workspace: Workspace, task: Task, base: string | nu
   const { id } = task;
   const change = unfinishedChanges(stateOf(workspace)).get(task.number);
   if (change)
-    throw new AuwaiError("refused", `a ${change} of ${id} was cut off`, `finish it: auwai task ${change} ${id}`);
+    throw new AuwaiError(
+      "half_done",
+      `a ${change} of ${id} was cut off`,
+      advise`finish it: ${offer(`task.${change}`, { id })}`,
+    );
   const merged = mergedVersionsOf(workspace, task);
   for (const { repo, worktree } of await locatedWorktrees(workspace, task)) {
     const next = onBaseOf({ base }, repo);
@@ -110,7 +122,7 @@ async function refuseIfBound(workspace: Workspace, task: Task, base: string | nu
     const commits = held.filter((each) => each !== undefined);
     if ((await workMissingFrom(repo, await baseTip(workspace, next), commits)).length === 0) continue;
     throw new AuwaiError(
-      "refused",
+      "wrong_base",
       `${id} holds commits of ${baseName(repo)} in ${repo.name} that ${baseName(next)} lacks`,
       `merge ${baseName(repo)} into ${baseName(next)} first, or make a new task with that base`,
     );

@@ -1,4 +1,4 @@
-import { AuwaiError, defined } from "../../base/index.ts";
+import { AuwaiError, advise, defined, mention, mentionField, offer, offerAgain } from "../../base/index.ts";
 import { findRepo, refuseIfArchived, type Workspace } from "../../workspace/index.ts";
 import {
   addDependency,
@@ -76,16 +76,21 @@ function refuseIfClosedToChildren(graph: TaskGraph, parent: Task): void {
   const [, grandparent, ...above] = lineage(graph, parent);
   if (grandparent && above.length + 2 >= MAX_LEVEL) {
     const message = `${parent.id} is at level ${MAX_LEVEL}, and tasks nest no deeper`;
-    throw new AuwaiError("refused", message, `put it beside ${parent.id}: --parent ${grandparent.id}`);
+    throw new AuwaiError(
+      "bad_link",
+      message,
+      advise`put it beside ${parent.id}: ${offerAgain({ parent: grandparent.id })}`,
+    );
   }
   if (!parent.canDecompose) {
     throw new AuwaiError(
-      "refused",
+      "bad_link",
       `${parent.id} may not have children`,
-      `auwai task update ${parent.id} --can-decompose`,
+      offer("task.update", { id: parent.id, canDecompose: true }),
     );
   }
-  if (parent.status === "complete") throw new AuwaiError("refused", `${parent.id} is complete`, wayForward(parent));
+  if (parent.status === "complete")
+    throw new AuwaiError("wrong_status", `${parent.id} is complete`, wayForward(parent));
 }
 
 function moveTask(workspace: Workspace, { id, number }: Task, parentId: string | null): void {
@@ -96,7 +101,12 @@ function moveTask(workspace: Workspace, { id, number }: Task, parentId: string |
   if (parent) refuseIfClosedToChildren(graph, parent);
   const linkTo = (other: number | null): Link[] => (other === null ? [] : [{ kind: "parent", task: number, other }]);
   const [refusal] = relink(workspace, linkTo(from), linkTo(to)).values();
-  if (refusal) throw new AuwaiError("refused", refusal.detail, `leave its parent as it is: auwai task show ${id}`);
+  if (refusal)
+    throw new AuwaiError(
+      "bad_link",
+      refusal.detail,
+      advise`leave its parent as it is: ${mention("task.show", { id })}`,
+    );
 }
 
 /** Applies all of the edit or none. `alongside` runs in the same transaction. */
@@ -110,23 +120,31 @@ export function updateTask(workspace: Workspace, found: Task, edit: TaskEdit, al
     const apply = (): void =>
       changeTasks(workspace, (graph, db) => {
         if (fields.canDecompose === false && graph.children(task).length > 0) {
-          throw new AuwaiError("refused", `${task.id} has children`, "delete them first, or leave --can-decompose on");
+          throw new AuwaiError(
+            "in_use",
+            `${task.id} has children`,
+            advise`delete them first, or leave ${mentionField("canDecompose")} on`,
+          );
         }
         const abandoned = worktreePaths(db, task.number).find(({ repo }) => fields.repos?.includes(repo) === false);
         if (abandoned) {
           throw new AuwaiError(
-            "refused",
+            "in_use",
             `${task.id} already has a worktree in ${abandoned.repo}`,
-            `add --repo ${abandoned.repo}`,
+            advise`add ${mentionField("repo", [abandoned.repo])}`,
           );
         }
         for (const id of dropped) {
           if (removeDependency(db, task.number, graph.find(id).number)) continue;
-          throw new AuwaiError("not_found", `${task.id} does not depend on ${id}`, `auwai task show ${task.id}`);
+          throw new AuwaiError(
+            "no_match",
+            `${task.id} does not depend on ${id}`,
+            mention("task.show", { id: task.id }),
+          );
         }
         const added = dependsOn.map((id) => graph.find(id).number).filter((number) => !task.dependsOn.includes(number));
         if (added.length > 0 && isSealed(task)) {
-          throw new AuwaiError("refused", `${task.id} is complete, and can take no new input`, wayForward(task));
+          throw new AuwaiError("wrong_status", `${task.id} is complete, and can take no new input`, wayForward(task));
         }
         for (const number of added) addDependency(db, task.number, number);
         saveTask(db, task.number, fields);

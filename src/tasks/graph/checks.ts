@@ -1,7 +1,8 @@
 // The results of a task's check command. A result speaks only for the command and the commits that gave it.
-import { AuwaiError, asBoolean, type Database, indent, someOf } from "../../base/index.ts";
+import { type Advice, AuwaiError, advise, asBoolean, type Database, indent, offer, someOf } from "../../base/index.ts";
 import type { Workspace } from "../../workspace/index.ts";
 import { prerequisitesOf } from "./graph.ts";
+import { anotherAttempt } from "./lifecycle.ts";
 import type { Task } from "./model.ts";
 import { latestAttempt, type TaskGraph } from "./store.ts";
 
@@ -87,20 +88,22 @@ export function describeBlame({ failedOnInputs, inputsAtFault }: Blame): string 
 }
 
 /** What to type when the inputs are at fault. */
-export function remedyForInputs(id: string, { failedOnInputs }: Blame): string {
-  return `send one back: auwai task reject ${failedOnInputs.at(-1)} --notes WHY; or let this task's agent fix it: auwai task start ${id}`;
+export function remedyForInputs(id: string, { failedOnInputs }: Blame): Advice {
+  const start = advise`let this task's agent fix it: ${offer("task.start", { id })}`;
+  const input = failedOnInputs.at(-1);
+  return input ? advise`send one back: ${offer("task.reject", { id: input }, { notes: "WHY" })}; or ${start}` : start;
 }
 
 export function refuseIfFailed({ id, status }: Task, check: Check): void {
   if (check.passed) return;
-  const restart = `${status === "complete" ? `auwai task reject ${id}, then ` : ""}auwai task start ${id}`;
   const remedy =
-    check.inputsAtFault && status !== "complete" ? remedyForInputs(id, check) : `let the agent fix it: ${restart}`;
+    check.inputsAtFault && status !== "complete"
+      ? remedyForInputs(id, check)
+      : advise`let the agent fix it: ${anotherAttempt({ id, status })}`;
   throw new AuwaiError(
-    "refused",
+    "check_failed",
     `the check of ${id} failed: ${check.command}\n${quoteOutput(check.output)}\n${describeBlame(check)}`.trimEnd(),
-    `${remedy}; or approve it anyway: auwai task complete ${id} --force`,
-    { reason: "check_failed" },
+    advise`${remedy}; or approve it anyway: ${offer("task.complete", { id, force: true })}`,
   );
 }
 

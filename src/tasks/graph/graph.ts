@@ -1,5 +1,5 @@
 // What follows from the hierarchy and the dependencies. Nothing here is stored.
-import { AuwaiError, groupBy } from "../../base/index.ts";
+import { AuwaiError, advise, groupBy, mention } from "../../base/index.ts";
 import { stateOf } from "../../workspace/index.ts";
 import type { Task } from "./model.ts";
 import { latestAttempt, type TaskGraph } from "./store.ts";
@@ -79,9 +79,9 @@ export function refuseCycle(graph: TaskGraph, task: Task): void {
   const path = cycleThrough(graph, task, "start");
   if (!path) return;
   throw new AuwaiError(
-    "refused",
+    "cycle",
     `that would make a cycle: ${path}`,
-    "leave this link out, or first break the path: auwai task update ID --remove-dependency OTHER_ID",
+    advise`leave this link out, or first break the path: ${mention("task.update", { id: "ID", removeDependency: ["OTHER_ID"] })}`,
   );
 }
 

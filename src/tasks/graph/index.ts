@@ -34,6 +34,7 @@ export {
   unfinishedAmong,
 } from "./graph.ts";
 export {
+  anotherAttempt,
   applyEvent,
   type Outcome,
   refuseIfChanged,
@@ -69,7 +70,7 @@ export {
 } from "./model.ts";
 export { type IssueComment, insertOrigin, readIssueComments, saveOrigin } from "./origin-store.ts";
 export { originalOf, refuseIfCopy } from "./original.ts";
-export { describeOutdated, forgetFormerInputs, markUpToDate, outdateConsumers, refuseIfOutdated } from "./outdated.ts";
+export { forgetFormerInputs, markUpToDate, outdateConsumers, outdatedError, refuseIfOutdated } from "./outdated.ts";
 export {
   defused,
   descriptionForAgents,

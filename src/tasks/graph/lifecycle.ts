@@ -1,6 +1,16 @@
 // Every change of a task's status goes through this table.
 import { join } from "node:path";
-import { AuwaiError, someOf, withLock } from "../../base/index.ts";
+import {
+  type Advice,
+  AuwaiError,
+  advise,
+  inWords,
+  mention,
+  offer,
+  someOf,
+  withLock,
+  withoutRemedies,
+} from "../../base/index.ts";
 import type { Workspace } from "../../workspace/index.ts";
 import { blockersOf, unfinishedAmong } from "./graph.ts";
 import { describeStatus, describeTask, hasAgent, type PauseReason, type Status, type Task } from "./model.ts";
@@ -43,7 +53,7 @@ export function transition(graph: TaskGraph, task: Task, event: TaskEvent): Pick
   const { from, to, reason = null } = TRANSITIONS[event];
   const isInTheWay = hasAgent(task) && (event === "start" || event === "complete" || event === "reject");
   if (isInTheWay || !from.includes(task.status)) {
-    throw new AuwaiError("refused", `cannot ${event} ${task.id}: it is ${describeStatus(task)}`, wayForward(task));
+    throw new AuwaiError("wrong_status", `cannot ${event} ${task.id}: it is ${describeStatus(task)}`, wayForward(task));
   }
   if (event === "start" || event === "resume" || event === "complete")
     refuseIfAny(blockersOf(graph, task), `${task.id} is blocked by`);
@@ -64,26 +74,44 @@ export function applyEvent(workspace: Workspace, number: number, event: TaskEven
 
 function refuseIfAny(obstacles: readonly Task[], opening: string): void {
   const [first] = obstacles;
-  if (first) throw new AuwaiError("refused", `${opening} ${someOf(obstacles.map(describeTask))}`, wayForward(first));
+  if (first) throw new AuwaiError("blocked", `${opening} ${someOf(obstacles.map(describeTask))}`, wayPast(first));
 }
 
 /** What moves a task on from where it stands. */
-export function wayForward({ id, status, reason }: Pick<Task, "id" | "status" | "reason">): string {
-  if (status === "working") return `wait for it, or: auwai task stop ${id}`;
-  if (status === "complete") return `to reopen it: auwai task reject ${id} --notes WHY`;
-  if (status === "not_started") return `auwai task start ${id}`;
-  if (reason === "review") return `auwai task diff ${id}, then auwai task complete ${id}`;
-  if (reason === "question") return `auwai task send ${id} ANSWER`;
-  if (reason === "signing") return `unlock your signing key, then auwai task diff ${id} and auwai task complete ${id}`;
-  if (reason === "limit") return `once the limit has ended: auwai task resume ${id}`;
-  if (reason === "permission") return `auwai task allow ${id}, or auwai task deny ${id}`;
-  return `auwai task logs ${id}, then auwai task ${status === "paused" ? "resume" : "start"} ${id}`;
+export function wayForward({ id, status, reason }: Pick<Task, "id" | "status" | "reason">): Advice {
+  const [diff, complete] = [mention("task.diff", { id }), offer("task.complete", { id })];
+  if (status === "working") return advise`wait for it, or: ${offer("task.stop", { id })}`;
+  if (status === "complete") return advise`to reopen it: ${offer("task.reject", { id }, { notes: "WHY" })}`;
+  if (status === "not_started") return offer("task.start", { id });
+  if (reason === "review") return advise`${diff}, then ${complete}`;
+  if (reason === "question") return mention("task.send", { id, text: "ANSWER" });
+  if (reason === "signing") return advise`unlock your signing key, then ${diff} and ${withoutRemedies(complete)}`;
+  if (reason === "limit") return advise`once the limit has ended: ${offer("task.resume", { id })}`;
+  // Only someone who has seen the request may grant it, so that is no remedy.
+  if (reason === "permission") return advise`${mention("task.allow", { id })}, or ${offer("task.deny", { id })}`;
+  return advise`${mention("task.logs", { id })}, then ${offer(status === "paused" ? "task.resume" : "task.start", { id })}`;
+}
+
+/** To stop an agent brings no task nearer that waits for its work. */
+function wayPast(obstacle: Task): Advice {
+  if (obstacle.status !== "working") return wayForward(obstacle);
+  const { id } = obstacle;
+  return advise`${inWords("wait for it", offer("task.wait", { ids: [id] }))}, or: ${mention("task.stop", { id })}`;
+}
+
+/** Only a rejection reopens a complete task. */
+export function anotherAttempt(
+  { id, status }: Pick<Task, "id" | "status">,
+  choices: { resolve?: true; notes?: string } = {},
+): Advice {
+  const start = offer("task.start", { id, ...choices });
+  return status === "complete" ? advise`${offer("task.reject", { id })}, then ${start}` : start;
 }
 
 /** For a decision that was taken before the task's lock: someone may have acted on the task in between. */
 export function refuseIfChanged(found: Task, current: Task): void {
   if (found.updatedAt === current.updatedAt && found.status === current.status) return;
-  throw new AuwaiError("refused", `${current.id} has just changed`, `auwai task show ${current.id}`);
+  throw new AuwaiError("changed_meanwhile", `${current.id} has just changed`, mention("task.show", { id: current.id }));
 }
 
 /** For changes that involve git as well as the database. `work` gets the task as it stands once the lock is held. */

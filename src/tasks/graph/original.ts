@@ -32,7 +32,7 @@ export function refuseIfCopy(workspace: Workspace): void {
   const original = originalOf(workspace);
   if (original === undefined) return;
   throw new AuwaiError(
-    "refused",
+    "workspace_copy",
     `${workspace.root} is a copy of the workspace at ${original}, and its tasks' worktrees are that one's`,
     `work there, with --workspace ${shellWord(original)}; this one takes its place only once it is gone`,
   );

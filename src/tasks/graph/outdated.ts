@@ -1,6 +1,6 @@
 // A task is outdated from the rejection of work that it built on, until it has taken in the new version.
 
-import { AuwaiError, someOf } from "../../base/index.ts";
+import { AuwaiError, advise, offer, someOf } from "../../base/index.ts";
 import type { Workspace } from "../../workspace/index.ts";
 import { consumersIn, prerequisitesOf, reachableFrom } from "./graph.ts";
 import { isMerged, type Task } from "./model.ts";
@@ -36,16 +36,15 @@ export function forgetFormerInputs(workspace: Workspace): void {
   });
 }
 
-/** Why an outdated task can go no further, and what to type. */
-export function describeOutdated(graph: TaskGraph, { id, outdatedBy }: Task): { message: string; hint: string } {
-  return {
-    message: `it holds rejected work of ${someOf(outdatedBy.map((number) => graph.idOf(number)))}`,
-    hint: `take in the new version, once it is approved: auwai task complete ${id}`,
-  };
+/** Why an outdated task can go no further. */
+export function outdatedError(graph: TaskGraph, { id, outdatedBy }: Task, opening = ""): AuwaiError {
+  return new AuwaiError(
+    "outdated",
+    `${opening}it holds rejected work of ${someOf(outdatedBy.map((number) => graph.idOf(number)))}`,
+    advise`take in the new version, once it is approved: ${offer("task.complete", { id })}`,
+  );
 }
 
 export function refuseIfOutdated(graph: TaskGraph, task: Task, verb: string): void {
-  if (task.outdatedBy.length === 0) return;
-  const { message, hint } = describeOutdated(graph, task);
-  throw new AuwaiError("refused", `cannot ${verb} ${task.id}: ${message}`, hint);
+  if (task.outdatedBy.length > 0) throw outdatedError(graph, task, `cannot ${verb} ${task.id}: `);
 }

@@ -1,4 +1,4 @@
-import { AuwaiError, asBoolean, closest, type Database, groupBy, shellWord, withGuesses } from "../../base/index.ts";
+import { AuwaiError, asBoolean, closest, type Database, groupBy, mention, withGuesses } from "../../base/index.ts";
 import { stateOf, type Workspace } from "../../workspace/index.ts";
 import { parseTaskId, type Task, type TaskFields } from "./model.ts";
 
@@ -109,8 +109,8 @@ export class TaskGraph {
 
   #unknown(id: string): AuwaiError {
     const { name, handle } = this.workspace;
-    const hint = withGuesses(this.resembling(id), `auwai task list --workspace ${shellWord(handle)}`);
-    return new AuwaiError("not_found", `${name} has no task ${id}`, hint);
+    const hint = withGuesses(this.resembling(id), mention("task.list", { workspace: handle }));
+    return new AuwaiError("no_task", `${name} has no task ${id}`, hint);
   }
 }
 

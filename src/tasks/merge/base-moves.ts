@@ -12,7 +12,16 @@ import {
   recoverAdvance,
   remoteOf,
 } from "../../base/git/index.ts";
-import { AuwaiError, someOf, toAuwaiError, withLock } from "../../base/index.ts";
+import {
+  AuwaiError,
+  adviceOf,
+  advise,
+  type Step,
+  someOf,
+  toAuwaiError,
+  withLock,
+  withoutRemedies,
+} from "../../base/index.ts";
 import { stateOf, type Workspace } from "../../workspace/index.ts";
 import { changeTasks, type Task, TaskGraph, withTask } from "../graph/index.ts";
 import {
@@ -42,7 +51,7 @@ export interface Plan {
   /** `from` equals `to` where a base stays. */
   moves: BaseMove[];
   /** What to type to try again. */
-  command: string;
+  command: Step;
   /** Runs in the transaction that records the intent, and may still refuse. */
   onBegin(graph: TaskGraph): void;
 }
@@ -82,7 +91,7 @@ export async function moveBases(
       if (done) return { ...plan, moves: done };
       if (tries < MAX_TRIES) continue;
       const message = `cannot ${plan.change} ${id}: a base moved during each of ${MAX_TRIES} tries`;
-      throw new AuwaiError("refused", message, `once nobody commits to it: ${plan.command}`);
+      throw new AuwaiError("busy", message, advise`once nobody commits to it: ${plan.command}`);
     } catch (thrown) {
       const moved = await settleIntent(workspace, task).catch(() => []);
       throw moved.length > 0 ? sayingWhatMoved(task, moved, toAuwaiError(thrown)) : thrown;
@@ -161,20 +170,24 @@ async function canMove({ change, task, moves, command }: Plan, pending: readonly
     if (!obstacle) continue;
     if (!(await isAsPlanned())) return false;
     const message = `cannot ${change} ${task.id} ${change === "merge" ? "into" : "in"} ${move.repo.name}: ${obstacle.problem}`;
-    throw new AuwaiError("refused", message, `${obstacle.remedy}, then run ${command} again`);
+    throw new AuwaiError(
+      "repository_state",
+      message,
+      advise`${obstacle.remedy}, then run ${withoutRemedies(command)} again`,
+    );
   }
   return isAsPlanned();
 }
 
 function cutOff({ change, task, command }: Plan, { repo }: BaseMove, cause: unknown): never {
   const message = `the ${change} of ${task.id} stopped at ${repo.name}: ${toAuwaiError(cause).message}`;
-  throw new AuwaiError("failed", message, `finish it: ${command}`, { cause });
+  throw new AuwaiError("interrupted", message, advise`finish it: ${command}`, { cause });
 }
 
 function sayingWhatMoved({ id }: Task, moved: readonly Intent[], error: AuwaiError): AuwaiError {
   const state = moved[0]?.change === "revert" ? "half reverted" : "half merged";
   const message = `${error.message}\n${id} is ${state}: the base has moved in ${someOf(moved.map(({ repo }) => repo))}`;
-  return new AuwaiError(error.code, message, error.hint, { cause: error.cause, reason: error.reason });
+  return new AuwaiError(error.reason, message, adviceOf(error), { cause: error.cause });
 }
 
 export async function describeMove({ repo, branch, from, to }: BaseMove): Promise<MovedBase> {

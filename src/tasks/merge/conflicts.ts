@@ -100,7 +100,7 @@ function rivalsAmong(graph: TaskGraph, repo: GitRepo, works: readonly Work[]): A
       if (!holds(one, other) && !holds(other, one) && other.paths.some(isShared)) pairs.push([one, other]);
     if (pairs.length <= MAX_PAIRS) continue;
     const message = `more than ${formatNumber(MAX_PAIRS)} pairs of open tasks change the same files in ${repo.name}`;
-    throw new AuwaiError("invalid", message, "merge or delete some of them first");
+    throw new AuwaiError("past_limit", message, "merge or delete some of them first");
   }
   return pairs;
 }

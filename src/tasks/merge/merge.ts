@@ -1,9 +1,10 @@
 // Merging a task into the base branches: which commits each base gets, and what forbids that.
 
 import { type Conflict, changedPaths, combine, squash } from "../../base/git/index.ts";
-import { AuwaiError } from "../../base/index.ts";
-import { commandFor, obtainRepo, stateOf, type Workspace } from "../../workspace/index.ts";
+import { AuwaiError, advise, offer } from "../../base/index.ts";
+import { addingRepo, obtainRepo, stateOf, type Workspace } from "../../workspace/index.ts";
 import {
+  anotherAttempt,
   changeTasks,
   describeStatus,
   refuseIfOutdated,
@@ -103,14 +104,18 @@ async function planMerge(
   refuseConflicts(task, moving);
   for (const move of moving) await refuseSecrets(graph.workspace, task, "merge", move);
   for (const move of force ? [] : moving) await refuseMissingContent(graph.workspace, tasks, "merge", move);
-  const flags = [squash && "--squash", force && "--force", !isChecked && "--no-check"].filter(Boolean);
   return {
     change: "merge",
     task,
     tasks,
     squash,
     moves: steps.map(({ repo, branch, from, to }) => ({ repo, branch, from, to })),
-    command: ["auwai task merge", task.id, ...flags].join(" "),
+    command: offer("task.merge", {
+      id: task.id,
+      ...(squash && { squash }),
+      ...(force && { force }),
+      ...(!isChecked && { check: false }),
+    }),
     onBegin: (current) => refuseIfUnfit(current, current.get(task.number)),
   };
 }
@@ -120,16 +125,16 @@ function refuseIfHalfReverted(workspace: Workspace, { id }: Task, tasks: readonl
   const half = tasks.find(({ number }) => changes.get(number) === "revert");
   if (!half) return;
   throw new AuwaiError(
-    "refused",
+    "half_done",
     `cannot merge ${id}: ${half.id} is half reverted`,
-    `finish that: auwai task revert ${half.id}`,
+    advise`finish that: ${offer("task.revert", { id: half.id })}`,
   );
 }
 
 function refuseIfUnfit(graph: TaskGraph, task: Task): void {
   const { id, status } = task;
   if (status !== "complete") {
-    throw new AuwaiError("refused", `cannot merge ${id}: it is ${describeStatus(task)}`, wayForward(task));
+    throw new AuwaiError("wrong_status", `cannot merge ${id}: it is ${describeStatus(task)}`, wayForward(task));
   }
   refuseIfOutdated(graph, task, "merge");
   // It may have been given a dependency since it was completed.
@@ -150,7 +155,7 @@ async function planSteps(
   });
   if (members.length === 0) {
     const hint = "work that was done in place is yours to commit";
-    throw new AuwaiError("refused", `neither ${task.id} nor any of its inputs has a branch to merge`, hint);
+    throw new AuwaiError("nothing_to_do", `neither ${task.id} nor any of its inputs has a branch to merge`, hint);
   }
   for (const member of members) await obtainRepo(workspace, member);
   const repos = await gitRepos(workspace, task);
@@ -179,7 +184,7 @@ function refuseIfRepoIsGone(workspace: Workspace, tasks: readonly Task[]): void 
     for (const { repo, approvedFiles } of worktreesOf(workspace, task)) {
       if (approvedFiles.length === 0 || workspace.repos.some(({ name }) => name === repo)) continue;
       const message = `${task.id} has work in ${repo}, which is no longer in the workspace`;
-      throw new AuwaiError("refused", message, commandFor(workspace, "add", "PATH", "--name", repo));
+      throw new AuwaiError("missing_content", message, addingRepo(workspace, repo));
     }
   }
 }
@@ -188,9 +193,9 @@ function refuseUnreviewedCommits({ id }: Task, moves: readonly Step[]): void {
   const unreviewed = moves.flatMap((move) => move.unreviewed);
   if (unreviewed.length === 0) return;
   throw new AuwaiError(
-    "refused",
+    "unreviewed_commits",
     `cannot merge ${id}, which would bring along what no review covers: ${unreviewed.join("; ")}`,
-    `merge a task that holds the new version, or redo this one; to land it as it is: auwai task merge ${id} --force`,
+    advise`merge a task that holds the new version, or redo this one; to land it as it is: ${offer("task.merge", { id, force: true })}`,
   );
 }
 
@@ -208,9 +213,9 @@ function refuseConflicts({ id }: Task, moves: readonly Step[]): void {
   const conflicts = moves.flatMap(({ repo, conflicts }) => describeConflicts(repo.name, conflicts));
   if (conflicts.length === 0) return;
   throw new AuwaiError(
-    "refused",
+    "conflict",
     `cannot merge ${id}: the base conflicts with ${conflicts.join("; ")}`,
-    `let its agent resolve that: auwai task reject ${id}, then auwai task start ${id} --resolve`,
+    advise`let its agent resolve that: ${anotherAttempt({ id, status: "complete" }, { resolve: true })}`,
   );
 }
 

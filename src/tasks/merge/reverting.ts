@@ -9,8 +9,8 @@ import {
   undoingOf,
   unknownCommits,
 } from "../../base/git/index.ts";
-import { AuwaiError, displayPath, someOf } from "../../base/index.ts";
-import { commandFor, obtainRepo, stateOf, type Workspace } from "../../workspace/index.ts";
+import { AuwaiError, advise, displayPath, offer, someOf } from "../../base/index.ts";
+import { addingRepo, obtainRepo, stateOf, type Workspace } from "../../workspace/index.ts";
 import {
   addFeedback,
   applyEvent,
@@ -103,7 +103,7 @@ function familyOf(graph: TaskGraph, task: Task): Task[] {
 async function planRevert(graph: TaskGraph, task: Task, { force }: RevertRequest, isChecked: boolean): Promise<Plan> {
   const { workspace } = graph;
   const tasks = familyOf(graph, task);
-  const command = `auwai task revert ${task.id}${force ? " --force" : ""}${isChecked ? "" : " --no-check"}`;
+  const command = offer("task.revert", { id: task.id, ...(force && { force }), ...(!isChecked && { check: false }) });
   const versions = tasks.flatMap((each) => mergedVersionsOf(workspace, each).reverse());
   if (versions.length === 0) throw nothingToRevert(task);
   refuseIfWorking(tasks);
@@ -112,7 +112,7 @@ async function planRevert(graph: TaskGraph, task: Task, { force }: RevertRequest
   const gone = versions.find(({ repo }) => !workspace.repos.some(({ name }) => name === repo));
   if (gone) {
     const message = `${task.id} has work in ${gone.repo}, which is no longer in the workspace`;
-    throw new AuwaiError("refused", message, commandFor(workspace, "add", "PATH", "--name", gone.repo));
+    throw new AuwaiError("missing_content", message, addingRepo(workspace, gone.repo));
   }
   const members = workspace.repos.filter(({ name }) => versions.some(({ repo }) => repo === name));
   for (const member of members) await obtainRepo(workspace, member);
@@ -140,13 +140,17 @@ async function planRevert(graph: TaskGraph, task: Task, { force }: RevertRequest
 function nothingToRevert({ id, mergedAt, revertedAt }: Task): AuwaiError {
   const why = mergedAt ? "it changed no file itself" : revertedAt ? "it is reverted already" : "it is not merged";
   const hint = mergedAt ? `revert its inputs, which auwai task show ${id} lists` : `auwai task show ${id}`;
-  return new AuwaiError("refused", `cannot revert ${id}: ${why}`, hint);
+  return new AuwaiError("nothing_to_do", `cannot revert ${id}: ${why}`, hint);
 }
 
 function refuseIfWorking(tasks: readonly Task[]): void {
   const working = tasks.find(hasAgent);
   if (!working) return;
-  throw new AuwaiError("refused", `cannot revert ${working.id}: it is ${describeStatus(working)}`, wayForward(working));
+  throw new AuwaiError(
+    "agent_at_work",
+    `cannot revert ${working.id}: it is ${describeStatus(working)}`,
+    wayForward(working),
+  );
 }
 
 /** A parent only gathers its children's work, so it does not count. */
@@ -158,9 +162,9 @@ function refuseIfBuiltOn(graph: TaskGraph, task: Task, tasks: readonly Task[]): 
   const last = dependents.at(-1);
   if (!last) return;
   throw new AuwaiError(
-    "refused",
+    "in_use",
     `cannot revert ${task.id}: merged work builds on it: ${someOf(dependents.map(describeTask))}`,
-    `revert that first: auwai task revert ${last.id}; or leave it on the base: auwai task revert ${task.id} --force`,
+    advise`revert that first: ${offer("task.revert", { id: last.id })}; or leave it on the base: ${offer("task.revert", { id: task.id, force: true })}`,
   );
 }
 
@@ -184,7 +188,7 @@ async function revertAll({ id }: Task, repo: GitRepo, tip: string, undoings: rea
     }
     if (postponed.length === left.length) {
       throw new AuwaiError(
-        "refused",
+        "conflict",
         `cannot revert ${id}: later commits changed the same lines in ${repo.name}: ${someOf([...files], 20)}`,
         `revert those first, or leave it to an agent: auwai task create "Undo the changes of ${id}"`,
       );

@@ -10,7 +10,7 @@ import {
   replayMerges,
   worktreeHead,
 } from "../../base/git/index.ts";
-import { AuwaiError, formatNumber, shellWord, sum } from "../../base/index.ts";
+import { AuwaiError, advise, formatNumber, offer, shellWord, sum } from "../../base/index.ts";
 import { obtainRepo, type Workspace } from "../../workspace/index.ts";
 import { type Task, wayForward } from "../graph/index.ts";
 import {
@@ -72,8 +72,9 @@ export async function reviewableWork(workspace: Workspace, task: Task): Promise<
   const located = await locatedWorktrees(workspace, task);
   for (const each of located) if (await lacksWork(task, each)) throw await missingWork(task, each.repo);
   if (located.length > 0) return located;
-  if (task.status === "not_started") throw new AuwaiError("refused", `${task.id} has not started`, wayForward(task));
-  throw new AuwaiError("refused", `${task.id} has no branch`, "work that was done in place shows in git diff");
+  if (task.status === "not_started")
+    throw new AuwaiError("wrong_status", `${task.id} has not started`, wayForward(task));
+  throw new AuwaiError("nothing_to_do", `${task.id} has no branch`, "work that was done in place shows in git diff");
 }
 
 export async function diffTask(workspace: Workspace, task: Task, withPatch: boolean): Promise<RepoDiff[]> {
@@ -91,9 +92,9 @@ export async function diffTask(workspace: Workspace, task: Task, withPatch: bool
     const files = await fileChanges(repo, from, to);
     if (withPatch && sum(files, ({ added, removed }) => (added ?? 0) + (removed ?? 0)) > MAX_PATCH_LINES) {
       throw new AuwaiError(
-        "invalid",
+        "past_limit",
         `${task.id} changes more than ${formatNumber(MAX_PATCH_LINES)} lines in ${repo.name}`,
-        `auwai task diff ${task.id} --stat, or: git -C ${shellWord(repo.path)} diff ${from} ${to}`,
+        advise`${offer("task.diff", { id: task.id, stat: true })}, or: git -C ${shellWord(repo.path)} diff ${from} ${to}`,
       );
     }
     diffs.push({ repo: repo.name, from, to, files, ...(withPatch && { patch: await patchOf(repo, from, to) }) });

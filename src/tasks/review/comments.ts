@@ -2,7 +2,17 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { tryGit } from "../../base/git/index.ts";
-import { AuwaiError, canonical, isFolder, isInside, maskSecrets, plural, readText, shorten } from "../../base/index.ts";
+import {
+  AuwaiError,
+  canonical,
+  isFolder,
+  isInside,
+  maskSecrets,
+  mention,
+  plural,
+  readText,
+  shorten,
+} from "../../base/index.ts";
 import { findRepo, stateOf, type Workspace } from "../../workspace/index.ts";
 import { addFeedback, type Task, wayForward } from "../graph/index.ts";
 import { locatedWorktrees, reposOf } from "../worktrees/index.ts";
@@ -13,15 +23,16 @@ const MAX_QUOTE_LENGTH = 200;
 /** `place` is `repo:path:line`, and must be a line of the task's work. */
 export async function commentOn(workspace: Workspace, task: Task, place: string, text: string): Promise<void> {
   const [, name, typedPath, line] = /^([^:]+):(.+):([1-9]\d{0,8})$/s.exec(place) ?? [];
-  if (!name || !typedPath) throw new AuwaiError("usage", `"${place}" is not a place`, "write it as REPO:PATH:LINE");
-  if (task.status === "not_started") throw new AuwaiError("refused", `${task.id} has not started`, wayForward(task));
+  if (!name || !typedPath) throw new AuwaiError("bad_value", `"${place}" is not a place`, "write it as REPO:PATH:LINE");
+  if (task.status === "not_started")
+    throw new AuwaiError("wrong_status", `${task.id} has not started`, wayForward(task));
   const [repo, path] = [findRepo(workspace, name).name, posix.normalize(typedPath)];
 
   const lines = (await fileOfTask(workspace, task, repo, path))?.replace(/\r?\n$/, "").split(/\r?\n/);
   const quote = lines?.[Number(line) - 1];
   if (quote === undefined) {
     const problem = lines ? `has only ${plural(lines.length, "line")}` : "is not a file";
-    throw new AuwaiError("not_found", `${repo}:${path} ${problem} in ${task.id}`, `auwai task diff ${task.id}`);
+    throw new AuwaiError("no_file", `${repo}:${path} ${problem} in ${task.id}`, mention("task.diff", { id: task.id }));
   }
   addFeedback(stateOf(workspace), task.number, {
     kind: "comment",

@@ -33,7 +33,7 @@ interface Inclusion {
 export function includeFiles(workspace: Workspace, found: Task, names: readonly string[]): Promise<void> {
   return withTask(workspace, found, async (task, graph) => {
     const refusal = (): AuwaiError =>
-      new AuwaiError("refused", `cannot add files to ${task.id}: it is ${describeStatus(task)}`, wayForward(task));
+      new AuwaiError("wrong_status", `cannot add files to ${task.id}: it is ${describeStatus(task)}`, wayForward(task));
     if (hasAgent(task)) throw refusal();
     const inclusions: Inclusion[] = [];
     for (const name of names) inclusions.push(await inclusionOf(graph, task, name));
@@ -58,7 +58,7 @@ async function inclusionOf(graph: TaskGraph, task: Task, name: string): Promise<
   if (repo && committed.length + uncommitted.paths.length > 0)
     return { repo: repo.name, leaks: [...committed, ...uncommitted.leaks], paths: uncommitted.paths };
   throw new AuwaiError(
-    "not_found",
+    "no_file",
     `${displayPath(name)} is not left out of ${task.id}, and holds no secret in its commits`,
     `name it as REPO:PATH, as auwai task diff ${task.id} does; a file beside the repositories must be moved into one`,
   );

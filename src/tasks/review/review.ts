@@ -1,7 +1,7 @@
 // A reviewer's two answers.
 
 import { branchTip, changedPaths } from "../../base/git/index.ts";
-import { displayPath, someOf } from "../../base/index.ts";
+import { advise, displayPath, mention, someOf } from "../../base/index.ts";
 import { stateOf, type Workspace } from "../../workspace/index.ts";
 import {
   addFeedback,
@@ -53,7 +53,9 @@ export async function warnOfLaterEdits(workspace: Workspace, task: Task): Promis
     const edited = now && worktree.approvedCommit ? await changedPaths(repo, worktree.approvedCommit, now) : [];
     if (edited.length === 0) continue;
     workspace.host.warn(
-      `edits to ${someOf(edited.map(displayPath))} in ${repo.name} came after ${task.id} was approved, and are not part of it; to take them in: auwai task reject ${task.id}, then complete it`,
+      workspace.host.phrase(
+        advise`edits to ${someOf(edited.map(displayPath))} in ${repo.name} came after ${task.id} was approved, and are not part of it; to take them in: ${mention("task.reject", { id: task.id })}, then complete it`,
+      ),
     );
   }
 }

@@ -9,7 +9,7 @@ import {
   nestedRepositories,
   pendingChanges,
 } from "../../base/git/index.ts";
-import { AuwaiError, displayPath, someOf } from "../../base/index.ts";
+import { AuwaiError, advise, displayPath, offer, someOf } from "../../base/index.ts";
 import type { Workspace } from "../../workspace/index.ts";
 import type { Task } from "../graph/index.ts";
 import { byproductsOf, isPresent, type Located, locatedWorktrees } from "../worktrees/index.ts";
@@ -47,8 +47,8 @@ export async function refuseUnmergeableWork(workspace: Workspace, task: Task): P
   const unmergeable = (await Promise.all(located.map((each) => unmergeableWorkIn(each)))).flat();
   if (unmergeable.length === 0) return;
   throw new AuwaiError(
-    "refused",
+    "unmergeable_work",
     describe(task, unmergeable),
-    `in a submodule, commit and push; move a nested repository's .git away, and git rm --cached its folder if that was added; or approve it anyway: auwai task complete ${task.id} --force`,
+    advise`in a submodule, commit and push; move a nested repository's .git away, and git rm --cached its folder if that was added; or approve it anyway: ${offer("task.complete", { id: task.id, force: true })}`,
   );
 }

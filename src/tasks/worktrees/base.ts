@@ -1,8 +1,8 @@
 // The base: the branch that tasks start from and land on.
 
 import { aheadAndBehind, currentBranch, followOrigin, resolveCommit } from "../../base/git/index.ts";
-import { AuwaiError, allEnded, maskSecrets, plural } from "../../base/index.ts";
-import { commandFor, originOf, syncRepo, type Workspace } from "../../workspace/index.ts";
+import { type Advice, AuwaiError, advise, allEnded, maskSecrets, mention, plural } from "../../base/index.ts";
+import { mentionIn, originOf, syncRepo, type Workspace } from "../../workspace/index.ts";
 import type { Task } from "../graph/index.ts";
 import { type GitRepo, gitRepos, locatedWorktrees, reposOf } from "./repos.ts";
 
@@ -15,22 +15,22 @@ export function baseName({ base }: GitRepo): string {
 }
 
 /** How to give the repository, or the task that sees it so, another base. */
-function wayToOtherBase(workspace: Workspace, { base, member }: GitRepo): string {
-  if (base !== member.base) return "auwai task update ID --base BRANCH";
-  return commandFor(workspace, "add", maskSecrets(originOf(member)), "--base", "BRANCH");
+function wayToOtherBase(workspace: Workspace, { base, member }: GitRepo): Advice {
+  if (base !== member.base) return mention("task.update", { id: "ID", base: "BRANCH" });
+  return mentionIn(workspace, "workspace.add", { repos: [maskSecrets(originOf(member))], base: "BRANCH" });
 }
 
 export async function baseBranch(workspace: Workspace, repo: GitRepo): Promise<string> {
   const branch = repo.base ?? (await currentBranch(repo));
   if (branch) return branch;
-  throw new AuwaiError("refused", `${repo.name} has no base branch to merge into`, wayToOtherBase(workspace, repo));
+  throw new AuwaiError("wrong_base", `${repo.name} has no base branch to merge into`, wayToOtherBase(workspace, repo));
 }
 
 export async function baseTip(workspace: Workspace, repo: GitRepo): Promise<string> {
   const tip = await resolveCommit(repo, baseRef(repo));
   if (tip) return tip;
-  const hint = `make that branch or its first commit, or choose another base: ${wayToOtherBase(workspace, repo)}`;
-  throw new AuwaiError("refused", `${repo.name} has no commit on ${baseName(repo)} to work from`, hint);
+  const hint = advise`make that branch or its first commit, or choose another base: ${wayToOtherBase(workspace, repo)}`;
+  throw new AuwaiError("wrong_base", `${repo.name} has no commit on ${baseName(repo)} to work from`, hint);
 }
 
 /** The local tip. A clone of ours is updated first; of the user's checkout we only say when it is behind. */

@@ -8,7 +8,7 @@ export function refuseIfAnyWorking(workspace: Workspace): void {
   const working = new TaskGraph(workspace).all().find(hasAgent);
   if (!working) return;
   const message = `${working.id} ${JSON.stringify(working.title)} is still working`;
-  throw new AuwaiError("refused", message, wayForward(working));
+  throw new AuwaiError("agent_at_work", message, wayForward(working));
 }
 
 export function refuseIfRepoInUse(workspace: Workspace, repo: string): void {
@@ -24,7 +24,7 @@ export function refuseIfRepoInUse(workspace: Workspace, repo: string): void {
     );
   if (users.length > 0) {
     throw new AuwaiError(
-      "refused",
+      "in_use",
       `${repo} is in use by ${someOf(users.map(describeTask))}`,
       "merge or delete those tasks first",
     );

@@ -28,7 +28,7 @@ export { folderInTarget, taskFolder } from "./folders.ts";
 export { refuseIfAnyWorking, refuseIfRepoInUse } from "./guards.ts";
 export { allInputs, approvedWork, describeConflicts, directInputs } from "./inputs.ts";
 export { shareWork, takeInChildren } from "./integration.ts";
-export { describeLeftOut, leftOutOf, mayBeWork, nameOf, refuseIfLeftOut, remediesFor } from "./left-out.ts";
+export { describeLeftOut, leftOutOf, mayBeWork, nameOf, refuseIfLeftOut, waysToKeep } from "./left-out.ts";
 export { lfsContentOf, pushCommand, refuseMissingContent } from "./linked-content.ts";
 export {
   type Change,

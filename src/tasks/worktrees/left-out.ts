@@ -1,7 +1,7 @@
 // The files that an agent wrote and no commit holds, as a review names them.
 
 import { join } from "node:path";
-import { AuwaiError, displayPath, shellWord, someOf, statsOf } from "../../base/index.ts";
+import { AuwaiError, advise, displayPath, joinAdvice, mention, shellWord, someOf, statsOf } from "../../base/index.ts";
 import type { Workspace } from "../../workspace/index.ts";
 import type { Task } from "../graph/index.ts";
 import { folderOf, leftOutAfar, straysHere } from "./strays.ts";
@@ -41,7 +41,7 @@ export function describeLeftOut(file: LeftOut): string {
   return `${displayPath(nameOf(file))} (${why}${file.env === null ? "" : `, on ${file.env}`})`;
 }
 
-export function remediesFor(id: string, files: readonly LeftOut[]): string[] {
+export function waysToKeep(id: string, files: readonly LeftOut[]): string[] {
   const here = files.filter(({ repo, env }) => repo !== null && env === null);
   const example = here.find(mayBeWork) ?? here[0];
   return [
@@ -55,8 +55,14 @@ export function refuseIfLeftOut(workspace: Workspace, task: Task): void {
   const files = leftOutOf(workspace, task).filter(mayBeWork);
   if (files.length === 0) return;
   throw new AuwaiError(
-    "refused",
+    "files_left_out",
     `${task.id} needs a person's review, since no commit holds ${someOf(files.map(describeLeftOut), 20)}`,
-    [...remediesFor(task.id, files), `a person can approve it as it is: auwai task complete ${task.id}`].join("; "),
+    joinAdvice(
+      [
+        ...waysToKeep(task.id, files),
+        advise`a person can approve it as it is: ${mention("task.complete", { id: task.id })}`,
+      ],
+      "; ",
+    ),
   );
 }

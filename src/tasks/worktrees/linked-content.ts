@@ -12,7 +12,7 @@ import {
   pushOmitsLfs,
   usesLfs,
 } from "../../base/git/index.ts";
-import { AuwaiError, displayPath, shellWord, someOf } from "../../base/index.ts";
+import { AuwaiError, advise, displayPath, offer, shellWord, someOf } from "../../base/index.ts";
 import type { Workspace } from "../../workspace/index.ts";
 import type { Task } from "../graph/index.ts";
 import type { GitRepo } from "./repos.ts";
@@ -41,9 +41,9 @@ export async function refuseMissingContent(
 ): Promise<void> {
   const { repo, from, to } = range;
   const refuse = (problem: string, remedy: string): never => {
-    const [id, command] = [tasks[0]?.id, doing === "merge" ? "merge" : "pr"];
-    const hint = `${remedy}; or go on without: auwai task ${command} ${id} --force`;
-    throw new AuwaiError("refused", `cannot ${doing} ${id}: ${problem}`, hint);
+    const { id } = tasks[0] as Task;
+    const hint = advise`${remedy}; or go on without: ${offer(doing === "merge" ? "task.merge" : "task.pr", { id, force: true })}`;
+    throw new AuwaiError("missing_content", `cannot ${doing} ${id}: ${problem}`, hint);
   };
   const name = (path: string): string => displayPath(`${repo.name}:${path}`);
   const { missing } = await lfsContentOf(range);

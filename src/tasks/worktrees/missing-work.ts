@@ -2,8 +2,8 @@
 // Going on without it would approve and merge a task that holds nothing.
 
 import { branchTip, listBranches, remoteOf, resolveCommit } from "../../base/git/index.ts";
-import { AuwaiError, shellWord, someOf } from "../../base/index.ts";
-import { commandFor, stateOf, type Workspace } from "../../workspace/index.ts";
+import { AuwaiError, advise, mention, phrase, shellWord, someOf } from "../../base/index.ts";
+import { addingRepo, stateOf, type Workspace } from "../../workspace/index.ts";
 import type { Task } from "../graph/index.ts";
 import { type GitRepo, gitRepos, type Located } from "./repos.ts";
 import { type WorktreeRecord, worktreesOf } from "./worktree-store.ts";
@@ -20,9 +20,9 @@ export async function lacksWork(task: Task, { repo, worktree }: Located): Promis
 
 export async function missingWork({ id, branch, status }: Task, repo: GitRepo): Promise<AuwaiError> {
   const fetch = branch ? `fetch it: ${await fetchCommand(repo, [branch])}` : "fetch it from where it was done";
-  const reopen = status === "complete" ? `auwai task reject ${id}, then ` : "";
-  const hint = `${fetch}; or, if it is lost: ${reopen}auwai task start ${id} --anew`;
-  return new AuwaiError("not_found", `${repo.name} lacks the work of ${id}`, hint);
+  const reopen = status === "complete" ? advise`${mention("task.reject", { id })}, then ` : "";
+  const hint = advise`${fetch}; or, if it is lost: ${reopen}${mention("task.start", { id, anew: true })}`;
+  return new AuwaiError("no_work", `${repo.name} lacks the work of ${id}`, hint);
 }
 
 /** For each repository that lacks branches of unmerged tasks. */
@@ -52,7 +52,7 @@ async function fetchCommand(repo: GitRepo, branches: readonly string[]): Promise
 export function warnOfWorkLeftOut(workspace: Workspace, task: Task): void {
   for (const { repo } of worktreesOf(workspace, task)) {
     if (workspace.repos.some(({ name }) => name === repo)) continue;
-    const remedy = commandFor(workspace, "add", "PATH", "--name", repo);
+    const remedy = phrase(addingRepo(workspace, repo));
     workspace.host.warn(`the work of ${task.id} in ${repo} is left out, since that is not in the workspace: ${remedy}`);
   }
 }

@@ -2,7 +2,7 @@
 // that base, never as an input.
 
 import { resolveCommit, workMissingFrom } from "../../base/git/index.ts";
-import { AuwaiError, shellWord } from "../../base/index.ts";
+import { type Advice, AuwaiError, advise, offer, type Step } from "../../base/index.ts";
 import type { Workspace } from "../../workspace/index.ts";
 import { lineage, reachableFrom, type Task, type TaskGraph } from "../graph/index.ts";
 import { baseName, freshBaseTip } from "./base.ts";
@@ -23,17 +23,17 @@ function clashes(workspace: Workspace, task: Task, input: Task): boolean {
   return input.mergedAt === null && worktreesOf(workspace, input).some(({ approvedFiles }) => approvedFiles.length > 0);
 }
 
-function sameBaseCommand(graph: TaskGraph, task: Task, input: Task): string {
-  return `auwai task update ${(lineage(graph, task).at(-1) ?? task).id} --base ${shellWord(input.base ?? "")}`;
+function toSameBase(graph: TaskGraph, task: Task, input: Task): Step {
+  return offer("task.update", { id: (lineage(graph, task).at(-1) ?? task).id, base: input.base ?? "" });
 }
 
 function describeBase({ base }: Task): string {
   return base === null ? "the repositories' own base" : `the base ${base}`;
 }
 
-function clash(task: Task, input: Task, remedy: string): AuwaiError {
+function clash(task: Task, input: Task, remedy: Advice): AuwaiError {
   const message = `a task on ${describeBase(task)} cannot take the work of ${input.id}, which is on ${describeBase(input)}`;
-  return new AuwaiError("refused", message, `${remedy}, or do without the dependency`);
+  return new AuwaiError("wrong_base", message, advise`${remedy}, or do without the dependency`);
 }
 
 function familyOf(graph: TaskGraph, task: Task): Task[] {
@@ -51,7 +51,7 @@ export function refuseMixedBases(graph: TaskGraph, task: Task): void {
 export function warnOfDependentsLeftBehind(graph: TaskGraph, task: Task): void {
   for (const input of familyOf(graph, task)) {
     for (const dependent of graph.dependents(input).filter((each) => clashes(graph.workspace, each, input))) {
-      const remedy = sameBaseCommand(graph, dependent, input);
+      const remedy = graph.workspace.host.phrase(toSameBase(graph, dependent, input));
       graph.workspace.host.warn(`${dependent.id} depends on ${input.id}, and now needs the same base: ${remedy}`);
     }
   }
@@ -63,7 +63,7 @@ export async function inputsOnSameBase(graph: TaskGraph, task: Task): Promise<Ta
   const inputs = allInputs(graph, task);
   const others = inputs.filter((input) => !sharesBase(workspace, task, input));
   for (const input of others) {
-    const remedy = `give both the same base: ${sameBaseCommand(graph, task, input)}`;
+    const remedy = advise`give both the same base: ${toSameBase(graph, task, input)}`;
     if (clashes(workspace, task, input)) throw clash(task, input, remedy);
     const names = reposOf(workspace, task).map(({ name }) => name);
     for (const { repo, worktree } of await locatedWorktrees(workspace, input)) {
@@ -72,7 +72,7 @@ export async function inputsOnSameBase(graph: TaskGraph, task: Task): Promise<Ta
       if (!commit || (await workMissingFrom(repo, await freshBaseTip(workspace, ours), [commit])).length === 0)
         continue;
       throw new AuwaiError(
-        "refused",
+        "wrong_base",
         `${task.id} needs the work of ${input.id}, which ${baseName(ours)} in ${repo.name} lacks: it was merged into ${baseName(repo)}`,
         `merge ${baseName(repo)} into ${baseName(ours)}, or do without the dependency`,
       );

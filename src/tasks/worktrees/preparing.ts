@@ -72,7 +72,7 @@ async function listedFiles({ target }: Workspace, repo: GitRepo): Promise<string
   const refuseOver = (items: readonly string[], most: number, what: string): void => {
     if (items.length <= most) return;
     const message = `${list} ${what}: ${formatNumber(items.length)}, and the limit is ${formatNumber(most)}`;
-    throw new AuwaiError("invalid", message, "list less, and let a setup command install packages");
+    throw new AuwaiError("past_limit", message, "list less, and let a setup command install packages");
   };
 
   const patterns = readTextUpTo(MAX_LIST_MIB, list, "use fewer, wider patterns")

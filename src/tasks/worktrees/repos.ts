@@ -2,8 +2,8 @@
 
 import { isAbsolute, relative } from "node:path";
 import { locateRepository, type Repository } from "../../base/git/index.ts";
-import { AuwaiError, canonical, isFolder, isInside } from "../../base/index.ts";
-import { commandFor, findRepo, type Member, remoteCheckoutOf, type Workspace } from "../../workspace/index.ts";
+import { AuwaiError, advise, canonical, isFolder, isInside } from "../../base/index.ts";
+import { findRepo, type Member, mentionIn, offerIn, remoteCheckoutOf, type Workspace } from "../../workspace/index.ts";
 import type { Task } from "../graph/index.ts";
 import { type Worktree, worktreesOf } from "./worktree-store.ts";
 
@@ -28,9 +28,9 @@ function workRepos(workspace: Workspace): readonly Member[] {
   const [only, ...others] = repos;
   if (only && others.length === 0 && isFolder(checkout)) return [{ ...only, path: checkout, url: undefined }];
   throw new AuwaiError(
-    "not_found",
+    "no_repository",
     `the working directory ${checkout} is not a checkout of one of the workspace's repositories`,
-    commandFor(workspace, "update", "--working-directory", "PATH"),
+    mentionIn(workspace, "workspace.update", { workingDirectory: "PATH" }),
   );
 }
 
@@ -59,18 +59,18 @@ export async function gitRepos(workspace: Workspace, task?: Pick<Task, "base">):
 
 /** The one of `repos` that is to give `member` a worktree. */
 export function repoForWorktree(workspace: Workspace, repos: readonly GitRepo[], { name }: Member): GitRepo {
-  const inPlace = `or let agents work in place: ${commandFor(workspace, "update", "--no-worktrees")}`;
+  const inPlace = advise`or let agents work in place: ${offerIn(workspace, "workspace.update", { worktrees: false })}`;
   const repo = repos.find((each) => each.name === name);
   if (!repo) {
     const message = `${name} is not a git repository, so it can have no worktree`;
-    throw new AuwaiError("refused", message, `run git init there, ${inPlace}`);
+    throw new AuwaiError("unsupported", message, advise`run git init there, ${inPlace}`);
   }
   const twin = repos.find((each) => each !== repo && each.commonDir === repo.commonDir);
   if (!twin) return repo;
   throw new AuwaiError(
-    "refused",
+    "unsupported",
     `${name} and ${twin.name} are parts of one git repository, where a task's branch can have only one worktree`,
-    `put ${repo.path} in the workspace instead of the two, ${inPlace}`,
+    advise`put ${repo.path} in the workspace instead of the two, ${inPlace}`,
   );
 }
 

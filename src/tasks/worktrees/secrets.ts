@@ -2,9 +2,19 @@
 
 import { type Leak, leaksIn, MAX_SCANNED_BYTES } from "../../base/file-kinds/index.ts";
 import { askGit, type GitFolder, git, readBlobs, splitNul, tryGit, versionsIn } from "../../base/git/index.ts";
-import { AuwaiError, type Database, digest, displayPath, groupBy, shellWord, someOf } from "../../base/index.ts";
+import {
+  AuwaiError,
+  advise,
+  type Database,
+  digest,
+  displayPath,
+  groupBy,
+  joinAdvice,
+  offer,
+  someOf,
+} from "../../base/index.ts";
 import { stateOf, type Workspace } from "../../workspace/index.ts";
-import type { Task } from "../graph/index.ts";
+import { anotherAttempt, type Task } from "../graph/index.ts";
 import type { GitRepo } from "./repos.ts";
 
 /** A commit's message goes by the start of the commit's id, in place of a path. */
@@ -71,17 +81,15 @@ export async function refuseSecrets(
   const places = [...commits].map(([path, commit]) =>
     path === commit ? `the message of ${repo.name}:${commit}` : `${displayPath(`${repo.name}:${path}`)} (${commit})`,
   );
-  const files = [...commits.keys()].map((path) => shellWord(`${repo.name}:${path}`)).slice(0, 20);
-  const reopen = status === "complete" ? `auwai task reject ${id}, then ` : "";
+  const files = [...commits.keys()].map((path) => `${repo.name}:${path}`).slice(0, 20);
   const remedies = [
-    `have it taken out of every commit: ${reopen}auwai task start ${id} --notes "Rewrite your commits without the secret"`,
-    doing === "merge" && `if a later commit removed it: auwai task merge ${id} --squash`,
-    `if it is no secret: auwai task include ${id} ${files.join(" ")}`,
+    advise`have it taken out of every commit: ${anotherAttempt({ id, status }, { notes: "Rewrite your commits without the secret" })}`,
+    doing === "merge" && advise`if a later commit removed it: ${offer("task.merge", { id, squash: true })}`,
+    advise`if it is no secret: ${offer("task.include", { id, files })}`,
   ];
   throw new AuwaiError(
-    "refused",
+    "secret_found",
     `cannot ${doing} ${id}: its commits hold what looks like a secret, in ${someOf(places, 20)}`,
-    remedies.filter(Boolean).join("; "),
-    { reason: "secret_found" },
+    joinAdvice(remedies, "; "),
   );
 }

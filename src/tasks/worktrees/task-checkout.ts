@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { AuwaiError, isFolder, removeIfEmpty } from "../../base/index.ts";
-import { commandFor, obtainRepo, type Workspace } from "../../workspace/index.ts";
+import { mentionIn, obtainRepo, type Workspace } from "../../workspace/index.ts";
 import type { Task, TaskGraph, Tips } from "../graph/index.ts";
 import { prepareForTaskFolder, taskFolder } from "./folders.ts";
 import { warnOfWorkLeftOut } from "./missing-work.ts";
@@ -51,8 +51,8 @@ export async function withTaskCheckout<T>(
       : await inWorktrees(graph, task, merging, undo);
     const cwd = join(taskCheckout.cwd, startSubfolder(workspace, reposOf(workspace, task)), ".");
     if (isFolder(cwd)) return await use({ ...taskCheckout, cwd });
-    const hint = commandFor(workspace, "update", "--working-directory", "SUBFOLDER");
-    throw new AuwaiError("not_found", `the working directory ${cwd} does not exist`, hint);
+    const hint = mentionIn(workspace, "workspace.update", { workingDirectory: "SUBFOLDER" });
+    throw new AuwaiError("no_file", `the working directory ${cwd} does not exist`, hint);
   } catch (error) {
     for (const step of undo.reverse()) await step();
     throw error;

@@ -21,7 +21,17 @@ import {
   unfinishedOperation,
   worktreeHead,
 } from "../../base/git/index.ts";
-import { AuwaiError, allEnded, displayPath, fingerprint, shellWord, someOf } from "../../base/index.ts";
+import {
+  AuwaiError,
+  advise,
+  allEnded,
+  displayPath,
+  fingerprint,
+  mention,
+  offer,
+  shellWord,
+  someOf,
+} from "../../base/index.ts";
 import type { Workspace } from "../../workspace/index.ts";
 import { type Task, TaskGraph, type Tips } from "../graph/index.ts";
 import { byproductsOf, settleKilledRun } from "./byproducts.ts";
@@ -158,8 +168,8 @@ export function refuseIfUnresolved(workspace: Workspace, task: Task): void {
   const [what, remedy] = allMarked
     ? ["conflict markers", "edit them"]
     : ["conflicts", "settle them with git add or git rm"];
-  const hint = `${remedy} in the worktree, or let the agent go on: auwai task start ${task.id}`;
-  throw new AuwaiError("refused", `${what} remain in ${someOf(files, 20)}`, hint);
+  const hint = advise`${remedy} in the worktree, or let the agent go on: ${offer("task.start", { id: task.id })}`;
+  throw new AuwaiError("conflict", `${what} remain in ${someOf(files, 20)}`, hint);
 }
 
 /** Work that went on from the branch's tip under another name is brought back. Anything else needs a person. */
@@ -167,8 +177,8 @@ async function headOnBranch(task: Task, worktree: Worktree): Promise<Head> {
   const { id, branch } = task;
   const head = await worktreeHead(worktree);
   if (!head || branch === null) {
-    const hint = `move aside what is left of it; auwai task start ${id} makes it again from its branch`;
-    throw new AuwaiError("refused", `${worktree.path} is no longer a git worktree`, hint);
+    const hint = advise`move aside what is left of it; ${mention("task.start", { id })} makes it again from its branch`;
+    throw new AuwaiError("repository_state", `${worktree.path} is no longer a git worktree`, hint);
   }
   if (isAtHooks(head.gitDir)) {
     await returnFromHooks(worktree, head.gitDir, branch);
@@ -178,14 +188,14 @@ async function headOnBranch(task: Task, worktree: Worktree): Promise<Head> {
   const operation = await unfinishedOperation(worktree, head);
   if (operation && (operation !== "merge" || head.branch !== branch)) {
     const hint = `finish or abort it: ${gitThere} status`;
-    throw new AuwaiError("refused", `${worktree.path} is in the middle of a ${operation}`, hint);
+    throw new AuwaiError("repository_state", `${worktree.path} is in the middle of a ${operation}`, hint);
   }
   if (head.branch === branch) return head;
 
   const tip = await branchTip(worktree, branch);
   if (tip && !(await isAncestor(worktree, tip, head.commit))) {
     throw new AuwaiError(
-      "refused",
+      "repository_state",
       `${worktree.path} is on ${head.branch ?? "a detached HEAD"}, which lacks commits of ${branch}`,
       `to keep both: ${gitThere} switch ${branch} && ${gitThere} merge ${head.commit}`,
     );

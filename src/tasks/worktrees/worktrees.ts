@@ -12,9 +12,9 @@ import {
   combine,
   removeWorktree,
 } from "../../base/git/index.ts";
-import { AuwaiError, allEnded, shellWord } from "../../base/index.ts";
+import { AuwaiError, advise, allEnded, shellWord } from "../../base/index.ts";
 import { obtainRepo, stateOf, type Workspace } from "../../workspace/index.ts";
-import { lineage, saveNames, type Task, type TaskGraph, type Tips } from "../graph/index.ts";
+import { anotherAttempt, lineage, saveNames, type Task, type TaskGraph, type Tips } from "../graph/index.ts";
 import { baseBranchIn, baseName, describeCheckout, freshBaseTip } from "./base.ts";
 import { reserveBranch } from "./branches.ts";
 import { makeWayFor } from "./byproducts.ts";
@@ -109,11 +109,10 @@ async function startingCommit(graph: TaskGraph, task: Task, repo: GitRepo): Prom
 export function refuseConflicts({ id, status }: Task, { steps }: WorktreePlan): void {
   const conflicts = steps.flatMap(({ repo, conflicts }) => describeConflicts(repo.name, conflicts));
   if (conflicts.length === 0) return;
-  const reopen = status === "complete" ? `auwai task reject ${id}, then ` : "";
   throw new AuwaiError(
-    "refused",
+    "conflict",
     `the inputs of ${id} conflict, at ${conflicts.join("; ")}`,
-    `let its agent resolve that: ${reopen}auwai task start ${id} --resolve`,
+    advise`let its agent resolve that: ${anotherAttempt({ id, status }, { resolve: true })}`,
   );
 }
 
@@ -176,12 +175,12 @@ async function checkOut(
   prepareForTaskFolder(workspace, dirname(path));
   if (known?.stage === "planned") rmSync(path, { recursive: true, force: true });
   if (existsSync(path)) {
-    throw new AuwaiError("refused", `${path} is in the way of a worktree`, "move it aside, then try again");
+    throw new AuwaiError("already_exists", `${path} is in the way of a worktree`, "move it aside, then try again");
   }
   const user = hasBranch && (await checkoutOf(repo, branch));
   if (user) {
     const hint = `free it, then try again: git -C ${shellWord(user.path)} switch --detach`;
-    throw new AuwaiError("refused", `${branch} is checked out at ${user.path}`, hint);
+    throw new AuwaiError("in_use", `${branch} is checked out at ${user.path}`, hint);
   }
   if (known && !hasBranch) {
     await removeWorktree(repo, path);

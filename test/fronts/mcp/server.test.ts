@@ -3,9 +3,10 @@ import { createInterface } from "node:readline";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import { expect, onTestFinished, test } from "vitest";
+import { advise, mention, mentionField, offer, offerAgain, remediesIn } from "../../../src/base/index.ts";
 import { offersFor } from "../../../src/fronts/mcp/offer.ts";
 import { createServer } from "../../../src/fronts/mcp/server.ts";
-import { reword } from "../../../src/fronts/mcp/wording.ts";
+import { phraseFor, toolCallsFor } from "../../../src/fronts/mcp/wording.ts";
 import { functions, referenceTokens } from "../../support/reading.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 import { connect } from "./client.ts";
@@ -125,20 +126,39 @@ test("a slow call is answered in time, and a page that came too late earns nothi
   await expect.poll(async () => (await box.call("finding.list", {})).findings).toHaveLength(1);
 });
 
+const id = "a-2";
+
 test.each([
-  ["auwai task diff a-2, then auwai task complete a-2", 'task_diff {"id":"a-2"}, then task_complete {"id":"a-2"}'],
-  ["auwai task reject a-2, then complete it", 'task_reject {"id":"a-2"}, then complete it'],
-  ["auwai task update a-1 --can-decompose", 'task_update {"id":"a-1","canDecompose":true}'],
-  ["auwai finding list --all shows their ids", 'finding_list {"all":true} shows their ids'],
-  ["auwai workspace search --workspace 'it'\\''s, here' WORDS", `search {"workspace":"it's, here","query":"WORDS"}`],
   [
-    "auwai workspace fullread next --workspace a; or pass --refresh",
-    'fullread_next {"workspace":"a"}; or pass "refresh"',
+    'task_diff {"id":"a-2"}, then task_complete {"id":"a-2"}',
+    advise`${mention("task.diff", { id })}, then ${offer("task.complete", { id })}`,
   ],
-  ["auwai task resume a-2", 'task_send {"id":"a-2","text":"TEXT"}'],
-  ["auwai task merge a-2 --force", "auwai task merge a-2 --force"],
-  ["auwai workspace add PATH --workspace a", "auwai workspace add PATH --workspace a"],
-  ["git -C /a diff --stat", "git -C /a diff --stat"],
-])("the hint %s is put in terms of tools, where there are any", (hint, reworded) => {
-  expect(reword(offersFor("user", false), hint)).toBe(reworded);
+  ['task_reject {"id":"a-2","notes":"WHY"}', offer("task.reject", { id }, { notes: "WHY" })],
+  ['task_update {"id":"a-2","canDecompose":true}', offer("task.update", { id, canDecompose: true })],
+  [
+    `search {"workspace":"it's, here","query":"WORDS"}`,
+    mention("workspace.search", { workspace: "it's, here", query: "WORDS" }),
+  ],
+  ['pass "refresh"', advise`pass ${offerAgain({ refresh: true })}`],
+  ['pass "cursor": 0', advise`pass ${mentionField("cursor", 0)}`],
+  ['task_send {"id":"a-2","text":"TEXT"}', offer("task.resume", { id })],
+  ["auwai task merge a-2 --force", offer("task.merge", { id, force: true })],
+  ["auwai task diff a-2 is only a title", "auwai task diff a-2 is only a title"],
+])("advice is put in terms of tools, where there are any: %s", (text, advice) => {
+  expect(phraseFor(offersFor("user", false), advice)).toBe(text);
+});
+
+test("a remedy becomes a tool call only for a role that may make it", () => {
+  const remedies = remediesIn([
+    offer("task.start", { id }),
+    offer("task.complete", { id, force: true }),
+    offer("task.merge", { id }),
+  ]);
+  const start = { name: "task_start", arguments: { id } };
+  expect(toolCallsFor(offersFor("user", true), remedies)).toEqual([
+    start,
+    { name: "task_complete", arguments: { id, force: true } },
+  ]);
+  expect(toolCallsFor(offersFor("orchestrator", true), remedies)).toEqual([start]);
+  expect(toolCallsFor(offersFor("worker", true), remedies)).toEqual([]);
 });

@@ -23,7 +23,7 @@ function findSdk({ home }: Host): string | undefined {
 export function missingSdk(host: Host): AuwaiError | undefined {
   if (findSdk(host)) return undefined;
   const hint = `npm install --prefix ${shellWord(join(host.home, "temporal"))} ${SDK}@${SDK_VERSION}`;
-  return new AuwaiError("not_found", "a fleet needs the Temporal SDK, which is not installed", hint);
+  return new AuwaiError("no_program", "a fleet needs the Temporal SDK, which is not installed", hint);
 }
 
 export function loadTemporal(host: Host): Temporal {
@@ -41,7 +41,7 @@ export function connectionOf({ env }: Host, settings: TemporalSettings): Connect
   const { address, namespace, tlsCa, tlsCert, tlsKey, tlsServerName, apiKeyVariable } = settings;
   const apiKey = env[apiKeyVariableOf(settings)]?.trim() || undefined;
   if (apiKeyVariable && !apiKey)
-    throw new AuwaiError("not_found", `${apiKeyVariable} is not set`, "export Temporal's API key under that name");
+    throw new AuwaiError("no_match", `${apiKeyVariable} is not set`, "export Temporal's API key under that name");
   const tls = {
     ...(tlsCa && { ca: readFileSync(tlsCa) }),
     ...(tlsCert && tlsKey && { cert: readFileSync(tlsCert), key: readFileSync(tlsKey) }),

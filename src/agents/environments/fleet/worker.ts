@@ -46,8 +46,7 @@ export async function runWorker(
   const jobFolders = join(folder, "jobs");
   mkdirSync(jobFolders, { recursive: true });
   const release = tryLock(join(folder, "lock"));
-  if (!release)
-    throw new AuwaiError("refused", `the worker ${name} is already running`, "give this one another --name");
+  if (!release) throw new AuwaiError("busy", `the worker ${name} is already running`, "give this one another --name");
 
   const state = (): WorkerState => ({ name, queue, capacity, attempts: placesTaken(jobFolders) });
   const duties = dutiesOf(name, folder, agentVariables(host.env, options));

@@ -25,7 +25,7 @@ export async function reservePorts(owner: string): Promise<{ first: number; rele
     if (probes.every(Boolean)) return { first, release: () => close(claim) };
     await close(claim);
   }
-  throw new AuwaiError("failed", `no ${BLOCK_SIZE} ports in a row are free`, "stop some tasks or servers first");
+  throw new AuwaiError("system_failed", `no ${BLOCK_SIZE} ports in a row are free`, "stop some tasks or servers first");
 }
 
 /** Undefined when the port is taken. Where listening is forbidden altogether there is nothing to compete for. */

@@ -123,7 +123,7 @@ export class Link {
       throw this.lost ?? unreachable(this.name, messageOf(error));
     }
     if (!reply.error) return reply.result;
-    throw new AuwaiError("failed", `in ${this.name}: ${reply.error.message}`, String(reply.error.hint));
+    throw new AuwaiError("environment_failed", `in ${this.name}: ${reply.error.message}`, String(reply.error.hint));
   }
 
   /** A stream in both directions. If the link is lost, it closes. */

@@ -33,12 +33,12 @@ export async function greet(
   });
   if (version !== acp.PROTOCOL_VERSION) {
     const message = `the agent speaks version ${version} of its protocol, and Auwai version ${acp.PROTOCOL_VERSION}`;
-    throw new AuwaiError("refused", message, "upgrade the older of the two");
+    throw new AuwaiError("unsupported", message, "upgrade the older of the two");
   }
   const remote = servers.find((server) => "url" in server);
   if (remote && !can.mcpCapabilities?.http) {
     const hint = "give the persona a program for that server, in place of its address";
-    throw new AuwaiError("refused", `the agent cannot reach the MCP server ${remote.name} over HTTP`, hint);
+    throw new AuwaiError("unsupported", `the agent cannot reach the MCP server ${remote.name} over HTTP`, hint);
   }
   return can;
 }
@@ -115,7 +115,7 @@ function unknownModel(model: string, option: acp.SessionConfigOption | undefined
         )}`
       : "";
   const message = `the agent does not take the model ${model}: ${shorten(cause.message, 500)}`;
-  return new AuwaiError("refused", message, `unset the persona's model with --model ''${offered}`, { cause });
+  return new AuwaiError("unsupported", message, `unset the persona's model with --model ''${offered}`, { cause });
 }
 
 function toMcpServer(server: ToolServer): acp.McpServer {

@@ -85,5 +85,5 @@ function parse(line: string): AnyMessage | undefined {
 }
 
 function breach(what: string): AuwaiError {
-  return new AuwaiError("invalid", `the agent ${what}`, "check that its program speaks the Agent Client Protocol");
+  return new AuwaiError("malformed", `the agent ${what}`, "check that its program speaks the Agent Client Protocol");
 }

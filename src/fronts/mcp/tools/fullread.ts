@@ -8,10 +8,10 @@ import { type Call, tool } from "../tool.ts";
 const RECEIPT = "The receipt codes of the page that you got last";
 
 /** The operation has fitted the page, and will credit all of it. So it is refused rather than cut. */
-function printSource(page: Page, next: string | null, { bounds, reword }: Call<unknown>): string {
-  const text = printPage({ ...page, remarks: page.remarks?.map(reword), next });
+function printSource(page: Page, next: string | null, { bounds }: Call<unknown>): string {
+  const text = printPage({ ...page, next });
   if (fits(printable(text), bounds)) return text;
-  throw new AuwaiError("refused", "the page does not fit in a reply", "start the server with a larger --max-bytes");
+  throw new AuwaiError("too_small", "the page does not fit in a reply", "start the server with a larger --max-bytes");
 }
 
 function afterRead({ more, cursor, chunks }: Page): string | null {
@@ -21,8 +21,7 @@ function afterRead({ more, cursor, chunks }: Page): string | null {
 }
 
 /** Reports hold paths, but nobody's prose. */
-const report = (text: string, { reword }: Call<unknown>): string =>
-  text.replace(" (--json lists each)", "").replace(/^Next: .*/m, reword);
+const report = (text: string): string => text.replace(" (--json lists each)", "");
 
 export const fullreadTools = [
   tool({
@@ -39,7 +38,7 @@ export const fullreadTools = [
       refresh: "Follow changed files",
       force: "Clear coverage",
     },
-    print: (plan, call) => report(printPlan(plan), call),
+    print: (plan) => report(printPlan(plan)),
   }),
   tool({
     name: "fullread_next",
@@ -48,7 +47,7 @@ export const fullreadTools = [
     role: "worker",
     effect: "adds",
     fields: { claim: "Your name, to lease it" },
-    print: (next, call) => report(printNext(next), call),
+    print: (next) => report(printNext(next)),
   }),
   tool({
     name: "fullread_read",
@@ -58,7 +57,7 @@ export const fullreadTools = [
     effect: "reads",
     fields: { segment: "Such as read-1", cursor: "", receipt: RECEIPT },
     supply: ({ bounds }) => aboveFooter(bounds),
-    print: (page, call) => printSource(page, page.next && call.reword(page.next), call),
+    print: (page, call) => printSource(page, page.next, call),
   }),
   tool({
     name: "fullread_done",
@@ -67,8 +66,8 @@ export const fullreadTools = [
     role: "reader",
     effect: "adds",
     fields: { segment: "", summary: "What it holds, for someone who will not see it", receipt: RECEIPT },
-    print: ({ segment, next }, { offers, reword }) =>
-      lines(`Closed ${segment.id}.`, offers("fullread_next") && `Next: ${reword(next)}`),
+    print: ({ segment, next }, { offers }) =>
+      lines(`Closed ${segment.id}.`, offers("fullread_next") && `Next: ${next}`),
   }),
   tool({
     name: "fullread_status",
@@ -77,7 +76,7 @@ export const fullreadTools = [
     role: "worker",
     effect: "reads",
     fields: {},
-    print: (status, call) => report(paragraphs(printVerdict(status), printStatus(status)), call),
+    print: (status) => report(paragraphs(printVerdict(status), printStatus(status))),
   }),
   tool({
     name: "read",

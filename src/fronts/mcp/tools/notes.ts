@@ -28,7 +28,7 @@ function printNotes(noun: string, notes: readonly Shown[], { own, bounds }: Call
   }
   const note = notes.find((each) => each.id === id.toUpperCase());
   if (note) return pageOfText(`${QUOTED}\n${printNote(note)}`, cursor, bounds);
-  throw new AuwaiError("not_found", `there is no ${noun} "${id}"`, 'leave out "id" to list them');
+  throw new AuwaiError("no_note", `there is no ${noun} "${id}"`, 'leave out "id" to list them');
 }
 
 const posting = { role: "reader", effect: "adds", print: printPosted } as const;

@@ -36,8 +36,7 @@ export const readingTools = [
     fields: { repos: "", maxTokens: "", format: "" },
     own: { cursor: "" },
     supply: onePage,
-    print: ({ text }, { own, bounds, reword }) =>
-      pageOfText(text.replace(/(?<=^| %% )Left out: .*/m, reword), own.cursor ?? 0, bounds),
+    print: ({ text }, { own, bounds }) => pageOfText(text, own.cursor ?? 0, bounds),
   }),
   tool({
     name: "brief",
@@ -48,11 +47,9 @@ export const readingTools = [
     fields: { task: "Rank notes for this task", maxTokens: "" },
     own: { cursor: "" },
     supply: onePage,
-    print({ text }, { own, bounds, reword }) {
-      const reworded = text
-        .replace(/^ {4}auwai .*/gm, reword)
-        .replace(/^Left out for room: .*/m, '$& Raise "maxTokens" to see more.');
-      return pageOfText(reworded, own.cursor ?? 0, bounds);
+    print({ text }, { own, bounds }) {
+      const advised = text.replace(/^Left out for room: .*/m, '$& Raise "maxTokens" to see more.');
+      return pageOfText(advised, own.cursor ?? 0, bounds);
     },
   }),
 ];

@@ -1,5 +1,5 @@
 // Tasks as a model sees them: short, with what others wrote quoted, and the next step as a call.
-import { indent, largestFitting, printable, shorten, someOf } from "../../../base/index.ts";
+import { indent, largestFitting, mention, printable, shorten, someOf } from "../../../base/index.ts";
 import type { ResultOf, TaskDetail, TaskView, taskWait } from "../../../ops/index.ts";
 import { describeStatus } from "../../../tasks/graph/index.ts";
 import { lines, nextStep, paragraphs, printRequest, printTask, remarks } from "../../text/index.ts";
@@ -18,10 +18,10 @@ export function printRow(task: TaskView): string {
 }
 
 /** Only for one who has the tools to act on it. */
-function nextCall(task: TaskDetail, { offers, reword }: Call<unknown>): string | false {
+function nextCall(task: TaskDetail, { offers, phrase }: Call<unknown>): string | false {
   if (!offers("task_start")) return false;
-  const step = task.status === "working" ? `task_wait {"ids":["${task.id}"]}` : nextStep(task);
-  return step && reword(step);
+  const step = task.status === "working" ? mention("task.wait", { ids: [task.id] }) : nextStep(task);
+  return step && phrase(step);
 }
 
 export function printOutcome(task: TaskDetail, call: Call<unknown>): string {

@@ -53,13 +53,13 @@ export async function capture(clone: GitFolder, everything: boolean): Promise<Ca
   if (isOurs ? branch === null : !head && readdirSync(clone.path).every((name) => name === ".git")) return null;
   if (!isOurs)
     throw new AuwaiError(
-      "refused",
+      "repository_state",
       `${clone.path} is no longer the clone that Auwai made`,
       "copy what you need from it, and remove it",
     );
   if (!head || branch === null)
     throw new AuwaiError(
-      "refused",
+      "repository_state",
       `${clone.path} has no commit checked out`,
       `run this in it: git symbolic-ref HEAD ${shellWord(`refs/heads/${branch}`)}`,
     );

@@ -144,7 +144,7 @@ async function returnToBranch(clone: GitFolder): Promise<void> {
 async function makeStore(store: GitFolder, { objectFormat, seed }: NewClone): Promise<void> {
   if (seed && !isFolder(seed)) {
     const hint = "auwai workspace update --working-directory PATH";
-    throw new AuwaiError("not_found", `the working directory ${seed} does not exist`, hint);
+    throw new AuwaiError("no_file", `the working directory ${seed} does not exist`, hint);
   }
   mkdirSync(store.path, { recursive: true });
   await git(store, ["init", "--quiet", "--bare", `--object-format=${objectFormat}`]);
