@@ -102,13 +102,17 @@ export function phrase(advice: Advice, spell?: (step: Step) => string | undefine
     .join("");
 }
 
-/** The fields that a command takes by position, and not as flags. */
+/** The fields that commands take by position, and the commands that do. A test holds this against the command line. */
+const ARGUMENTS: Record<string, RegExp> = {
+  name: /^(?:env|persona|agent)\.|^workspace\.create$/,
+  title: /\.(?:create|post)$/,
+  path: /^workspace\.init$/,
+  ref: /^workspace\.view$/,
+};
+const ALWAYS_ARGUMENTS = ["id", "ids", "text", "place", "query", "refs", "repos", "repository", "file", "files"];
+
 function isArgument(operation: string, field: string): boolean {
-  if (field === "name") return !/^workspace\.(?!create$)/.test(operation);
-  if (field === "path") return operation === "workspace.init";
-  if (field === "ref") return operation === "workspace.view";
-  if (field === "title") return operation !== "task.update";
-  return ["id", "ids", "text", "query", "refs", "repos", "files"].includes(field);
+  return ARGUMENTS[field]?.test(operation) ?? ALWAYS_ARGUMENTS.includes(field);
 }
 
 function commandLine({ operation, input, blanks, isAlone }: Step): string {

@@ -85,9 +85,10 @@ function flagOf(setting: string): string {
   return flagFor(Object.keys(PLURALS).find((singular) => PLURALS[singular] === setting) ?? setting);
 }
 
-function fileAt({ cwd, env }: Context, typed: string, flag: string): string {
+function fileAt({ cwd, env, resolves }: Context, field: string, typed: string): string {
   const path = resolve(cwd, typed.replace(/^~(?=\/)/, env.HOME ?? "~"));
-  if (!existsSync(path)) throw new AuwaiError("no_file", `there is no file ${path}`, `check ${flag}`);
+  if (!existsSync(path)) throw new AuwaiError("no_file", `there is no file ${path}`, `check ${flagOf(field)}`);
+  resolves(field, path);
   return path;
 }
 
@@ -107,7 +108,7 @@ export function definitionFrom(
     if (value === undefined) return [];
     if (Array.isArray(value)) return [[PLURALS[field] ?? field, value.filter(Boolean)]];
     if (value === "" || value === 0) return [[field, null]];
-    return [[field, FILES.has(field) ? fileAt(context, String(value), flagOf(field)) : value]];
+    return [[field, FILES.has(field) ? fileAt(context, field, String(value)) : value]];
   });
   return defineEnvironment(
     name,

@@ -36,6 +36,8 @@ export interface Context
   client(): OutputLimits | undefined;
   /** Names the workspace that the call acts on, which its remedies need. */
   actsOn(workspace: Workspace): void;
+  /** Gives the absolute form of a path in the input, so that a remedy that repeats the call works from any folder. */
+  resolves(field: string, path: string): void;
   /** Runs `credit` once the result has reached its reader in full, and never if it does not. */
   afterDelivery(credit: () => void | Promise<void>): void;
 }
@@ -71,6 +73,7 @@ export async function perform<Result>(
   const credits: Array<() => void | Promise<void>> = [];
   const host = createHost(caller);
   let workspace: Workspace | undefined;
+  const paths: Record<string, string> = {};
   const context: Context = {
     ...host,
     format: caller.format,
@@ -83,6 +86,9 @@ export async function perform<Result>(
     client: () => caller.client?.() ?? (context.agent && isCodingAgent(context.agent) ? SAFE_LIMITS : undefined),
     actsOn: (opened) => {
       workspace = opened;
+    },
+    resolves: (field, path) => {
+      paths[field] = path;
     },
     afterDelivery: (credit) => {
       if (caller.isDiscarded?.()) host.warn("the output goes to a null device, so it does not count as delivered");
@@ -98,7 +104,8 @@ export async function perform<Result>(
     for (const credit of credits) await credit();
     return result;
   } catch (error) {
-    throw withCompleteRemedies(toAuwaiError(error), { operation: name, schema, input: Object(input), workspace });
+    const call = { operation: name, schema, input: { ...Object(input), ...paths }, workspace };
+    throw withCompleteRemedies(toAuwaiError(error), call);
   } finally {
     host.databases.closeAll();
   }

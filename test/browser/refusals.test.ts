@@ -73,3 +73,16 @@ test("with no agent installed, a start leads to the installer, and its refusal c
   await button("Install an agent…").click();
   await button("Install codex").waitFor();
 });
+
+test("a blocked start offers to approve its dependency, and asks first", async () => {
+  const box = await TaskSandbox.create();
+  const first = (await box.run(await box.task("touch a"))).id;
+  const id = await box.task("touch b", { dependsOn: [first] });
+  const { button, dialog, submit } = await visit(box, `/w/demo/tasks/${id}`);
+  await button("Start").click();
+  await button(`Approve ${first}…`).click();
+  await shows(dialog, `${id} is blocked by ${first}`);
+  expect((await box.show(first)).status).toBe("paused");
+  await submit(`Approve ${first}`);
+  expect((await box.show(first)).status).toBe("complete");
+});

@@ -13,8 +13,10 @@ export function SignIn(): ReactElement {
     if (await signIn(typed.trim().replace(/^.*[#?]token=/, ""))) return;
     throw new ApiError({
       code: "refused",
+      reason: "no_access",
       message: "That is not this server's token",
       hint: "Each start has a new one",
+      remedies: [],
     });
   });
   return (

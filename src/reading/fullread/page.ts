@@ -88,6 +88,7 @@ export function doneStep(scope: Scope, segment: string, hasReceipts = false): St
 
 /** For a script that an agent started, and that knows nothing of receipts. It is for the user, so always a command line. */
 export function waiverHint(scope: Scope): string {
-  const waiver = mentionIn(scope, "workspace.fullread.plan", { receipts: false, refresh: true });
+  const plan = mentionIn(scope, "workspace.fullread.plan", {});
+  const waiver = { ...plan, input: { receipts: false, ...plan.input, refresh: true } };
   return `for a script that returns no receipts, the user can opt out: ${phrase(waiver)}`;
 }

@@ -55,7 +55,9 @@ test.each([
   expect({ ...result, stdout: JSON.parse(result.stdout) }).toEqual({
     status,
     stderr: "",
-    stdout: { error: { code, message: expect.any(String), hint: expect.any(String) } },
+    stdout: {
+      error: { code, reason: expect.any(String), message: expect.any(String), hint: expect.any(String), remedies: [] },
+    },
   });
 });
 

@@ -30,6 +30,11 @@ describe("the check of a merged result", () => {
         reason: "check_failed",
         message: expect.stringMatching(/the check fails on the merged result: .*\n {2}no such key\n/),
         hint: expect.stringContaining(`auwai task start ${renamer} --resolve`),
+        remedies: [
+          { operation: "task.reject", input: { id: renamer } },
+          { operation: "task.start", input: { id: renamer, resolve: true } },
+          { operation: "task.merge", input: { id: renamer, check: false } },
+        ],
       },
     ]);
     const { merging, mergedAt, worktrees } = await box.show(renamer);
