@@ -85,9 +85,10 @@ function flagOf(setting: string): string {
   return flagFor(Object.keys(PLURALS).find((singular) => PLURALS[singular] === setting) ?? setting);
 }
 
-function fileAt({ cwd, env }: Context, typed: string, flag: string): string {
+function fileAt({ cwd, env, resolves }: Context, field: string, typed: string): string {
   const path = resolve(cwd, typed.replace(/^~(?=\/)/, env.HOME ?? "~"));
-  if (!existsSync(path)) throw new AuwaiError("not_found", `there is no file ${path}`, `check ${flag}`);
+  if (!existsSync(path)) throw new AuwaiError("no_file", `there is no file ${path}`, `check ${flagOf(field)}`);
+  resolves(field, path);
   return path;
 }
 
@@ -100,13 +101,14 @@ export function definitionFrom(
 ): EnvironmentDefinition {
   const cleared = Object.keys(settings.shape).filter((field) => unset.includes(flagFor(field).slice(2)));
   const both = cleared.find((field) => input[field as keyof typeof input] !== undefined);
-  if (both) throw new AuwaiError("usage", `${flagFor(both)} is both set and unset`, "give only one of the two");
+  if (both)
+    throw new AuwaiError("conflicting_arguments", `${flagFor(both)} is both set and unset`, "give only one of the two");
   const defaults = cleared.map((field) => (PLURALS[field] ? [PLURALS[field], []] : [field, null]));
   const changes = Object.entries(input).flatMap(([field, value]): Array<[string, unknown]> => {
     if (value === undefined) return [];
     if (Array.isArray(value)) return [[PLURALS[field] ?? field, value.filter(Boolean)]];
     if (value === "" || value === 0) return [[field, null]];
-    return [[field, FILES.has(field) ? fileAt(context, String(value), flagOf(field)) : value]];
+    return [[field, FILES.has(field) ? fileAt(context, field, String(value)) : value]];
   });
   return defineEnvironment(
     name,
