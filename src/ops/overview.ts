@@ -2,8 +2,9 @@
 
 import * as z from "zod";
 import { AuwaiError, maskSecrets, path, shorten } from "../base/index.ts";
+import { recover } from "../flows/recovery/index.ts";
 import { criticalPath } from "../flows/scheduler/index.ts";
-import { lastRequest, lastSession, settleSessions } from "../flows/sessions/index.ts";
+import { lastRequest, lastSession } from "../flows/sessions/index.ts";
 import { coverageByFile, viewPassage } from "../reading/fullread/index.ts";
 import { openAvailableSources, openSources, resolveRef } from "../reading/index/index.ts";
 import {
@@ -44,7 +45,7 @@ export const attention = operation({
     const workspaces: Array<{ slug: string; tasks: Record<Status, number> }> = [];
     for (const workspace of allWorkspaces(context).filter(({ manifest }) => !manifest.archived)) {
       try {
-        await settleSessions(workspace);
+        await recover(workspace);
         const graph = new TaskGraph(workspace);
 
         workspaces.push({ slug: workspace.manifest.slug, tasks: countByStatus(graph.all()) });

@@ -2,13 +2,11 @@
 
 import * as z from "zod";
 import { filledProse, list, path } from "../base/index.ts";
-import { attemptsOf, checkTask, completeTask, refuseIfCannotComplete } from "../flows/attempts/index.ts";
-import { aheadOf, fetchForViewing, inStep } from "../flows/remote-clones/index.ts";
-import { dismissAgent } from "../flows/sessions/index.ts";
+import { approveTask, attemptsOf, checkTask, sendBack } from "../flows/attempts/index.ts";
+import { aheadOf, fetchForViewing } from "../flows/remote-clones/index.ts";
 import { withTask } from "../tasks/graph/index.ts";
-import { settleIntent } from "../tasks/merge/index.ts";
-import { commentOn, diffTask, includeFiles, rejectTask } from "../tasks/review/index.ts";
-import { leftOutOf, takeInChildren } from "../tasks/worktrees/index.ts";
+import { commentOn, diffTask, includeFiles } from "../tasks/review/index.ts";
+import { leftOutOf } from "../tasks/worktrees/index.ts";
 import { managedTaskOf } from "./delegates.ts";
 import { operation } from "./operation.ts";
 import { onTask, taskOf } from "./subjects.ts";
@@ -91,13 +89,7 @@ export const taskComplete = operation({
   }),
   async run(context, input) {
     const { workspace, task, manager } = await managedTaskOf(context, input);
-    await dismissAgent(workspace, task, "complete", () => refuseIfCannotComplete(workspace, task, input.force));
-    await completeTask(workspace, task, { ...input, unattended: manager !== undefined }, context.interruption);
-    if (manager?.number === task.parent)
-      await takeInChildren(workspace, manager, {
-        resolve: false,
-        around: (change) => inStep(workspace, manager, change),
-      });
+    await approveTask(workspace, task, { ...input, manager }, context.interruption);
     return detailTask(workspace, task);
   },
 });
@@ -109,11 +101,7 @@ export const taskReject = operation({
   input: z.strictObject({ notes: rejectionNotes, ...onTask }),
   async run(context, input) {
     const { workspace, task } = await managedTaskOf(context, input);
-    await dismissAgent(workspace, task, "reject");
-    await withTask(workspace, task, async () => {
-      await settleIntent(workspace, task);
-      rejectTask(workspace, task, input.notes);
-    });
+    await sendBack(workspace, task, input.notes);
     return detailTask(workspace, task);
   },
 });

@@ -6,15 +6,12 @@ import {
   answerRequest,
   type Preview,
   previewAttempt,
-  refuseIfCannotStart,
   resumeAttempt,
   sendMessage,
-  startAttempt,
+  startTask,
 } from "../flows/attempts/index.ts";
-import { inStep } from "../flows/remote-clones/index.ts";
-import { dismissAgent, markReported, stopTask, unreportedTo, waitForAny } from "../flows/sessions/index.ts";
+import { markReported, stopTask, unreportedTo, waitForAny } from "../flows/sessions/index.ts";
 import { type Task, TaskGraph } from "../tasks/graph/index.ts";
-import { shareWork } from "../tasks/worktrees/index.ts";
 import type { Workspace } from "../workspace/index.ts";
 import { managedTaskOf } from "./delegates.ts";
 import { type Context, operation } from "./operation.ts";
@@ -56,10 +53,7 @@ export const taskStart = operation({
     const { workspace, task, manager } = await managedTaskOf(context, input);
     if (input.dryRun)
       return { ...(await detailTask(workspace, task)), ...(await previewAttempt(workspace, task, input)) };
-    if (manager || task.reason === "permission") await refuseIfCannotStart(workspace, task, input);
-    await dismissAgent(workspace, task, "start");
-    if (manager) await shareWork(workspace, manager, (change) => inStep(workspace, manager, change));
-    await startAttempt(workspace, task, { ...input, startedBy: manager });
+    await startTask(workspace, task, { ...input, startedBy: manager });
     return outcomeOf(context, workspace, task, input.wait);
   },
 });

@@ -1,13 +1,12 @@
-// Opens what an operation acts on. Lost sessions and moved folders are noticed here, so every command sees true statuses.
+// Opens what an operation acts on. Each workspace is recovered first, so every command sees true statuses.
 
 import * as z from "zod";
 import { environmentsOf } from "../agents/environments/index.ts";
 import { personasOf } from "../agents/personas/index.ts";
 import { AuwaiError, closest, line, mention, path, phrase, simpleName, withGuesses } from "../base/index.ts";
-import { settleSessions } from "../flows/sessions/index.ts";
+import { recover } from "../flows/recovery/index.ts";
 import { gatherNotes, repositoryWithOwnNotes } from "../reading/notes/index.ts";
 import { parseTaskId, type Task, TaskGraph } from "../tasks/graph/index.ts";
-import { followMovedWorktrees, reattachWorktrees } from "../tasks/repair/index.ts";
 import {
   allWorkspaces,
   findWorkspace,
@@ -34,7 +33,7 @@ export async function workspaceOf(context: Context, input: { workspace?: string 
     : findWorkspace(context, input.workspace);
   refuseIfElsewhere(context.agent, workspace);
   context.actsOn(workspace);
-  await settle(workspace);
+  await recover(workspace);
   return workspace;
 }
 
@@ -68,11 +67,11 @@ export async function taskOf(
   context: Context,
   input: { id: string; workspace?: string | undefined },
 ): Promise<{ workspace: Workspace; task: Task }> {
-  const prefix = parseTaskId(input.id)?.prefix;
+  const parsed = parseTaskId(input.id);
   const workspace = context.agent?.isRemote
     ? ownWorkspace(context.agent, input.workspace)
     : input.workspace === undefined
-      ? prefix && workspaceWithPrefix(context, prefix)
+      ? parsed && workspaceWithPrefix(context, parsed.prefix)
       : findWorkspace(context, input.workspace);
   if (!workspace) {
     const reachable = context.agent ? [context.agent.workspace] : allWorkspaces(context);
@@ -81,15 +80,8 @@ export async function taskOf(
   }
   refuseIfElsewhere(context.agent, workspace);
   context.actsOn(workspace);
-  await settle(workspace);
-  const task = new TaskGraph(workspace).find(input.id);
-  await reattachWorktrees(workspace, task.number);
-  return { workspace, task };
-}
-
-async function settle(workspace: Workspace): Promise<void> {
-  await settleSessions(workspace);
-  await followMovedWorktrees(workspace);
+  await recover(workspace, parsed);
+  return { workspace, task: new TaskGraph(workspace).find(input.id) };
 }
 
 /** A persona or an environment may be named before it is made. */

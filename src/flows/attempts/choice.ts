@@ -10,14 +10,16 @@ import {
 import {
   DEFAULT_PERSONA,
   findAgent,
+  instructionsOf,
   type Persona,
   personasOf,
   warnOfVoidBudgets,
 } from "../../agents/personas/index.ts";
 import { type Agent, listAgents, type ProfileName } from "../../agents/runtimes/index.ts";
 import { AuwaiError, type Host } from "../../base/index.ts";
-import type { Task } from "../../tasks/graph/index.ts";
-import type { Workspace } from "../../workspace/index.ts";
+import { refuseIfCopy, type Task, type TaskGraph, transition } from "../../tasks/graph/index.ts";
+import { refuseIfArchived, type Workspace } from "../../workspace/index.ts";
+import { checkoutInPlace, type LaunchSpec } from "../supervisor/index.ts";
 
 export function personaNameFor({ manifest }: Workspace, task: Task, requested?: string): string {
   return requested ?? task.persona ?? manifest.defaults.persona ?? DEFAULT_PERSONA;
@@ -37,6 +39,24 @@ export function chooseEnvironment(
 
 export function usualEnvironment({ manifest }: Workspace): string {
   return manifest.defaults.env ?? DEFAULT_ENVIRONMENT;
+}
+
+/** Who runs a task and where, unless a rule forbids that it runs now. Every start and resume asks here. */
+export async function admit(
+  graph: TaskGraph,
+  task: Task,
+  event: "start" | "resume",
+  requested: { persona?: string | undefined; env?: string | undefined },
+): Promise<Pick<LaunchSpec, "persona" | "environment" | "agent">> {
+  const { workspace } = graph;
+  refuseIfArchived(workspace);
+  refuseIfCopy(workspace);
+  transition(graph, task, event);
+  const persona = choosePersona(workspace, task, requested.persona);
+  instructionsOf(persona);
+  const environment = chooseEnvironment(workspace, task, requested.env);
+  checkoutInPlace(workspace, task, environment);
+  return { persona, environment, agent: await agentIn(workspace, persona, environment) };
 }
 
 /** The vendor that a persona stands for, as far as this machine can tell. */

@@ -19,20 +19,21 @@ import {
   wayForward,
   withTask,
 } from "../../tasks/graph/index.ts";
-import { type DueInWorktree, hooksDueOnWork } from "../../tasks/merge/index.ts";
-import { approve, refuseUnmergeableWork, warnOfLaterEdits } from "../../tasks/review/index.ts";
+import { type DueInWorktree, hooksDueOnWork, settleIntent } from "../../tasks/merge/index.ts";
+import { approve, refuseUnmergeableWork, rejectTask, warnOfLaterEdits } from "../../tasks/review/index.ts";
 import {
   planWorktrees,
   refuseConflicts,
   refuseIfLeftOut,
   refuseIfUnresolved,
   type TaskCheckout,
+  takeInChildren,
   withTaskCheckout,
   worksInPlace,
 } from "../../tasks/worktrees/index.ts";
 import { stateOf, type Workspace } from "../../workspace/index.ts";
-import { refuseRemoteUnmergeableWork, retrieveWork } from "../remote-clones/index.ts";
-import { lastSession } from "../sessions/index.ts";
+import { inStep, refuseRemoteUnmergeableWork, retrieveWork } from "../remote-clones/index.ts";
+import { dismissAgent, lastSession } from "../sessions/index.ts";
 import { runCheck, withExecutionContext } from "../supervisor/index.ts";
 import { chooseEnvironment } from "./choice.ts";
 import type { StartRequest } from "./start.ts";
@@ -45,6 +46,28 @@ export interface CompletionRequest extends Pick<StartRequest, "asFound"> {
   force?: boolean | undefined;
   /** No person has looked at the work: the runner or an agent asks. */
   unattended?: boolean;
+}
+
+/** What `task complete` does. `manager` is the task whose agent asks; it takes in the work of a child at once. */
+export async function approveTask(
+  workspace: Workspace,
+  task: Task,
+  { force, manager }: Pick<CompletionRequest, "force"> & { manager: Task | undefined },
+  stop: Interruption,
+): Promise<void> {
+  await dismissAgent(workspace, task, "complete", () => refuseIfCannotComplete(workspace, task, force));
+  await completeTask(workspace, task, { force, unattended: manager !== undefined }, stop);
+  if (manager?.number !== task.parent) return;
+  await takeInChildren(workspace, manager, { resolve: false, around: (change) => inStep(workspace, manager, change) });
+}
+
+/** What `task reject` does. */
+export async function sendBack(workspace: Workspace, task: Task, notes: string | undefined): Promise<void> {
+  await dismissAgent(workspace, task, "reject");
+  await withTask(workspace, task, async () => {
+    await settleIntent(workspace, task);
+    rejectTask(workspace, task, notes);
+  });
 }
 
 export function completeTask(
@@ -90,7 +113,7 @@ function refuseIfOnlyAsked({ id, reason }: Task): void {
 }
 
 /** What would refuse a completion and can be told while its agent still waits. */
-export async function refuseIfCannotComplete(workspace: Workspace, task: Task, force = false): Promise<void> {
+async function refuseIfCannotComplete(workspace: Workspace, task: Task, force = false): Promise<void> {
   if (!force && checkCommandOf(workspace, task)) chooseEnvironment(workspace, task, lastSession(workspace, task)?.env);
   if (worksInPlace(workspace, task)) return;
   refuseConflicts(task, await planWorktrees(new TaskGraph(workspace), task, {}));

@@ -1,7 +1,7 @@
 // Starting, steering and completing a task, and what an agent may do to tasks.
 export { checkingBases } from "./base-checks.ts";
 export { personaNameFor, usualEnvironment } from "./choice.ts";
-export { checkTask, completeTask, refuseIfCannotComplete } from "./completion.ts";
+export { approveTask, checkTask, completeTask, sendBack } from "./completion.ts";
 export {
   createChild,
   type Delegate,
@@ -14,5 +14,5 @@ export { drainEnvironment, sessionsIn, stopEnvironment } from "./draining.ts";
 export { type Attempt, attemptsOf, isHeldByInputs } from "./history.ts";
 export { chooseReader, type Reader, startReader } from "./reader.ts";
 export { refuseIfFetchesGoAstray, secureWorkBeforeChange } from "./redefining.ts";
-export { type Preview, previewAttempt, refuseIfCannotStart, startAttempt } from "./start.ts";
+export { type Preview, previewAttempt, startAttempt, startTask } from "./start.ts";
 export { answerRequest, resumeAttempt, sendMessage } from "./steering.ts";

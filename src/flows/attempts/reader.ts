@@ -44,7 +44,7 @@ export async function startReader(
   plan: Plan,
   segment: Segment,
 ): Promise<NewSession> {
-  const attempt = readersOf(workspace, segment.id).length + 1;
+  const attempt = (readersOf(workspace, segment.id).at(-1)?.attempt ?? 0) + 1;
   const session: NewSession = {
     id: `${segment.id}.reader-${attempt}`,
     task: null,

@@ -2,32 +2,30 @@
 
 import { randomUUID } from "node:crypto";
 import { WorkerLost } from "../../agents/environments/index.ts";
-import { instructionsOf } from "../../agents/personas/index.ts";
 import { countTokens } from "../../base/index.ts";
 import {
   addFeedback,
   latestAttempt,
   promptFor,
   refuseIfChanged,
-  refuseIfCopy,
   type Task,
   TaskGraph,
-  transition,
   withTask,
 } from "../../tasks/graph/index.ts";
 import {
   conflictsIn,
   planWorktrees,
   refuseConflicts,
+  shareWork,
   unresolvedIn,
   withTaskCheckout,
   worksInPlace,
 } from "../../tasks/worktrees/index.ts";
-import { refuseIfArchived, stateOf, type Workspace } from "../../workspace/index.ts";
-import { retrieveWork } from "../remote-clones/index.ts";
-import { type NewSession, saveTold, toldNow } from "../sessions/index.ts";
-import { checkoutInPlace, type LaunchSpec, launchSession } from "../supervisor/index.ts";
-import { agentIn, chooseEnvironment, choosePersona, likelyProfile } from "./choice.ts";
+import { stateOf, type Workspace } from "../../workspace/index.ts";
+import { inStep, retrieveWork } from "../remote-clones/index.ts";
+import { dismissAgent, type NewSession, saveTold, toldNow } from "../sessions/index.ts";
+import { launchSession } from "../supervisor/index.ts";
+import { admit, chooseEnvironment, choosePersona, likelyProfile } from "./choice.ts";
 import { buildContext } from "./context.ts";
 
 export interface StartRequest {
@@ -73,27 +71,22 @@ export async function previewAttempt(workspace: Workspace, task: Task, request: 
   return { persona: persona.name, env: environment.name, prompt, context, tokens };
 }
 
-async function chooseAgent(
-  workspace: Workspace,
-  task: Task,
-  request: StartRequest,
-): Promise<Pick<LaunchSpec, "persona" | "environment" | "agent">> {
-  const persona = choosePersona(workspace, task, request.persona);
-  instructionsOf(persona);
-  const environment = chooseEnvironment(workspace, task, request.env);
-  checkoutInPlace(workspace, task, environment);
-  return { persona, environment, agent: await agentIn(workspace, persona, environment) };
+/**
+ * What `task start` does. It ends an agent that waits for permission, and commits the work of the agent that asks, so
+ * in those cases it first refuses as `startAttempt` would.
+ */
+export async function startTask(workspace: Workspace, task: Task, request: StartRequest): Promise<void> {
+  const { startedBy } = request;
+  if (startedBy || task.reason === "permission") await refuseIfCannotStart(workspace, task, request);
+  await dismissAgent(workspace, task, "start");
+  if (startedBy) await shareWork(workspace, startedBy, (change) => inStep(workspace, startedBy, change));
+  await startAttempt(workspace, task, request);
 }
 
-/** Refuses as `startAttempt` would once no agent is in the way, for a caller that must first change something. */
-export async function refuseIfCannotStart(found: Workspace, task: Task, request: StartRequest): Promise<void> {
+async function refuseIfCannotStart(found: Workspace, task: Task, request: StartRequest): Promise<void> {
   // The start itself gives the warnings.
-  const workspace = { ...found, host: { ...found.host, warn: () => {} } };
-  const graph = new TaskGraph(workspace);
-  refuseIfArchived(workspace);
-  refuseIfCopy(workspace);
-  transition(graph, { ...task, reason: null }, "start");
-  await chooseAgent(workspace, task, request);
+  const graph = new TaskGraph({ ...found, host: { ...found.host, warn: () => {} } });
+  await admit(graph, { ...task, reason: null }, "start", request);
   // Without a branch, whether its inputs conflict depends on what its parent has yet to commit.
   if (task.branch === null) return;
   const plan = await planWorktrees(graph, task, { anew: request.anew });
@@ -102,12 +95,10 @@ export async function refuseIfCannotStart(found: Workspace, task: Task, request:
 
 /** Returns once the session is recorded and its supervisor runs. A start that fails leaves nothing behind. */
 export function startAttempt(workspace: Workspace, found: Task, request: StartRequest): Promise<NewSession> {
-  refuseIfArchived(workspace);
   const { notes, anew, resolve = false } = request;
   return withTask(workspace, found, async (task, graph) => {
     if (request.asFound) refuseIfChanged(found, task);
-    transition(graph, task, "start");
-    const { persona, environment, agent } = await chooseAgent(workspace, task, request);
+    const { persona, environment, agent } = await admit(graph, task, "start", request);
     await retrieveWork(workspace, task, (env, cause) => env !== environment.name || cause instanceof WorkerLost);
     const attempt = latestAttempt(stateOf(workspace), task.number) + 1;
 

@@ -11,16 +11,16 @@ import {
   refuseIfChanged,
   type Task,
   type TaskGraph,
-  transition,
   wayForward,
   withTask,
 } from "../../tasks/graph/index.ts";
 import { conflictInstructions, withTaskCheckout } from "../../tasks/worktrees/index.ts";
-import { refuseIfArchived, type Workspace } from "../../workspace/index.ts";
+import type { Workspace } from "../../workspace/index.ts";
 import { retrieveWork } from "../remote-clones/index.ts";
 import {
   giveAnswer,
   lastRequest,
+  lastSession,
   type PermissionRequest,
   postMessage,
   postNotice,
@@ -29,7 +29,7 @@ import {
   waitForEnd,
 } from "../sessions/index.ts";
 import { launchSession } from "../supervisor/index.ts";
-import { agentIn, chooseEnvironment, choosePersona } from "./choice.ts";
+import { admit } from "./choice.ts";
 import { buildContext, inputsSection } from "./context.ts";
 import type { StartRequest } from "./start.ts";
 
@@ -127,12 +127,9 @@ function pendingRequest(graph: TaskGraph, { number }: Task, expected: string | u
 
 async function relaunch(graph: TaskGraph, task: Task, { text, notice, granted, from }: Resumption): Promise<void> {
   const { workspace } = graph;
-  refuseIfArchived(workspace);
-  transition(graph, task, "resume");
+  const choices = lastSession(workspace, task) ?? {};
+  const { persona, environment, agent } = await admit(graph, task, "resume", choices);
   const last = requireSession(workspace, task);
-  const persona = choosePersona(workspace, task, last.persona);
-  const environment = chooseEnvironment(workspace, task, last.env);
-  const agent = await agentIn(workspace, persona, environment);
   await retrieveWork(workspace, task, (_, cause) => cause instanceof WorkerLost);
 
   await withTaskCheckout(graph, task, { resolve: false }, async (taskCheckout) => {
