@@ -1,4 +1,4 @@
-import { type Advice, phrase, type Remedy, remediesIn } from "./advice.ts";
+import { type Advice, type Inputs, phrase, type Remedy, remediesIn } from "./advice.ts";
 import { codeOf, type ErrorCode, type ErrorReason } from "./reasons.ts";
 
 /** An error as every front's JSON has it. */
@@ -19,7 +19,8 @@ export class AuwaiError extends Error {
   readonly code: ErrorCode;
   readonly reason: ErrorReason;
   readonly hint: string;
-  readonly remedies: Remedy[];
+  // biome-ignore lint/suspicious/noExplicitAny: so that the library's `call` takes a remedy without a cast
+  readonly remedies: Array<{ operation: keyof Inputs; input: Record<string, any> }>;
 
   /** `remedies` is only for an error that is made again from its JSON. */
   constructor(reason: ErrorReason, message: string, advice: Advice, options?: ErrorOptions & { remedies?: Remedy[] }) {
@@ -27,7 +28,7 @@ export class AuwaiError extends Error {
     this.code = codeOf(reason);
     this.reason = reason;
     this.hint = phrase(advice);
-    this.remedies = options?.remedies ?? remediesIn(advice);
+    this.remedies = (options?.remedies ?? remediesIn(advice)) as AuwaiError["remedies"];
     ADVICE.set(this, advice);
   }
 }

@@ -39,7 +39,7 @@ export interface Scope {
   handle: string | undefined;
 }
 
-type ScopedName = Extract<keyof Inputs, `workspace.${string}`>;
+type ScopedName = keyof Inputs & `workspace.${string}`;
 
 /** As `mention`, for this scope. */
 export function mentionIn<Name extends ScopedName>({ handle }: Scope, operation: Name, input: Inputs[Name]): Step {

@@ -1,6 +1,6 @@
 // What a run reports as it goes. Events come from comparing states, so they cover what people do meanwhile too.
 
-import { AuwaiError } from "../../base/index.ts";
+import { AuwaiError, type ErrorFields } from "../../base/index.ts";
 import {
   describeBlame,
   latestCheck,
@@ -22,7 +22,7 @@ export interface TaskState extends Pick<Task, "id" | "title" | "status" | "reaso
   worker: string | null;
   verdict: Verdict | null;
   /** Why it failed, what it asks, or why the runner could not go on with it. */
-  problem: (Pick<AuwaiError, "message"> & Partial<Pick<AuwaiError, "reason" | "hint" | "remedies">>) | null;
+  problem: (Pick<AuwaiError, "message"> & Partial<Pick<ErrorFields, "reason" | "hint" | "remedies">>) | null;
 }
 
 export interface Standing {

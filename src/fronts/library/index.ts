@@ -4,7 +4,7 @@ import type * as z from "zod";
 import { AuwaiError, closest, withGuesses } from "../../base/index.ts";
 import { type Catalog, catalog, perform, type ResultOf } from "../../ops/index.ts";
 
-export { AuwaiError, type ErrorCode, type ErrorReason, type Remedy } from "../../base/index.ts";
+export { AuwaiError, type ErrorCode, type ErrorReason } from "../../base/index.ts";
 
 /** A command's words joined by dots, such as "workspace.fullread.plan". */
 export type OperationName = keyof Catalog;
