@@ -16,7 +16,7 @@ const PROGRAMS = {
   "cli.js": "src/fronts/cli/main.ts",
   "supervisor.js": "src/fronts/bin/supervisor.ts",
   "git-remote.js": "src/fronts/bin/git-remote.ts",
-  "keeper.js": "src/fronts/bin/relay.ts",
+  "relay.js": "src/fronts/bin/relay.ts",
   "thread.js": "src/fronts/http/thread.ts",
   "worker.js": "src/reading/index/worker.ts",
 };
