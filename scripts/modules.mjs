@@ -29,6 +29,7 @@ const BUNDLING = {
   external: ["./index-BDnqZat0.js"],
 };
 
+const REEXPORT = /^export \{([^}]+)\} from "([^"]+)";$/gm;
 const REQUIRE = /\brequire\("([^"]+)"\)/g;
 /** esbuild reads a named import as a property of such a variable, and never uses the variable itself. */
 const NAMED_IMPORT = /^var (import_\w+) = (.*\brequire\(.*);$/gm;
@@ -44,7 +45,7 @@ export async function compileModules() {
   for (const file of readdirSync("src", { recursive: true }).sort()) {
     if (!file.endsWith(".ts")) continue;
     const name = `src/${file}`;
-    const { code, map } = await toCommonJs(name, readFileSync(name, "utf8"), "ts");
+    const { code, map } = await toCommonJs(name, pastIndexes(name, readFileSync(name, "utf8")), "ts");
     // What is replaced below keeps to its line.
     maps.set(name, map);
     const linked = code.replace(REQUIRE, (call, specifier) => {
@@ -62,6 +63,24 @@ export async function compileModules() {
     modules.set(name, (await toCommonJs(name, text, "js")).code.replace(CHILD_PROCESS, DEFERRED));
   }
   return { modules, maps, inputs: bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)) };
+}
+
+/** Imports each name from the file that defines it, so that no command pays for loading indexes. Lines keep their numbers. */
+function pastIndexes(importer, source) {
+  return source.replace(/^import \{([^}]+)\} from "(\.[^"]*\/index\.ts)";$/gm, (statement, list, specifier) => {
+    const exports = [...readFileSync(posix.join(importer, "..", specifier), "utf8").matchAll(REEXPORT)];
+    const homeOf = (name) => exports.find(([, names]) => namesIn(names).includes(name))?.[2] ?? "index.ts";
+    const names = namesIn(list).filter((name) => !name.startsWith("type "));
+    const imports = [...new Set(names.map(homeOf))].map((home) => {
+      const own = names.filter((name) => homeOf(name) === home);
+      return `import { ${own} } from "./${posix.join(specifier, "..", home)}";`;
+    });
+    return imports.join("") + statement.replace(/[^\n]/g, "");
+  });
+}
+
+function namesIn(list) {
+  return list.split(",").flatMap((name) => name.trim() || []);
 }
 
 async function toCommonJs(name, source, loader) {
