@@ -60,7 +60,16 @@ test("every view of the demo opens from its URL, passes axe, and fits a phone", 
 
 test("titles, notes, source, file names and agent output stay text", async () => {
   const markup = "<img src=x onerror=alert(1)>";
-  const box = await TaskSandbox.create({ api: { [`${markup}.html`]: `${markup} needle\n` } }, { desc: markup });
+  const box = await TaskSandbox.create(
+    {
+      api: {
+        [`${markup}.html`]: `${markup} needle\n`,
+        "a.js": `export function f(a = "${markup}") {}\n`,
+        "b.js": 'import { f } from "./a.js";\nf();\n',
+      },
+    },
+    { desc: markup },
+  );
   const id = await box.task(`echo '${markup}' | tee new.html`, {
     desc: `${markup} [a](javascript:alert(1)) ![b](http://example.invalid/b.png)`,
   });

@@ -19,8 +19,9 @@ const EXAMPLE = /EXAMPLE|x{12}|X{12}/;
 const AWS_ACCOUNT = /^(?:\D*account\D*)?\d{4}-?\d{4}-?\d{4}\W?$/i;
 const NO_REAL_HOST =
   /^@(?:[\w-]+(?![\w.-])|127\.|0\.0\.0\.0|\[::1]|[\w.-]*\b(?:example|invalid|test|local|localhost)\b)/i;
+/** PWD and OLDPWD are a shell's folders. */
 const SECRET_LABEL =
-  /(?:pass(?:word|wd|phrase)?|pwd|secret|token|(?<!public_|publishable_)key|key_base|credentials?|_auth|\bdata|stringData)["']?\s*[=:]\s*$/i;
+  /(?:pass(?:word|wd|phrase)?|(?<=\w)(?<!\bold)pwd|secret|token|(?<!public_|publishable_)key|key_base|credentials?|_auth|\bdata|stringData)["']?\s*[=:]\s*$/i;
 const PLACEHOLDER = /^["']?(?:$|[$<{%]|your|change|replace|example|todo|xxx|(?:password|postgres)["']?$)/i;
 const MIN_PASSWORD_LENGTH = 8;
 const CONTEXT_LENGTH = 100;

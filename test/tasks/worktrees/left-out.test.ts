@@ -135,3 +135,12 @@ test("source in the same folder as a virtual environment is work", async () => {
     { path: "service/lib/", why: "dependencies" },
   ]);
 });
+
+test("a list of variables is left out only if one of them is a secret", async () => {
+  const box = await TaskSandbox.create();
+  const task = await box.run(await box.task("cd .; env > env.txt; DB_PWD=hunter2hunter2 env > .env"));
+  expect([await box.changed(task.id), task.leftOut]).toMatchObject([
+    ["api:env.txt"],
+    [{ path: ".env", why: "secret" }],
+  ]);
+});
