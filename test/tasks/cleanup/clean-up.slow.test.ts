@@ -54,7 +54,10 @@ describe("task clean", () => {
   }
 
   test("keeps an ignored file in a folder that a check also wrote to", async () => {
-    const box = await TaskSandbox.create({ api: { ".gitignore": "*.csv\n" } }, { check: "echo ok > data/report.txt" });
+    const box = await TaskSandbox.create(
+      { api: { ".gitignore": "*.csv\n" } },
+      { check: "mkdir -p data; echo ok > data/report.txt" },
+    );
     const held = await heldAfterMerge(box, "mkdir data; echo precious > data/results.csv; echo x > x");
     expect(held).toEqual(["api has data/results.csv"]);
   });
