@@ -48,7 +48,7 @@ test("denials that end a turn", async () => {
   const { box, id, heard } = await withPuppet(numbers(30).map((number) => [{ ask: [fetching(number)] }]));
   let task = await cappedJson(box, ["task", "start", id, "--wait"]);
   while (task.reason === "permission") task = await box.call("task.deny", { id, wait: true });
-  expect(task.reason).toBe("review");
+  expect(task.reason).toBe("question");
   expect(heard().filter(({ method }) => method === "session/prompt")).toHaveLength(1 + 20);
 });
 

@@ -42,7 +42,7 @@ test("an import that is killed leaves at most coverage, and running it again giv
     expect(await exported(box), `step ${step}`).toEqual(whole);
     if (!isKilled) break;
   }
-  expect([...left]).toEqual(["", "delivery", "plan,segment,progress,delivery"]);
+  expect([...left]).toEqual(["", "delivery,receiptPair,summary", "plan,segment,progress,delivery,receiptPair,summary"]);
 });
 
 test("an export that is killed leaves the earlier one, and nothing that passes for whole", async () => {

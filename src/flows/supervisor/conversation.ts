@@ -61,7 +61,7 @@ export class Conversation {
   async turn(prompt: string, followUp: () => string | undefined): Promise<Ending> {
     const [execution, watch] = [this.#execution, this.#watch];
     const { workspace } = execution;
-    const { session, agent, persona } = this.#spec;
+    const { session, agent, persona, resumed } = this.#spec;
     const [runtime, setting] = [runtimeOf(agent), this.#setting()];
     const { conversation = null, usage: before = NO_USAGE } = findSession(workspace, session.id) ?? {};
     const history =
@@ -85,7 +85,8 @@ export class Conversation {
         watch.heartbeat();
         if (event.type === "agent_session") saveProgress(workspace, session, { conversation: event.id });
         // Agents print their failures as messages and thoughts, but only a model calls a tool.
-        if (event.type === "tool" && event.status === "started") liftLimit(workspace, limitKey, begunAt);
+        if (event.type === "tool" && event.status === "started")
+          liftLimit(workspace, limitKey, begunAt, resumed !== undefined);
         execution.record(event);
       },
       report: (usage) => {
@@ -106,7 +107,7 @@ export class Conversation {
         watch.timing(() => runtime.converse(process, turn)),
       );
       if (end.outcome === "limit") recordLimit(workspace, limitKey, session.task, resetsAt);
-      else liftLimit(workspace, limitKey, begunAt);
+      else liftLimit(workspace, limitKey, begunAt, resumed !== undefined);
       if (end.outcome === "review" && !agent.profile) warnOfUnreported(workspace.host, persona, this.#used);
       return end;
     } finally {

@@ -66,10 +66,14 @@ export function recordLimit(
   });
 }
 
-/** The model has answered a turn that began at `begunAt`. One that began before the limit was met proves nothing. */
-export function liftLimit(workspace: Workspace, agent: string, begunAt: string): void {
-  if (selectLimits(workspace, "agent = ? AND met_at <= ?", agent, begunAt).length === 0) return;
-  const sql = "UPDATE agent_limits SET since = NULL, retry_at = min(retry_at, ?) WHERE agent = ? AND met_at <= ?";
+/**
+ * The model has answered a turn that began at `begunAt`. One that began before the limit was met proves nothing. Nor
+ * does one that slipped in before `retryAt`, unless somebody resumed it to find out.
+ */
+export function liftLimit(workspace: Workspace, agent: string, begunAt: string, isResumed: boolean): void {
+  const where = `agent = ? AND ${isResumed ? "met_at" : "retry_at"} <= ?`;
+  if (selectLimits(workspace, where, agent, begunAt).length === 0) return;
+  const sql = `UPDATE agent_limits SET since = NULL, retry_at = min(retry_at, ?) WHERE ${where}`;
   stateOf(workspace).run(sql, timeOf(Date.now()), agent, begunAt);
 }
 

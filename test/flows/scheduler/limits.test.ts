@@ -95,9 +95,11 @@ test("with no reset time the waits double up to half an hour, and end after six 
   }
   expect(waits).toEqual([1, 2, 4, 8, 16, ...Array(10).fill(30)]);
 
-  liftLimit(workspace, "codex", new Date(Date.now() - 1).toISOString());
+  liftLimit(workspace, "codex", new Date(Date.now() - 1).toISOString(), true);
   expect(currentLimits(workspace).size, "a turn that began before it proves nothing").toBe(1);
-  liftLimit(workspace, "codex", new Date().toISOString());
+  liftLimit(workspace, "codex", new Date().toISOString(), false);
+  expect(currentLimits(workspace).size, "nor does one that was being started meanwhile").toBe(1);
+  liftLimit(workspace, "codex", new Date().toISOString(), true);
   expect(Date.parse(meet().retryAt) - Date.now()).toBe(MINUTE);
 });
 
