@@ -33,7 +33,11 @@ async function makeWorld(): Promise<World> {
   mkdirSync(box.path("agents"));
   await box.call("persona.create", { name: "agent", command: AGENT });
   await box.workspace({ api, web: { "journal.txt": "" } }, { persona: "agent" });
-  const { segments } = await box.call("workspace.fullread.plan", { contextWindow: 8192, include: ["part*/**"] });
+  const { segments } = await box.call("workspace.fullread.plan", {
+    receipts: false,
+    contextWindow: 8192,
+    include: ["part*/**"],
+  });
   const contested: string[] = [];
   while (contested.length < 6)
     contested.push((await box.call("task.create", { title: `Contested ${contested.length}`, repo: ["api"] })).id);
