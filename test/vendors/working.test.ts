@@ -80,10 +80,13 @@ describe.each(NAMES)("%s", (name) => {
     );
     VENDORS[name].stopAsking(box);
     const id = await box.task("Look around");
-    expect(await box.run(id)).toMatchObject({
-      reason: "permission",
-      permission: { kind: "edit", paths: [box.path(WORKTREE, "allowed.txt")], input: expect.stringContaining("+yes") },
-    });
+    const { reason, permission } = await box.run(id);
+    expect([reason, permission]).toMatchObject([
+      "permission",
+      { kind: "edit", input: expect.stringContaining("+yes") },
+    ]);
+    // The path is a link, which some agents follow.
+    expect(permission.paths).toEqual([expect.stringMatching(/\/demo-1\/api\/allowed\.txt$/)]);
     expect(existsSync(box.path(WORKTREE, "allowed.txt"))).toBe(false);
     expect(await box.call("task.allow", { id, wait: true })).toMatchObject({
       permission: { kind: "execute", input: "touch denied.txt" },
