@@ -77,7 +77,10 @@ export const settings = z.strictObject({
   maxAgents: z.int().min(0).optional().describe("How many agents workspace run has there at once"),
 });
 
-export const unsetField = list(z.enum(Object.keys(settings.shape).map((field) => flagFor(field).slice(2))))
+/** Each field, by its flag without the dashes. */
+const FIELDS = new Map(Object.keys(settings.shape).map((field) => [flagFor(field).slice(2), field]));
+
+export const unsetField = list(z.enum([...FIELDS.keys()]))
   .optional()
   .describe("Return this setting to its default, as in --unset tls");
 
@@ -99,7 +102,7 @@ export function definitionFrom(
   input: z.output<typeof settings>,
   unset: readonly string[] = [],
 ): EnvironmentDefinition {
-  const cleared = Object.keys(settings.shape).filter((field) => unset.includes(flagFor(field).slice(2)));
+  const cleared = [...FIELDS].flatMap(([flag, field]) => (unset.includes(flag) ? field : []));
   const both = cleared.find((field) => input[field as keyof typeof input] !== undefined);
   if (both)
     throw new AuwaiError("conflicting_arguments", `${flagFor(both)} is both set and unset`, "give only one of the two");

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { commaList, count, line, list, path, prose } from "../base/index.ts";
-import { type Owners, ownersOf } from "../flows/brief/index.ts";
+import { type ReadingReport, readingReport } from "../flows/brief/index.ts";
 import {
   budgetOf,
   closeSegment,
@@ -14,8 +14,6 @@ import {
   outlineSegment,
   type Paging,
   RECEIPTS_FROM,
-  type ReadingStatus,
-  readingStatus,
   readRefs,
   readSegment,
   receiptsFrom,
@@ -176,10 +174,9 @@ export const fullreadStatus = operation({
       .describe("With lcov, editors and genhtml show which lines were read"),
     ...inWorkspace,
   }),
-  async run(context, input): Promise<ReadingStatus & Owners & { lcov?: string }> {
-    const scope = await scopeOf(context, input);
-    const sources = await openAvailableSources(scope);
-    const status = { ...(await readingStatus(sources)), ...ownersOf(scope) };
+  async run(context, input): Promise<ReadingReport & { lcov?: string }> {
+    const sources = await openAvailableSources(await scopeOf(context, input));
+    const status = await readingReport(sources);
     return input.format === "lcov" ? { ...status, lcov: await lcovReport(sources) } : status;
   },
 });
@@ -189,8 +186,5 @@ export const fullreadVerify = operation({
   summary: "Check that every file, as it is now, has been read; exit status 1 if not",
   access: "reader",
   input: z.strictObject(inWorkspace),
-  async run(context, input): Promise<ReadingStatus & Owners> {
-    const scope = await scopeOf(context, input);
-    return { ...(await readingStatus(await openAvailableSources(scope))), ...ownersOf(scope) };
-  },
+  run: async (context, input) => readingReport(await openAvailableSources(await scopeOf(context, input))),
 });

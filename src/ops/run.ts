@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { personasOf } from "../agents/personas/index.ts";
 import { AuwaiError, commaList, count, simpleName } from "../base/index.ts";
-import { makeBrief, type Owners, ownersOf } from "../flows/brief/index.ts";
+import { makeBrief, type ReadingReport, readingReport } from "../flows/brief/index.ts";
 import {
   Pool,
   type ReadOutcome,
@@ -10,7 +10,6 @@ import {
   runGraph,
   runReaders,
 } from "../flows/scheduler/index.ts";
-import { type ReadingStatus, readingStatus } from "../reading/fullread/index.ts";
 import { openAvailableSources } from "../reading/index/index.ts";
 import { TaskGraph } from "../tasks/graph/index.ts";
 import type { Workspace } from "../workspace/index.ts";
@@ -25,7 +24,7 @@ export interface ReadResult extends ReadOutcome {
   /** The read is verified, or this was a dry run. */
   ok: boolean;
   /** Both are null after a dry run. */
-  verify: (ReadingStatus & Owners) | null;
+  verify: ReadingReport | null;
   brief: string | null;
 }
 
@@ -78,7 +77,7 @@ export const workspaceRun = operation({
 async function readAll(context: Context, workspace: Workspace, policy: ReadPolicy): Promise<ReadResult> {
   const outcome = await runReaders(workspace, policy, context.interruption(), context.emit);
   if (policy.dryRun) return { ok: true, ...outcome, verify: null, brief: null };
-  const verify = { ...(await readingStatus(await openAvailableSources(workspace))), ...ownersOf(workspace) };
+  const verify = await readingReport(await openAvailableSources(workspace));
   const brief = await makeBrief(workspace, { graph: new TaskGraph(workspace) });
   return { ok: verify.ok, ...outcome, verify, brief: brief.text };
 }

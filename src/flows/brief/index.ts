@@ -1,3 +1,3 @@
 // Notes, tasks and coverage, fitted to a budget.
 export { DEFAULT_BRIEF_TOKENS, makeBrief } from "./brief.ts";
-export { describeLedger, isShared, type Owners, ownersOf } from "./owners.ts";
+export { describeLedger, isShared, ownersOf, type ReadingReport, readingReport } from "./owners.ts";

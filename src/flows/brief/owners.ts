@@ -1,4 +1,7 @@
 // Whose ledger and whose notes a report is about.
+
+import { type ReadingStatus, readingStatus } from "../../reading/fullread/index.ts";
+import type { Sources } from "../../reading/index/index.ts";
 import { noteHomeOf } from "../../reading/notes/index.ts";
 import { isWorkspace, type Scope } from "../../workspace/index.ts";
 
@@ -27,4 +30,11 @@ export function describeLedger(owners: Owners): string {
   if (ledger.kind === "workspace") return `the workspace ${ledger.name}`;
   const other = isShared(owners) ? `; for that of the workspace ${notesOf.name}: auwai workspace status` : "";
   return `the repository ${ledger.name} alone${other}`;
+}
+
+export type ReadingReport = ReadingStatus & Owners;
+
+/** How far a read has come, and whose ledger says so. */
+export async function readingReport(sources: Sources): Promise<ReadingReport> {
+  return { ...(await readingStatus(sources)), ...ownersOf(sources.scope) };
 }

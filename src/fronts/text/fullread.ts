@@ -1,6 +1,6 @@
 // A plan, the next segment and the state of a read as text.
 import { displayPath, formatNumber, plural } from "../../base/index.ts";
-import { describeLedger, isShared, type Owners } from "../../flows/brief/index.ts";
+import { describeLedger, isShared, type ReadingReport } from "../../flows/brief/index.ts";
 import type { fullreadPlan, ResultOf } from "../../ops/index.ts";
 import {
   describeCoverage,
@@ -27,7 +27,7 @@ function segmentRow({ id, kind, status, claimedBy, coverage, stale }: SegmentSta
   return [`  ${id}`, status, remarks.filter(Boolean).join(", ")];
 }
 
-function printStanding(status: ReadingStatus & Owners, segmentTable = ""): string {
+function printStanding(status: ReadingReport, segmentTable = ""): string {
   const closed = status.segments.filter((segment) => segment.status === "closed").length;
   return paragraphs(
     fields({
@@ -47,7 +47,7 @@ function printStanding(status: ReadingStatus & Owners, segmentTable = ""): strin
   );
 }
 
-export function printStatus(status: ReadingStatus & Owners): string {
+export function printStatus(status: ReadingReport): string {
   const listed = status.segments.filter(
     (each) => status.segments.length <= LISTED_SEGMENTS || each.status !== "closed" || each.stale > 0,
   );
@@ -64,7 +64,7 @@ export function printVerdict({ ok, problems }: ReadingStatus): string {
     : `Not verified: ${problems.join("; ")}.`;
 }
 
-export function printVerify(status: ReadingStatus & Owners): string {
+export function printVerify(status: ReadingReport): string {
   return paragraphs(printVerdict(status), printStanding(status));
 }
 
